@@ -15,16 +15,16 @@ continued() {
     sed "s|.*|    $1&$2 \$|; \$s/ \\\$\$//"
 }
 
-library=$(names wrappers toolchains -path toolchains/inspect -prune -o ! -path wrappers/main.c)
+library=$(names wrappers toolchains -path toolchains/inspect -prune -o ! -path toolchains/commands/main.c)
 inspect=$(names toolchains/inspect)
 unit=$(names tests/unit tests/fuzz -path tests/fuzz/seeds -prune -o)
 
 echo "# Written by tools/list_sources.sh. Do not edit."
-for name in wrappers/main $library $inspect $unit; do
+for name in toolchains/commands/main $library $inspect $unit; do
     echo "build \$objects/$name.o: compile $name.c"
 done
 echo "build \$objects/embedded.c: embed \$"
-find bazel/templates -type f | sort | continued "" "" | sed '$s/$/ | tools\/embed.sh/'
+find bazel toolchains -path "*/templates/*" -type f | sort | continued "" "" | sed '$s/$/ | tools\/embed.sh/'
 echo "build \$objects/embedded.o: compile \$objects/embedded.c"
 echo "build \$objects/vcwrap.a: archive \$objects/embedded.o \$"
 echo "$library" | continued "\$objects/" .o

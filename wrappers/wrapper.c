@@ -1,14 +1,14 @@
 #include "wrappers/wrapper.h"
 
-#include "wrappers/backends/backend.h"
+#include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/exports.h"
+#include "wrappers/backends/planner.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/cuda/cuda.h"
 #include "wrappers/options/response.h"
 #include "wrappers/options/rules.h"
 #include "wrappers/options/translate.h"
-#include "wrappers/version.h"
+#include "wrappers/record/version.h"
 
 static const struct backend *backend_of(const struct toolchain *toolchain) {
     static const struct backend *const backends[] = {&msvc_backend, &clang_cl_backend, &mingw_backend, &native_backend};

@@ -1,8 +1,8 @@
 /* The path of one call: expand, parse, translate, plan. */
 #pragma once
 #include "wrappers/options/invocation.h"
+#include "wrappers/record/toolchain.h"
 #include "wrappers/run/plan.h"
-#include "wrappers/toolchain/toolchain.h"
 
 /* Fills `plan` for a call of the tool `name`, and returns what became of the arguments. Some may be refused. */
 struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *name, struct strings words,

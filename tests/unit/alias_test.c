@@ -1,5 +1,5 @@
 #include "tests/unit/unit.h"
-#include "toolchains/alias/plan.h"
+#include "toolchains/find/cuda/alias_plan.h"
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"

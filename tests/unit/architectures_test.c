@@ -1,4 +1,4 @@
-#include "wrappers/cuda/architectures.h"
+#include "wrappers/backends/cuda/architectures.h"
 
 #include "tests/unit/unit.h"
 #include "wrappers/base/text.h"

@@ -1,11 +1,11 @@
 #include "tests/unit/unit.h"
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/file.h"
-#include "wrappers/base/ini.h"
-#include "wrappers/base/json_writer.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/sha256.h"
 #include "wrappers/base/text.h"
+#include "wrappers/formats/ini.h"
+#include "wrappers/formats/json_writer.h"
 #include "wrappers/os/os.h"
 
 #include <string.h>

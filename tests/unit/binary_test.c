@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
-#include "toolchains/binary/binary.h"
 #include "wrappers/base/text.h"
+#include "wrappers/formats/binary.h"
 #include "wrappers/os/os.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
-#include "toolchains/cuda_mingw/headers.h"
-#include "toolchains/cuda_mingw/imports.h"
+#include "toolchains/write/cuda_mingw_headers.h"
+#include "toolchains/write/cuda_mingw_imports.h"
+#include "wrappers/backends/cuda/mingw_link.h"
 #include "wrappers/base/text.h"
-#include "wrappers/cuda/mingw_link.h"
 
 static const struct {
     const char *soname, *dll;

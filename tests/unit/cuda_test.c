@@ -1,10 +1,10 @@
 #include "tests/unit/unit.h"
+#include "wrappers/backends/cuda/cicc.h"
+#include "wrappers/backends/cuda/quoting.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
-#include "wrappers/cuda/cicc.h"
-#include "wrappers/cuda/quoting.h"
 #include "wrappers/options/translate.h"
 #include "wrappers/wrapper.h"
 

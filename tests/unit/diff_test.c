@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
-#include "toolchains/diff/compare.h"
-#include "toolchains/diff/traces.h"
+#include "toolchains/commands/diff/compare.h"
+#include "toolchains/commands/diff/traces.h"
 #include "wrappers/base/text.h"
 
 static const struct {

@@ -1,13 +1,13 @@
 #include "tests/unit/unit.h"
-#include "toolchains/msvc/discovery.h"
-#include "wrappers/backends/msvc_notes.h"
-#include "wrappers/backends/msvc_output.h"
-#include "wrappers/backends/msvc_versions.h"
+#include "toolchains/find/msvc/discovery.h"
+#include "wrappers/backends/msvc/notes.h"
+#include "wrappers/backends/msvc/output.h"
+#include "wrappers/backends/msvc/versions.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/translate.h"
-#include "wrappers/wine/wine.h"
+#include "wrappers/run/wine/wine.h"
 
 UNIT_TEST(toolset_spellings) {
     struct msvc_toolset toolset = {.version = "14.29.30133", .msc_ver = 1929, .year = 2019};

@@ -1,5 +1,5 @@
 #include "tests/unit/unit.h"
-#include "wrappers/backends/backend.h"
+#include "wrappers/backends/planner.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"

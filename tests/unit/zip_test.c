@@ -1,9 +1,9 @@
 #include "tests/unit/unit.h"
+#include "toolchains/commands/zip/zip.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/zip/reader.h"
-#include "wrappers/zip/zip.h"
+#include "wrappers/formats/zip_reader.h"
 
 static const struct {
     const char *name;

@@ -1,5 +1,5 @@
 /* vcwrap-inspect does for vcwrap what needs a shared library, which a static program cannot load. It prints one record
- * a line, its fields separated by tabs; toolchains/cuda/inspection.c reads them. */
+ * a line, its fields separated by tabs; toolchains/find/inspection.c reads them. */
 #pragma once
 #include "wrappers/base/cli.h"
 

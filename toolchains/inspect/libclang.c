@@ -1,6 +1,6 @@
 #include "toolchains/inspect/libclang.h"
 
-#include "toolchains/cuda/places.h"
+#include "toolchains/find/places.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"

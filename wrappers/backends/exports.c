@@ -1,8 +1,8 @@
 #include "wrappers/backends/exports.h"
 
-#include "wrappers/backends/coff.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/text.h"
+#include "wrappers/formats/coff.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The flag rules of vcwrap.ini: add, pass, drop and replace. A pattern may hold `*`. */
 #pragma once
 #include "wrappers/options/invocation.h"
-#include "wrappers/toolchain/settings.h"
+#include "wrappers/record/settings.h"
 
 /* Applies the rules of the tool's section. What they add is translated like the caller's own arguments. */
 void rules_apply(const struct settings *settings, struct invocation *invocation);

@@ -2,8 +2,8 @@
  * disk, and without those of the toolchain (its "include" and "private_include" paths), which the lock covers. */
 #pragma once
 #include "wrappers/options/invocation.h"
+#include "wrappers/record/toolchain.h"
 #include "wrappers/run/plan.h"
-#include "wrappers/toolchain/toolchain.h"
 
 #define INCLUDE_NOTE "Note: including file:"
 

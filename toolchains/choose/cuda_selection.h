@@ -1,0 +1,26 @@
+/* Inside toolchains/cuda only: what the steps of survey.h hand on to each other. */
+#pragma once
+#include "toolchains/choose/cuda.h"
+#include "toolchains/find/cuda/view.h"
+
+struct cuda_selection {
+    struct cuda_toolkits offered;       /* the one that --cuda names, or else those found, in order of preference */
+    bool named;                         /* by --cuda, so that a fault is an error and not a warning */
+    const struct cuda_toolkit *toolkit; /* the choice; NULL without CUDA */
+    const char *fit;                    /* a line that says how it fits the host compiler; may be NULL */
+    bool unsupported;                   /* it does not, and the user allowed that */
+    bool by_clang;                      /* clang compiles the kernels, and nvcc is not run */
+    struct view view;                   /* patched */
+};
+
+extern struct cuda_selection cuda_selection;
+
+/* Ends the run if the user named the toolkit. Otherwise warns, and goes on without CUDA. */
+void cuda_selection_give_up(const char *reason);
+
+/* Ends the run if the place that a flag names lies in a view, which `init` would then make from itself. */
+void cuda_selection_refuse_view(const struct survey *survey, const char *flag, const char *path);
+
+/* Settles the setting `architectures` from --cuda-arch or TF_CUDA_COMPUTE_CAPABILITIES, and checks it against the
+ * recorded nvcc. */
+void cuda_settle_architectures(struct survey *survey);

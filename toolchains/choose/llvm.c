@@ -1,0 +1,129 @@
+#include "toolchains/choose/llvm.h"
+
+#include "toolchains/choose/msvc.h"
+#include "wrappers/base/capture.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+const char *llvm_program(const struct llvm *llvm, const char *name) {
+    return path_join(llvm->bin, text_concat(name, OS_PROGRAM_SUFFIX));
+}
+
+static struct llvm llvm_in(const char *bin) {
+    struct llvm llvm = {.bin = bin};
+    if (!file_exists(llvm_program(&llvm, "clang")) || !file_exists(llvm_program(&llvm, "lld-link")) ||
+        !file_exists(llvm_program(&llvm, "llvm-lib")))
+        return (struct llvm){0};
+    struct capture version = capture_output(STRINGS(llvm_program(&llvm, "clang"), "-dumpversion"));
+    struct capture resources = capture_output(STRINGS(llvm_program(&llvm, "clang"), "-print-resource-dir"));
+    if (!version.succeeded || !resources.succeeded)
+        return (struct llvm){0};
+    return (struct llvm){bin, text_trim(version.out), path_absolute(path_join(text_trim(resources.out), "include"))};
+}
+
+static struct strings candidate_folders(void) {
+    struct strings folders = {0}, path = file_search_path("PATH");
+    LIST_FOR_EACH(directory, path) {
+        const char *clang = os_real_path(path_join(*directory, "clang" OS_PROGRAM_SUFFIX));
+        if (clang)
+            strings_add_new(&folders, path_parent(clang));
+    }
+    const char *programs = OS_IS_WINDOWS ? os_variable("ProgramFiles") : NULL;
+    if (programs)
+        strings_add_new(&folders, path_normalize(path_join(programs, "LLVM/bin")));
+    struct strings packages = OS_IS_WINDOWS ? (struct strings){0} : os_list("/usr/lib");
+    LIST_FOR_EACH(package, packages)
+        if (text_after(*package, "llvm"))
+            strings_add_new(&folders, text_format("/usr/lib/%s/bin", *package));
+    return folders;
+}
+
+struct llvm llvm_find(struct survey *survey) {
+    const char *given = survey_place(survey, "--llvm"), *variable = os_variable("BAZEL_LLVM");
+    const char *named = given || !variable ? given : path_absolute(text_unquote(variable));
+    if (named) {
+        struct llvm llvm = llvm_in(directory_exists(path_join(named, "bin")) ? path_join(named, "bin") : named);
+        if (!llvm.bin)
+            fail("%s names %s, which has no working clang, lld-link and llvm-lib; name the folder of a whole LLVM",
+                 given ? "--llvm" : "BAZEL_LLVM", path_native(named));
+        return llvm;
+    }
+    struct llvm best = {0};
+    struct strings folders = candidate_folders();
+    LIST_FOR_EACH(folder, folders) {
+        struct llvm llvm = llvm_in(*folder);
+        if (llvm.bin && text_equal(llvm.version, ini_get(&survey->locked, "facts", "clang")))
+            return llvm;
+        if (llvm.bin && (!best.bin || text_compare_versions(llvm.version, best.version) > 0))
+            best = llvm;
+    }
+    return best;
+}
+
+static const char *find_library(const struct llvm *llvm, const char *stem) {
+    const char *major = text_copy(llvm->version, strcspn(llvm->version, "."));
+    const char *folders[] = {llvm->bin, path_join(path_parent(llvm->bin), "lib"), "/usr/lib/x86_64-linux-gnu",
+                             "/usr/lib64"};
+    for (size_t i = 0; i < (text_after(llvm->bin, "/usr/") ? COUNT_OF(folders) : 2); i++) {
+        struct strings names = os_list(folders[i]);
+        LIST_FOR_EACH(name, names) {
+            bool shared = OS_IS_WINDOWS ? text_ends(*name, ".dll") : strstr(*name, ".so") && strstr(*name, major);
+            if (shared && text_after(*name, stem) && file_exists(path_join(folders[i], *name)))
+                return path_join(folders[i], *name);
+        }
+    }
+    return NULL;
+}
+
+/* Where the tools are small programs around shared libraries, those decide the output. */
+static void record_libraries(struct survey *survey, const struct llvm *llvm) {
+    static const char *const libraries[][2] = {{"compiler.clang", "libclang-cpp"}, {"compiler.llvm", "libLLVM"}};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        const char *path = find_library(llvm, libraries[i][1]);
+        if (path)
+            survey_tool(survey, libraries[i][0], path, NULL);
+    }
+}
+
+static void probe_flags(struct survey *survey, const struct llvm *llvm) {
+    static const char *const flags[] = {"-ffile-compilation-dir=.", "-ffile-prefix-map=a=b",
+                                        "-gno-codeview-command-line"};
+    struct strings argv = STRINGS(llvm_program(llvm, "clang"), "-fsyntax-only", "-x", "c", "-"), known = {0};
+    strings_extend(&argv, strings_from(flags, COUNT_OF(flags)));
+    struct strings complaints = text_lines(capture_output(argv).err);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        bool refused = false;
+        LIST_FOR_EACH(line, complaints)
+            refused |= strstr(*line, "error") && strstr(*line, flags[i]);
+        if (!refused)
+            strings_add(&known, text_copy(flags[i], strcspn(flags[i], "=")));
+    }
+    survey_fact(survey, "compiler_flags", strings_join(known, " "));
+}
+
+void llvm_record(struct survey *survey, const struct llvm *llvm, const char *linker) {
+    static const char *const optional[][2] = {
+        {"assembler", "llvm-ml"}, {"rc", "llvm-rc"}, {"mt", "llvm-mt"}, {"undname", "llvm-undname"}, {"ar", "llvm-ar"}};
+    survey_fact(survey, "clang", llvm->version);
+    survey_tool(survey, "compiler", llvm_program(llvm, "clang"), llvm->version);
+    record_libraries(survey, llvm);
+    survey_tool(survey, "linker", llvm_program(llvm, linker), llvm->version);
+    survey_tool(survey, "archiver", llvm_program(llvm, "llvm-lib"), llvm->version);
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        if (file_exists(llvm_program(llvm, optional[i][1])))
+            survey_tool(survey, optional[i][0], llvm_program(llvm, optional[i][1]), llvm->version);
+    survey_tree(survey, "private_include", llvm->headers);
+    probe_flags(survey, llvm);
+    strings_add(&survey->found, text_format("LLVM %s in %s", llvm->version, path_native(llvm->bin)));
+}
+
+const char *clang_cl_survey(struct survey *survey) {
+    struct llvm llvm = llvm_find(survey);
+    const char *obstacle = llvm.bin ? msvc_survey_libraries(survey) : LLVM_MISSING;
+    if (!obstacle)
+        llvm_record(survey, &llvm, "lld-link");
+    return obstacle;
+}

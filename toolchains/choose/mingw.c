@@ -1,0 +1,103 @@
+/* Finds MinGW-w64 by asking clang where it would look. */
+#include "toolchains/choose/cuda.h"
+#include "toolchains/choose/llvm.h"
+#include "toolchains/write/template.h"
+#include "wrappers/base/capture.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/quoting.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+struct mingw {
+    struct strings cxx_include, include, library;
+};
+
+/* Debian has two builds of libstdc++, and clang picks the one without std::thread. */
+static const char *with_threads(const char *directory) {
+    const char *posix = text_replace(directory, "-win32", "-posix");
+    return path_absolute(directory_exists(posix) ? posix : directory);
+}
+
+static struct capture ask(const struct llvm *llvm, const char *sysroot, struct strings question) {
+    struct strings argv = STRINGS(llvm_program(llvm, "clang"), "--driver-mode=g++", "--target=x86_64-w64-mingw32");
+    if (sysroot)
+        strings_add(&argv, text_concat("--sysroot=", sysroot));
+    strings_extend(&argv, question);
+    return capture_command(
+        (struct os_command){.argv = argv, .environment = STRINGS("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")});
+}
+
+/* The C++ headers come before clang's own, and the C headers after them. */
+static void find_headers(const struct llvm *llvm, const char *sysroot, struct mingw *mingw) {
+    const char *list = strstr(ask(llvm, sysroot, STRINGS("-E", "-v", "-x", "c++", "-")).err, "#include <...>");
+    struct strings lines = strings_tail(text_lines(list ? list : ""), 1), *target = &mingw->cxx_include;
+    for (size_t i = 0; i < lines.count && *lines.items[i] == ' '; i++) {
+        const char *directory = with_threads(text_trim(lines.items[i]));
+        if (os_same_file(directory, llvm->headers))
+            target = &mingw->include;
+        else
+            strings_add_new(target, directory);
+    }
+}
+
+static void find_libraries(const struct llvm *llvm, const char *sysroot, struct mingw *mingw) {
+    struct strings words =
+        quoting_split(QUOTING_GNU, ask(llvm, sysroot, STRINGS("-###", "-fuse-ld=lld", "-x", "c++", "-")).err);
+    LIST_FOR_EACH(word, words)
+        if (text_after(*word, "-L") && directory_exists(*word + 2))
+            strings_add_new(&mingw->library, with_threads(*word + 2));
+}
+
+static bool any_has(struct strings directories, const char *name) {
+    LIST_FOR_EACH(directory, directories)
+        if (file_exists(path_join(*directory, name)))
+            return true;
+    return false;
+}
+
+static void record(struct survey *survey, const struct mingw *mingw) {
+    const char *outer = NULL;
+    LIST_FOR_EACH(directory, mingw->cxx_include) {
+        survey_path(survey, "cxx_include", *directory);
+        if (!outer || !path_inside(*directory, outer))
+            survey_tree(survey, "private_include", outer = *directory);
+    }
+    LIST_FOR_EACH(directory, mingw->include)
+        survey_tree(survey, "include", *directory);
+    LIST_FOR_EACH(directory, mingw->library) {
+        survey_tree(survey, "library", *directory);
+        survey_path(survey, "runtime", *directory);
+        if (directory_exists(path_join(path_parent(*directory), "bin")))
+            survey_path(survey, "runtime", path_join(path_parent(*directory), "bin"));
+    }
+    strings_add(&survey->found, text_format("MinGW-w64 in %s", path_native(path_parent(mingw->include.items[0]))));
+}
+
+const char *mingw_survey(struct survey *survey) {
+    if (!text_equal(settings_get(&survey->toolchain.settings, "vcwrap", "target"), "x64"))
+        return "it builds for x64 only";
+    struct llvm llvm = llvm_find(survey);
+    if (!llvm.bin)
+        return LLVM_MISSING;
+    const char *sysroot = survey_place(survey, "--mingw");
+    struct mingw mingw = {0};
+    find_headers(&llvm, sysroot, &mingw);
+    find_libraries(&llvm, sysroot, &mingw);
+    if (!any_has(mingw.include, "windows.h") || !any_has(mingw.cxx_include, "vector") ||
+        !any_has(mingw.library, "crt2.o")) {
+        if (sysroot)
+            fail("--mingw names %s, which has no MinGW-w64 with C++ headers and libraries", path_native(sysroot));
+        return "MinGW-w64 with its C++ library was not found (on Debian: apt install g++-mingw-w64-x86-64; elsewhere: "
+               "--mingw PATH)";
+    }
+    cuda_choose_host(survey, &(struct host_compiler){"clang", llvm.version, 0, mingw.include}, 1);
+    llvm_record(survey, &llvm, "ld.lld");
+    record(survey, &mingw);
+    return NULL;
+}
+
+void mingw_write_headers(struct survey *survey) {
+    survey_write(survey, MENDED_HEADERS "/mutex", template_fill("mingw/mutex", (struct strings){0}));
+}

@@ -1,0 +1,81 @@
+#include "toolchains/choose/msvc_probe.h"
+
+#include "wrappers/backends/msvc/host.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+/* In order: the later ones read the object that the first makes. */
+static const struct probe {
+    const char *tool, *arguments;
+    const char *flags; /* each is tried together with those accepted before it */
+} probes[] = {
+    {"compiler", "/nologo /c probe.c", "/Brepro /experimental:deterministic /pathmap:a=b"},
+    {"linker", "/nologo /dll /noentry /nodefaultlib /debug /incremental:no probe.obj",
+     "/Brepro /experimental:deterministic /PDBALTPATH:a"},
+    {"archiver", "/nologo /out:probe.lib probe.obj", "/Brepro"},
+    {"assembler", "/nologo /c /Foempty.obj", "/Brepro"},
+};
+
+static struct capture try_flags(const struct toolchain *toolchain, const char *directory, const struct probe *probe,
+                                struct strings flags) {
+    struct strings argv = STRINGS(toolchain_tool(toolchain, probe->tool));
+    strings_extend(&argv, flags);
+    strings_extend(&argv, text_split(probe->arguments, " "));
+    if (text_equal(probe->tool, "assembler")) /* it reads options only before the file */
+        strings_add(&argv, "empty.asm");
+    return msvc_host_capture(toolchain, argv, directory);
+}
+
+/* The tools answer a flag that they lack with a warning, whose code is the same in every language. */
+static bool is_clean(struct capture answer) {
+    static const char *const complaints[] = {"D9002", "D9007", "LNK4044", "A4018"};
+    for (size_t i = 0; i < COUNT_OF(complaints); i++)
+        if (strstr(answer.out, complaints[i]) || strstr(answer.err, complaints[i]))
+            return false;
+    return answer.succeeded;
+}
+
+static struct strings accepted_flags(const struct toolchain *toolchain, const char *directory,
+                                     const struct probe *probe) {
+    struct strings flags = text_split(probe->flags, " "), accepted = {0};
+    if (is_clean(try_flags(toolchain, directory, probe, flags)))
+        return flags;
+    if (flags.count == 1)
+        return accepted;
+    LIST_FOR_EACH(flag, flags) {
+        strings_add(&accepted, *flag);
+        if (!is_clean(try_flags(toolchain, directory, probe, accepted)))
+            accepted.count--;
+    }
+    return accepted;
+}
+
+void msvc_probe(struct survey *survey) {
+    const struct toolchain *toolchain = &survey->toolchain;
+    const char *directory = directory_temporary();
+    file_write_text(path_join(directory, "probe.c"), "int probe;\n");
+    file_write_text(path_join(directory, "time.c"), "__DATE__\n");
+    file_write_text(path_join(directory, "empty.asm"), "END\n");
+
+    const char *compiler = toolchain_tool(toolchain, "compiler");
+    struct capture answer = msvc_host_capture(
+        toolchain, STRINGS(compiler, "/nologo", "/EP", "/wd4117", "/D__DATE__=redefined", "time.c"), directory);
+    if (!answer.succeeded) {
+        struct strings lines = text_split(text_concat(answer.err, answer.out), "\r\n");
+        warn("%s does not run (%s); repair Visual Studio, then run this again", path_native(compiler),
+             lines.count ? lines.items[lines.count - 1] : text_format("status %d", answer.result.status));
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(probes); i++) {
+        if (!toolchain_has_tool(toolchain, probes[i].tool))
+            continue;
+        struct strings accepted = accepted_flags(toolchain, directory, &probes[i]);
+        if (i == 0 && strstr(answer.out, "redefined"))
+            strings_add(&accepted, "/D__DATE__");
+        const char *names = text_replace(text_replace(strings_join(accepted, " "), ":a=b", ""), ":a", "");
+        survey_fact(survey, text_concat(probes[i].tool, "_flags"), names);
+    }
+}

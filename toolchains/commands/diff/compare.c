@@ -1,0 +1,158 @@
+#include "toolchains/commands/diff/compare.h"
+
+#include "toolchains/commands/diff/leaves.h"
+#include "toolchains/commands/diff/traces.h"
+#include "wrappers/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool (*const formats[])(struct parts *parts, struct bytes file) = {
+    parts_of_ar, parts_of_pdb, parts_of_fatbin, parts_of_zip, parts_of_binary,
+};
+
+static void compare_contents(struct level *outer, struct part a, struct part b, const char *place);
+
+static bool same_bytes(struct bytes a, struct bytes b) {
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
+struct keyed {
+    const char *key;
+    size_t index;
+};
+
+static int by_key(const void *a, const void *b) {
+    const struct keyed *first = a, *second = b;
+    int order = strcmp(first->key, second->key);
+    return order ? order : (first->index > second->index) - (first->index < second->index);
+}
+
+static struct keyed *sorted_keys(const struct parts *parts) {
+    struct keyed *keys = arena_allocate(parts->count * sizeof *keys);
+    for (size_t i = 0; i < parts->count; i++)
+        keys[i] = (struct keyed){traces_steady_name(parts->items[i].name), i};
+    qsort(keys, parts->count, sizeof *keys, by_key);
+    return keys;
+}
+
+/* For each part of `a`, its namesake in `b` or NULL. Parts of one name pair up in order. */
+static const struct part **find_partners(const struct parts *a, const struct parts *b, bool *taken) {
+    const struct part **partners = (const struct part **)arena_allocate(a->count * sizeof(void *));
+    struct keyed *first = sorted_keys(a), *second = sorted_keys(b);
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        int order = strcmp(first[i].key, second[j].key);
+        if (!order) {
+            partners[first[i].index] = &b->items[second[j].index];
+            taken[second[j].index] = true;
+        }
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return partners;
+}
+
+/* The fields of a member that is missing need no word of their own. */
+static void note_lone_part(struct level *level, const struct part *part, bool in_a) {
+    if (part->value && part->cause != CAUSE_SECTION)
+        return;
+    const char *size =
+        text_format("%llu bytes", (unsigned long long)(part->entry ? part->entry->size : part->bytes.size));
+    level_note(level, part->derived,
+               (struct difference){part->cause, level_place(level->place, part->name), in_a ? size : NULL,
+                                   in_a ? NULL : size});
+}
+
+static void compare_pair(struct level *level, const struct part *a, const struct part *b) {
+    if (same_bytes(a->bytes, b->bytes) && text_equal(a->name, b->name))
+        return;
+    const char *place = level_place(level->place, a->name);
+    if (!a->value && !text_equal(a->name, b->name))
+        leaves_compare_traces(level->comparison, bytes_of_text(a->name), bytes_of_text(b->name), level->place);
+    if (same_bytes(a->bytes, b->bytes))
+        return;
+    if (!a->value || !b->value)
+        compare_contents(level, *a, *b, place);
+    else if (a->cause != CAUSE_PATH || !leaves_compare_traces(level->comparison, a->bytes, b->bytes, place))
+        level_note(level, a->derived, (struct difference){a->cause, place, a->value, b->value});
+}
+
+static void compare_parts(struct level *level, const struct parts *a, const struct parts *b) {
+    bool *taken = arena_allocate(b->count + 1), ordered = true;
+    const struct part **partners = find_partners(a, b, taken), *last = NULL;
+    for (size_t i = 0; i < a->count; i++) {
+        const struct part *part = &a->items[i], *partner = partners[i];
+        if (!partner) {
+            note_lone_part(level, part, true);
+            continue;
+        }
+        compare_pair(level, part, partner);
+        if (part->value || part->derived)
+            continue;
+        if (ordered && last && partner < last) {
+            ordered = false;
+            level_note(level, false,
+                       (struct difference){CAUSE_ORDER, level->place,
+                                           text_format("%s before %s", last->name, part->name),
+                                           text_format("%s before %s", part->name, last->name)});
+        }
+        last = partner;
+    }
+    for (size_t i = 0; i < b->count; i++)
+        if (!taken[i])
+            note_lone_part(level, &b->items[i], false);
+}
+
+static void tell_derived(const struct level *level, bool checksums) {
+    LIST_FOR_EACH(difference, level->derived)
+        if ((difference->cause == CAUSE_CHECKSUM) == checksums)
+            level_tell(level->comparison, *difference);
+}
+
+/* Returns whether both have one format, in which a difference was found. */
+static bool compare_formats(const struct level *outer, struct bytes a, struct bytes b, const char *place) {
+    struct comparison *comparison = outer->comparison;
+    for (size_t i = 0; i < COUNT_OF(formats) && outer->depth < COMPARE_DEEPEST; i++) {
+        struct parts first = {.budget = comparison->budget}, second = first;
+        if (!formats[i](&first, a) || !formats[i](&second, b))
+            continue;
+        struct level level = {.comparison = comparison, .place = place, .depth = outer->depth + 1};
+        size_t explained = comparison->explained, told = comparison->tellings;
+        compare_parts(&level, &first, &second);
+        /* A time accounts for a new checksum, but not for a new layout. */
+        if (comparison->explained == explained)
+            tell_derived(&level, false);
+        if (comparison->tellings == told)
+            tell_derived(&level, true);
+        return comparison->tellings > told;
+    }
+    return false;
+}
+
+static void unzip(void *context) {
+    struct part *part = context;
+    part->bytes = zip_read(part->archive, part->entry, COMPARE_BUDGET);
+}
+
+static bool unpack(struct comparison *comparison, struct part *part) {
+    return parts_may_unpack(comparison->budget, part->entry->size) && !fail_catch(unzip, part);
+}
+
+static void compare_contents(struct level *outer, struct part a, struct part b, const char *place) {
+    struct comparison *comparison = outer->comparison;
+    struct difference identities = {a.cause, place, a.bytes.data, b.bytes.data};
+    if (a.archive && b.archive && !(unpack(comparison, &a) && unpack(comparison, &b))) {
+        level_note(outer, false, identities);
+        return;
+    }
+    if (a.derived || !compare_formats(outer, a.bytes, b.bytes, place))
+        leaves_compare(outer, a, b, place);
+}
+
+struct differences compare_files(struct bytes a, struct bytes b, uint64_t *budget) {
+    struct comparison comparison = {.budget = budget};
+    if (!same_bytes(a, b))
+        compare_contents(&(struct level){.comparison = &comparison}, (struct part){.cause = CAUSE_BYTES, .bytes = a},
+                         (struct part){.cause = CAUSE_BYTES, .bytes = b}, "");
+    return comparison.found;
+}

@@ -1,0 +1,21 @@
+/* The program's name says what it is: a tool's wrapper, nvcc's cicc, Bazel's zipper, or vcwrap itself. */
+#include "toolchains/commands/commands.h"
+#include "wrappers/backends/cuda/cicc.h"
+#include "wrappers/base/text.h"
+#include "wrappers/wrapper.h"
+
+int main(int argc, char **argv) {
+    struct strings arguments = os_start(argc, argv), words = strings_tail(arguments, 1);
+    if (cicc_is_called(arguments))
+        os_exit(cicc_main(arguments));
+    const char *name = wrapper_name_of(arguments.count ? arguments.items[0] : os_executable());
+    enum tool tool = TOOL_OTHER;
+    if (invocation_tool_of(name, &tool))
+        wrapper_run(name, words);
+    struct strings command = text_equal(name, "zipper") ? STRINGS("zip") : (struct strings){0};
+    const char *directory = text_equal(name, "run") ? toolchain_directory_of(os_executable()) : NULL;
+    if (directory) /* a --run_under label can carry no path */
+        command = STRINGS("run", directory, "--");
+    strings_extend(&command, words);
+    os_exit(commands_run(command));
+}

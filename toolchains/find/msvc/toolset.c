@@ -1,0 +1,139 @@
+/* Toolsets: their versions, and where each layout keeps their parts. */
+#include "toolchains/find/msvc/layout.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#include <stdlib.h>
+
+static const struct generation {
+    unsigned first_msc_ver, year;
+    const char *platform_toolset;
+} generations[] = {
+    {1950, 2026, "145"}, {1930, 2022, "143"}, {1920, 2019, "142"}, {1910, 2017, "141"}, {0, 2015, "140"}};
+
+static const struct generation *generation_of(unsigned msc_ver) {
+    const struct generation *generation = generations;
+    while (msc_ver < generation->first_msc_ver)
+        generation++;
+    return generation;
+}
+
+unsigned msvc_year(unsigned msc_ver) {
+    return generation_of(msc_ver)->year;
+}
+
+unsigned msvc_msc_ver(const char *version) {
+    char *end = NULL;
+    unsigned long major = strtoul(version, &end, 10);
+    return (unsigned)((major + 5) * 100 + (*end == '.' ? strtoul(end + 1, NULL, 10) : 0));
+}
+
+bool msvc_toolset_matches(const struct msvc_toolset *toolset, const char *wanted) {
+    const struct generation *generation = generation_of(toolset->msc_ver);
+    unsigned msc_ver = toolset->msc_ver;
+    const char *bare = text_lower(text_trim(wanted));
+    bare = text_trim(text_after(bare, "vs") || text_after(bare, "vc") ? bare + 2 : *bare == 'v' ? bare + 1 : bare);
+    return text_after(text_concat(toolset->version, "."), text_concat(bare, ".")) ||
+           text_among(bare, text_format("%s %u %u %u.%02u", generation->platform_toolset, generation->year, msc_ver,
+                                        msc_ver / 100, msc_ver % 100));
+}
+
+/* For layouts with no version in a folder's name. */
+static const char *version_from_headers(const char *directory) {
+    const char *header = file_find_any_case(directory, "include/crtversion.h");
+    const char *major = msvc_defined_number(header, "_VC_CRT_MAJOR_VERSION");
+    const char *minor = msvc_defined_number(header, "_VC_CRT_MINOR_VERSION");
+    const char *build = msvc_defined_number(header, "_VC_CRT_BUILD_VERSION");
+    return major && minor && build ? text_format("%s.%s.%s", major, minor, build) : NULL;
+}
+
+static void add_toolset(struct msvc_toolsets *toolsets, enum msvc_layout layout, const char *directory,
+                        const char *version) {
+    unsigned msc_ver = version ? msvc_msc_ver(version) : 0;
+    struct msvc_toolset toolset = {NULL, layout, directory, version, msc_ver, msvc_year(msc_ver)};
+    /* An update leaves the old toolset's folder behind, nearly empty. */
+    if (msc_ver >= 1900 && (msvc_toolset_includes(&toolset).count || msvc_toolset_programs(&toolset, "x64").count))
+        LIST_ADD(toolsets, toolset);
+}
+
+struct msvc_toolsets msvc_toolsets_in(const char *root) {
+    struct msvc_toolsets toolsets = {0};
+    struct strings modern = msvc_versions_in(file_find_any_case(root, "VC/Tools/MSVC"));
+    LIST_FOR_EACH(directory, modern)
+        add_toolset(&toolsets, MSVC_LAYOUT_MODERN, *directory, path_name(*directory));
+    const char *old = file_find_any_case(root, "VC"), *xwin = file_find_any_case(root, "crt");
+    const char *old_version = old ? version_from_headers(old) : NULL;
+    if (old && !old_version && file_find_any_case(old, "bin/amd64/cl.exe"))
+        old_version = "14.0.0";
+    add_toolset(&toolsets, MSVC_LAYOUT_2015, old, old_version);
+    if (xwin)
+        add_toolset(&toolsets, MSVC_LAYOUT_XWIN, xwin, version_from_headers(xwin));
+    return toolsets;
+}
+
+static const char *vc_of(const struct msvc_toolset *toolset) {
+    return toolset->layout == MSVC_LAYOUT_MODERN ? path_parent(path_parent(path_parent(toolset->directory)))
+                                                 : toolset->directory;
+}
+
+/* A cross compiler loads mspdbcore.dll and its like from the folder of its host's own compiler. */
+static struct strings host_folders(const struct msvc_toolset *toolset, const char *programs) {
+    if (toolset->layout == MSVC_LAYOUT_2015)
+        return msvc_folders(toolset->directory,
+                            text_after(text_lower(path_name(programs)), "amd64") ? "bin/amd64" : "bin");
+    const char *host = path_parent(programs);
+    return msvc_folders(host, text_after_any_case(path_name(host), "Host"));
+}
+
+struct strings msvc_toolset_programs(const struct msvc_toolset *toolset, const char *target) {
+    const char *folders = toolset->layout == MSVC_LAYOUT_2015
+                              ? msvc_target(target)->programs_2015
+                              : text_format("bin/Hostx64/%s bin/Hostx86/%s", target, target);
+    struct strings candidates = msvc_folders(toolset->directory, folders), found = {0};
+    const char *compiler = msvc_find_program(candidates, "cl");
+    if (!compiler)
+        return found;
+    strings_add(&found, path_parent(compiler));
+    struct strings hosts = host_folders(toolset, found.items[0]);
+    LIST_FOR_EACH(host, hosts)
+        strings_add_new(&found, *host);
+    return found;
+}
+
+struct strings msvc_toolset_includes(const struct msvc_toolset *toolset) {
+    struct strings found = msvc_folders(toolset->directory, "include");
+    if (found.count) {
+        strings_extend(&found, msvc_folders(toolset->directory, "atlmfc/include"));
+        strings_extend(&found, msvc_folders(vc_of(toolset), "Auxiliary/VS/include"));
+    }
+    return found;
+}
+
+static const char *library_folder(const struct msvc_toolset *toolset, const char *parent, const char *target) {
+    if (toolset->layout != MSVC_LAYOUT_2015)
+        return msvc_target_folder(file_find_any_case(parent, "lib"), target);
+    struct strings found = msvc_folders(parent, msvc_target(target)->library_2015);
+    return found.count ? found.items[0] : NULL;
+}
+
+struct strings msvc_toolset_libraries(const struct msvc_toolset *toolset, const char *target) {
+    const char *main = library_folder(toolset, toolset->directory, target);
+    const char *atl = library_folder(toolset, path_join(toolset->directory, "atlmfc"), target);
+    return !main ? (struct strings){0} : atl ? STRINGS(main, atl) : STRINGS(main);
+}
+
+struct strings msvc_toolset_runtimes(const struct msvc_toolset *toolset, const char *target) {
+    const char *redistributable = file_find_any_case(vc_of(toolset), "Redist");
+    if (toolset->layout == MSVC_LAYOUT_MODERN) {
+        /* Their versions differ from the toolsets', and the newest runtime serves every older compiler. */
+        struct strings versions = msvc_versions_in(file_find_any_case(vc_of(toolset), "Redist/MSVC"));
+        redistributable = versions.count ? versions.items[0] : NULL;
+    }
+    struct strings all = msvc_folders(redistributable, text_format("%s/* debug_nonredist/%s/*", target, target));
+    struct strings found = {0};
+    LIST_FOR_EACH(folder, all)
+        if (text_ends_any_case(*folder, "CRT") || text_ends_any_case(*folder, "OpenMP"))
+            strings_add(&found, *folder);
+    return found;
+}

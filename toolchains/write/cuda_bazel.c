@@ -1,0 +1,186 @@
+#include "toolchains/write/cuda_bazel.h"
+
+#include "toolchains/find/places.h"
+#include "toolchains/write/cuda_mingw.h"
+#include "toolchains/write/template.h"
+#include "wrappers/backends/cuda/mingw.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+#define FIRST_BAZEL_WITH_RULES "0.25"
+
+/* A target exists if the toolkit has its library. Each comes after those that it needs. */
+static const struct library {
+    const char *target, *stem;
+    const char *needs; /* targets, space-separated; each has its stem as its name */
+} libraries[] = {
+    {"cuda_runtime", "cudart", "cudadevrt"},
+    {"nvJitLink", "nvJitLink", ""},
+    {"nvrtc", "nvrtc", ""},
+    {"cublasLt", "cublasLt", ""},
+    {"cublas", "cublas", "cublasLt"},
+    {"cufft", "cufft", ""},
+    {"curand", "curand", ""},
+    {"cusparse", "cusparse", "nvJitLink"},
+    {"cusolver", "cusolver", "cublas cublasLt cusparse nvJitLink"},
+    {"cudnn", "cudnn", ""},
+};
+
+/* What TensorFlow's own Windows toolchain has beyond Bazel's, and what changes the code. */
+static const char tensorflow_windows_flags[] = "/J /D_SILENCE_STDEXT_HASH_DEPRECATION_WARNINGS /GF";
+
+struct writer {
+    struct survey *survey;
+    struct strings targets;
+};
+
+/* The files of the wrapper directory that match, relative to it. Each % in `patterns` stands for `stem`. */
+static struct strings files_of(const struct writer *writer, const char *patterns, const char *stem) {
+    const char *root = writer->survey->toolchain.directory;
+    struct strings files = places_all(root, text_replace(patterns, "%", stem));
+    LIST_FOR_EACH(file, files)
+        *file = path_inside(*file, root);
+    return files;
+}
+
+/* The name that the loader asks for: libcurand.so.10, not libcurand.so.10.3.10.19. NULL if there is no such library. */
+static const char *shared_object(const struct writer *writer, const char *stem) {
+    struct strings files = files_of(writer, "cuda/lib64/lib%.so.*", stem);
+    const char *shortest = NULL;
+    LIST_FOR_EACH(file, files)
+        if (!shortest || strlen(*file) < strlen(shortest))
+            shortest = *file;
+    return shortest;
+}
+
+/* The labels of the headers' target, and of those of `needs` that exist. */
+static struct strings dependencies(const struct writer *writer, const char *needs) {
+    struct strings labels = STRINGS(":cuda_headers");
+    LIST_FOR_EACH(earlier, writer->targets)
+        if (text_among(*earlier, needs))
+            strings_add(&labels, text_concat(":", *earlier));
+    return labels;
+}
+
+/* Without files it adds nothing. */
+static void add_library(struct writer *writer, const char *target, struct strings files, const char *options,
+                        const char *needs) {
+    if (!files.count)
+        return;
+    struct strings values = STRINGS("name", target, "files", template_starlark_list(files), "options",
+                                    template_starlark_list(text_split(options, " ")), "deps",
+                                    template_starlark_list(dependencies(writer, needs)));
+    buffer_add_text(&writer->survey->build, template_fill("cuda/library.BUILD.tpl", values));
+    strings_add(&writer->targets, target);
+}
+
+/* Likewise. Bazel copies the first of `dlls` beside each program; with none, the system has to provide the library. */
+static void add_import(struct writer *writer, const char *target, struct strings interfaces, struct strings dlls,
+                       const char *needs) {
+    if (!interfaces.count)
+        return;
+    struct strings deps = STRINGS(text_format(":%s_import", target));
+    strings_extend(&deps, dependencies(writer, needs));
+    struct strings values = STRINGS("name", target, "interface", template_starlark_string(interfaces.items[0]), "dll",
+                                    dlls.count ? template_starlark_string(dlls.items[0]) : "None", "system_provided",
+                                    dlls.count ? "False" : "True", "deps", template_starlark_list(deps));
+    buffer_add_text(&writer->survey->build, template_fill("cuda/import.BUILD.tpl", values));
+    strings_add(&writer->targets, target);
+}
+
+/* NVIDIA's libraries look for each other in their own folder, and Bazel makes one folder for each target. So a target
+ * has the library, its parts (libcudnn_ops.so.9) and those that it needs. */
+static struct strings shared_objects(const struct writer *writer, const struct library *library) {
+    const char *own = shared_object(writer, library->stem);
+    if (!own)
+        return (struct strings){0};
+    struct strings files = STRINGS(own);
+    strings_extend(&files, files_of(writer, text_concat("cuda/lib64/lib%_*", strstr(own, ".so.")), library->stem));
+    struct strings needs = text_split(library->needs, " ");
+    LIST_FOR_EACH(stem, needs)
+        if (shared_object(writer, *stem))
+            strings_add(&files, shared_object(writer, *stem));
+    return files;
+}
+
+static void add_linux_targets(struct writer *writer) {
+    add_library(writer, "cudadevrt", files_of(writer, "cuda/lib64/lib%.a", "cudadevrt"), "", "");
+    for (const struct library *library = libraries; library < libraries + COUNT_OF(libraries); library++)
+        add_library(writer, library->target, shared_objects(writer, library), "", library->needs);
+    add_import(writer, "cuda_driver", files_of(writer, "cuda/lib64/stubs/lib%.so", "cuda"), (struct strings){0}, "");
+    struct strings runtime = files_of(writer, "cuda/lib64/lib%.a", "cudart_static");
+    if (runtime.count) /* in this order, since the device runtime calls the other */
+        add_library(writer, "cuda_runtime_static",
+                    files_of(writer, "cuda/lib64/lib%devrt.a|cuda/lib64/lib%rt_static.a", "cuda"),
+                    "-ldl -lrt -lpthread", "");
+}
+
+/* A static library counts as an import library here, since old Bazels would otherwise link all of it into a DLL, which
+ * link.exe cannot do with cudart_static.lib. */
+static void add_windows_targets(struct writer *writer, const char *folder) {
+    const char *pattern = path_join(folder, "%.lib");
+    struct strings none = {0};
+    add_import(writer, "cudadevrt", files_of(writer, pattern, "cudadevrt"), none, "");
+    for (const struct library *library = libraries; library < libraries + COUNT_OF(libraries); library++)
+        add_import(writer, library->target, files_of(writer, pattern, library->stem),
+                   files_of(writer, "cuda/bin/%64_*.dll|cuda/bin/%_1*.dll", library->stem), library->needs);
+    add_import(writer, "cuda_driver", files_of(writer, pattern, "cuda"), none, "");
+    add_import(writer, "cuda_runtime_static", files_of(writer, pattern, "cudart_static"), none, "cudadevrt");
+}
+
+static void add_tensorflow_config(struct survey *survey, bool for_windows) {
+    const char *name = settings_get(&survey->toolchain.settings, "vcwrap", "name");
+    const char *config = text_concat(name, "-tensorflow");
+    STRINGS_ADD(&survey->bazelrc, "",
+                "# For TensorFlow. Give it after --config=cuda, which names a toolchain too: the later one wins.",
+                text_format("build:%s --config=%s", config, name));
+    struct strings flags = text_split(for_windows ? tensorflow_windows_flags : "", " ");
+    LIST_FOR_EACH(flag, flags)
+        strings_add(&survey->bazelrc, text_format("build:%s --copt=%s --host_copt=%s", config, *flag, *flag));
+    STRINGS_ADD(&survey->usage, "", "Then build TensorFlow with this config last, or its own toolchain wins:", "",
+                text_format("    bazel build --config=cuda --config=%s TARGET", config));
+}
+
+static void write_absent_rules(struct survey *survey, const char *message) {
+    survey_write(survey, "cuda.bzl",
+                 template_fill("cuda/absent.bzl.tpl", STRINGS("message", template_starlark_string(message))));
+}
+
+static void write_rules(struct survey *survey, const char *runtime) {
+    if (text_compare_versions(survey->bazel, FIRST_BAZEL_WITH_RULES) < 0) {
+        write_absent_rules(survey, "vcwrap: cuda_library needs Bazel " FIRST_BAZEL_WITH_RULES
+                                   "; use cc_library with .cc files and copts = [\"-x\", \"cuda\"]");
+        return;
+    }
+    survey_write(survey, "cuda.bzl",
+                 template_fill("cuda/cuda.bzl.tpl", STRINGS("runtime", template_starlark_string(runtime))));
+    survey_write(survey, "cuda_rules.bzl", template_fill("cuda/cuda_rules.bzl", (struct strings){0}));
+}
+
+/* Of the driver, and of each library in the table. */
+static struct strings shared_stems(void) {
+    struct strings stems = STRINGS("cuda");
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        strings_add(&stems, libraries[i].stem);
+    return stems;
+}
+
+void cuda_write_bazel(struct survey *survey) {
+    const char *backend = settings_get(&survey->toolchain.settings, "vcwrap", "backend");
+    if (!toolchain_fact(&survey->toolchain, "cuda")) {
+        write_absent_rules(survey, "vcwrap: this toolchain has no CUDA toolkit; run `vcwrap init DIR --cuda PATH`");
+        return;
+    }
+    cuda_mingw_write(survey, shared_stems());
+    buffer_add_text(&survey->build, template_fill("cuda/headers.BUILD.tpl", (struct strings){0}));
+    struct writer writer = {.survey = survey};
+    bool for_windows = !text_equal(backend, "native");
+    if (for_windows)
+        add_windows_targets(&writer, text_equal(backend, "mingw") ? CUDA_MINGW_DIRECTORY "/lib" : "cuda/lib/x64");
+    else
+        add_linux_targets(&writer);
+    write_rules(survey, strings_contain(writer.targets, "cuda_runtime") ? "//:cuda_runtime" : "//:cuda_headers");
+    add_tensorflow_config(survey, for_windows);
+}

@@ -1,0 +1,155 @@
+#include "toolchains/write/directory.h"
+
+#include "toolchains/choose/lock.h"
+#include "toolchains/write/template.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
+#include "wrappers/record/version.h"
+
+#include <string.h>
+
+/* Locked while `init` runs. Made first, it also marks the directory as ours. */
+#define GUARD_FILE ".vcwrap"
+
+static const char *path_of(const struct survey *survey, const char *name) {
+    return path_join(survey->toolchain.directory, name);
+}
+
+static void check_ours(const struct survey *survey) {
+    const char *directory = survey->toolchain.directory;
+    struct strings names = os_list(directory);
+    if (strings_contain(names, GUARD_FILE) ||
+        (strings_contain(names, SETTINGS_FILE) && strings_contain(names, "vcwrap.bazelrc")))
+        return;
+    LIST_FOR_EACH(name, names) /* what a team commits may be there already */
+        if (!text_among(*name, SETTINGS_FILE " " LOCK_FILE " .gitignore .gitattributes") &&
+            !(text_equal(*name, "overlay") && strings_contain(names, SETTINGS_FILE)))
+            fail("%s already holds %s, and `vcwrap init` did not make it; name a new or empty directory",
+                 path_native(directory), *name);
+}
+
+/* Only a newer format stops `init`: whatever else is wrong with these two, it writes them anew. */
+struct old_file {
+    const char *path;
+    struct ini ini;
+};
+
+static void parse_old_file(void *context) {
+    struct old_file *file = context;
+    const char *text = file_try_text(file->path, TOOLCHAIN_FILE_LIMIT);
+    file->ini = ini_parse(text ? text : "", file->path);
+}
+
+static struct ini read_old_file(const struct survey *survey, const char *name) {
+    struct old_file file = {.path = path_of(survey, name)};
+    fail_catch(parse_old_file, &file);
+    settings_check_format(&file.ini, file.path);
+    return file.ini;
+}
+
+static const char *first_settings(void) {
+    struct buffer keys = {0};
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
+        if (setting == setting_table || !text_equal(setting->section, setting[-1].section))
+            buffer_format(&keys, "\n[%s]\n", setting->section);
+        buffer_format(&keys, "# %s", setting->help);
+        if (setting->choices && !text_among("true", setting->choices) && !text_equal(setting->choices, "NUMBER"))
+            buffer_format(&keys, " (%s)",
+                          text_replace(text_replace(setting->choices, " ", ", "), "NUMBER", "or a number"));
+        buffer_format(&keys, "\n%s =%s%s\n", setting->key, *setting->initial ? " " : "", setting->initial);
+    }
+    return template_fill("repository/vcwrap.ini.tpl", STRINGS("keys", buffer_text(&keys)));
+}
+
+struct os_lock *directory_open(struct survey *survey) {
+    const char *directory = survey->toolchain.directory;
+    enum os_kind kind = os_stat(directory).kind;
+    if (kind != OS_MISSING && kind != OS_DIRECTORY)
+        fail("%s is a file; name a new or empty directory", path_native(directory));
+    check_ours(survey);
+    directory_make(directory);
+    struct os_lock *guard = os_lock(path_of(survey, GUARD_FILE));
+    if (!guard)
+        fail("cannot write in %s: %s; name a directory of your own", path_native(directory), os_error());
+    if (os_list(directory).count == 1)
+        os_remove_at_exit(kind == OS_MISSING ? directory : path_of(survey, GUARD_FILE));
+
+    const char *path = path_of(survey, SETTINGS_FILE);
+    survey->settings =
+        file_exists(path) ? file_read_text(path, "the settings file", TOOLCHAIN_FILE_LIMIT) : first_settings();
+    survey->toolchain.settings = settings_parse(survey->settings, path);
+    survey->previous = read_old_file(survey, LOCAL_FILE);
+    read_old_file(survey, LOCK_FILE);
+    return guard;
+}
+
+static void write_local(const struct survey *survey, const char *fingerprint, const struct ini *entries,
+                        struct strings written) {
+    struct ini local = {0};
+    ini_add(&local, "vcwrap", "format", text_format("%d", SETTINGS_FORMAT));
+    ini_add(&local, "vcwrap", "version", VCWRAP_VERSION);
+    if (fingerprint) {
+        ini_add(&local, "vcwrap", "fingerprint", fingerprint);
+        ini_add(&local, "vcwrap", "id", toolchain_id(&survey->toolchain));
+    }
+    LIST_FOR_EACH(entry, *entries)
+        LIST_ADD(&local, *entry);
+    file_write_text(path_of(survey, GUARD_FILE ".written"), text_concat(strings_join(written, "\n"), "\n"));
+    file_write_text(path_of(survey, LOCAL_FILE),
+                    text_concat("# Where this machine keeps the tools. Written by `vcwrap init`; do not commit it.\n",
+                                ini_format(&local)));
+}
+
+static struct strings written_before(const struct survey *survey) {
+    const char *text = file_try_text(path_of(survey, GUARD_FILE ".written"), TOOLCHAIN_FILE_LIMIT);
+    return text_split(text ? text : "", "\r\n");
+}
+
+/* A killed `init` leaves the file that it was staging, and all of bin/ is an input of each action. */
+static void remove_staged(const char *folder) {
+    struct strings names = os_list(folder);
+    LIST_FOR_EACH(name, names)
+        if (text_matches(*name, "*.*.tmp"))
+            os_remove(path_join(folder, *name));
+}
+
+void directory_begin_writing(struct survey *survey) {
+    remove_staged(survey->toolchain.directory);
+    remove_staged(path_of(survey, "bin"));
+    os_keep_at_exit(survey->toolchain.directory);
+    os_keep_at_exit(path_of(survey, GUARD_FILE));
+    write_local(survey, NULL, &survey->toolchain.local, written_before(survey));
+    const char *path = path_of(survey, SETTINGS_FILE);
+    if (!text_equal(file_try_text(path, TOOLCHAIN_FILE_LIMIT),
+                    survey->settings)) /* an unchanged file keeps its encoding */
+        file_write_text(path, survey->settings);
+}
+
+static bool is_still_written(const struct survey *survey, const char *relative) {
+    LIST_FOR_EACH(written, survey->written)
+        if (text_equal(*written, relative) || path_inside(*written, relative) || path_inside(relative, *written))
+            return true;
+    return false;
+}
+
+static void remove_stale(const struct survey *survey, const char *relative) {
+    const char *root = survey->toolchain.directory, *path = path_normalize(path_of(survey, relative));
+    if (is_still_written(survey, relative) || !path_inside(path, root))
+        return;
+    do {
+        os_remove(path);
+        path = path_parent(path);
+    } while (path_inside(path, root) && !os_list(path).count);
+}
+
+void directory_finish(struct survey *survey, const char *lock_text) {
+    survey_write(survey, MANIFEST_FILE, buffer_text(&survey->manifest));
+    struct strings before = written_before(survey);
+    LIST_FOR_EACH(relative, before)
+        remove_stale(survey, *relative);
+    write_local(survey, ini_get(&survey->toolchain.lock, "vcwrap", "fingerprint"), &survey->toolchain.local,
+                survey->written);
+    file_write_text(path_of(survey, LOCK_FILE), lock_text);
+}

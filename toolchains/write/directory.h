@@ -1,0 +1,13 @@
+/* The wrapper directory as `init` takes it over and leaves it. */
+#pragma once
+#include "toolchains/choose/survey.h"
+
+/* Makes or locks the directory, and reads what is there. One that `init` did not make is refused. A new one is removed
+ * again if the run fails before directory_begin_writing(). Returns the lock to release at the end. */
+struct os_lock *directory_open(struct survey *survey);
+
+/* Saves the settings, and makes the wrappers refuse until directory_finish() has run. */
+void directory_begin_writing(struct survey *survey);
+
+/* Removes what only an earlier `init` wrote, then writes vcwrap.local and, last, the lock. */
+void directory_finish(struct survey *survey, const char *lock_text);

@@ -1,0 +1,47 @@
+/* A virtual file system for clang that holds the system headers, and ignores letter case as Windows does. */
+#include "toolchains/choose/llvm.h"
+
+#include "wrappers/backends/llvm/llvm.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/formats/json_writer.h"
+
+enum { DEPTH_LIMIT = 8 };
+
+/* Every compile reads the file, so it is written without white space. */
+static void add_directory(struct buffer *json, const char *name, const char *path, int depth) {
+    buffer_format(json, "{\"type\":\"directory\",\"name\":%s,\"contents\":[", json_quote(name));
+    struct string_set seen = {0};
+    struct strings entries = os_list(path);
+    const char *separator = "";
+    LIST_FOR_EACH(entry, entries) {
+        const char *child = path_join(path, *entry);
+        bool folder = directory_exists(child);
+        /* xwin and msvc-wine add links in other letter cases; one spelling keeps #pragma once sound. */
+        if ((folder && depth == DEPTH_LIMIT) || text_ends(*entry, ".idl") || !string_set_add(&seen, text_lower(*entry)))
+            continue;
+        buffer_add_text(json, separator);
+        separator = ",";
+        if (folder)
+            add_directory(json, *entry, child, depth + 1);
+        else
+            buffer_format(json, "{\"type\":\"file\",\"name\":%s,\"external-contents\":%s}", json_quote(*entry),
+                          json_quote(child));
+    }
+    buffer_add_text(json, "]}");
+}
+
+void llvm_write_case_file(struct survey *survey) {
+    if (OS_IS_WINDOWS || !toolchain_fact(&survey->toolchain, "clang"))
+        return;
+    struct buffer json = {0};
+    struct strings directories = toolchain_paths(&survey->toolchain, "include");
+    buffer_add_text(&json, "{\"version\":0,\"case-sensitive\":\"false\",\"roots\":[");
+    for (size_t i = 0; i < directories.count; i++) {
+        buffer_add_text(&json, i ? "," : "");
+        add_directory(&json, directories.items[i], directories.items[i], 0);
+    }
+    buffer_add_text(&json, "]}\n");
+    survey_write(survey, LLVM_CASE_FILE, buffer_text(&json));
+}

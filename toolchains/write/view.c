@@ -1,0 +1,139 @@
+#include "toolchains/find/cuda/view.h"
+#include "toolchains/find/places.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
+#include "wrappers/record/toolchain.h"
+
+/* Marks the folder as vcwrap's. It lists each file with its own and its source's size and time, so that a later `init`
+ * need not read gigabytes of copied libraries to see that they are current. */
+#define RECORD_FILE ".vcwrap-view"
+
+/* Some nvcc.profile files name lib, and others lib64. */
+#define LIBRARY_ALIAS "lib"
+
+bool view_may_write(const char *root) {
+    return !os_list(root).count || places_first(root, RECORD_FILE "*"); /* a killed run may have left it staged */
+}
+
+/* A folder is wanted under its name and a slash. */
+static void want(struct string_set *wanted, struct strings *folders, const char *name) {
+    string_set_add(wanted, name);
+    for (const char *folder = path_parent(name); !text_equal(folder, "."); folder = path_parent(folder)) {
+        if (!string_set_add(wanted, text_concat(folder, "/")))
+            break;
+        strings_add(folders, folder);
+    }
+}
+
+static void remove_path(const char *path) {
+    if (!os_remove(path))
+        fail("cannot remove %s: %s", path_native(path), os_error());
+}
+
+/* Removes what is not wanted. A link in place of a folder goes too, so nothing is later written through one. */
+static void prune(const char *folder, const char *prefix, const struct string_set *wanted) {
+    struct strings entries = os_list(folder);
+    LIST_FOR_EACH(entry, entries) {
+        const char *path = path_join(folder, *entry);
+        bool is_folder = !os_is_link(path) && directory_exists(path);
+        const char *name = text_format("%s%s%s", prefix, *entry, is_folder ? "/" : "");
+        if (!string_set_has(wanted, name))
+            remove_path(path);
+        else if (is_folder)
+            prune(path, name, wanted);
+    }
+}
+
+/* Leaves at `root` the folders of `names`, and no file but those. */
+static void prepare(const char *root, struct strings names) {
+    struct string_set wanted = {0};
+    struct strings folders = {0};
+    LIST_FOR_EACH(name, names)
+        want(&wanted, &folders, *name);
+    if (os_is_link(root))
+        remove_path(root);
+    prune(root, "", &wanted);
+    directory_make(root);
+    LIST_FOR_EACH(folder, folders)
+        directory_make(path_join(root, *folder));
+}
+
+static bool copy_contents(const char *source, const char *path) {
+    struct bytes contents = os_map(source);
+    if (!contents.data)
+        fail("cannot read %s: %s", path_native(source), os_error());
+    bool written = os_write_file(path, contents, false);
+    os_unmap(contents);
+    return written;
+}
+
+/* Unstaged, since the wrappers refuse to run until `init` has finished, and there are thousands. */
+static void place(const struct view_file *file, const char *path) {
+    remove_path(path);
+    if (file->is_header) {
+        if (!copy_contents(file->source, path))
+            fail("cannot write %s: %s", path_native(path), os_error());
+        return;
+    }
+    const char *real = os_real_path(file->source);
+    if (!real || !os_symbolic_link(real, path))
+        file_link_or_copy(file->source, path);
+}
+
+static const char *record_line(const struct view_file *file, const char *path) {
+    const char *source = toolchain_stamp(file->source), *copy = toolchain_stamp(path);
+    return source && copy ? text_format("%s %s %s %s", file->name, copy, source, file->source) : "";
+}
+
+static struct string_set recorded_lines(const char *record) {
+    const char *text = file_try_text(record, 16 * (size_t)MEBIBYTE);
+    struct strings lines = text_split(text ? text : "", "\n");
+    struct string_set set = {0};
+    LIST_FOR_EACH(line, lines)
+        string_set_add(&set, *line);
+    return set;
+}
+
+void view_write(const struct view *view, const char *root) {
+    const char *record = path_join(root, RECORD_FILE);
+    struct string_set current = recorded_lines(record);
+    struct strings names = view->for_windows ? STRINGS(RECORD_FILE) : STRINGS(RECORD_FILE, LIBRARY_ALIAS);
+    LIST_FOR_EACH(file, *view)
+        strings_add(&names, file->name);
+    if (!os_is_link(root) && !file_exists(record))
+        file_write_text(record, "");
+    prepare(root, names);
+
+    struct buffer lines = {0};
+    LIST_FOR_EACH(file, *view) {
+        const char *path = path_join(root, file->name);
+        if (file->text) {
+            file_write_text(path, file->text);
+            continue;
+        }
+        const char *line = current.count ? record_line(file, path) : "";
+        if (!string_set_has(&current, line)) {
+            place(file, path);
+            line = record_line(file, path);
+        }
+        buffer_format(&lines, "%s\n", line);
+    }
+    if (!view->for_windows)
+        (void)os_symbolic_link(view_library_folder(view), path_join(root, LIBRARY_ALIAS));
+    file_write(record, buffer_bytes(&lines));
+}
+
+void view_write_include(const struct view *view, const char *view_root, const char *include) {
+    struct strings names = {0};
+    LIST_FOR_EACH(file, *view)
+        if (text_after(file->name, "include/"))
+            strings_add(&names, text_after(file->name, "include/"));
+    prepare(include, names);
+    LIST_FOR_EACH(name, names) {
+        const char *source = text_format("%s/include/%s", view_root, *name), *path = path_join(include, *name);
+        if (!os_hard_link(source, path))
+            file_link_or_copy(source, path);
+    }
+}

@@ -1,0 +1,226 @@
+#include "wrappers/backends/cuda/mingw.h"
+
+#include "wrappers/backends/cuda/cuda.h"
+#include "wrappers/backends/cuda/mingw_job.h"
+#include "wrappers/backends/cuda/mingw_link.h"
+#include "wrappers/backends/cuda/selection.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/sha256.h"
+#include "wrappers/base/text.h"
+#include "wrappers/run/includes.h"
+
+enum { DEFAULT_ARCHITECTURE = 75, MAKEFILE_LIMIT = 256 * MEBIBYTE };
+
+/* What clang 19 writes PTX for. ptxas compiles the PTX of one architecture for any newer one, as the driver would. */
+static const unsigned ptx_architectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+
+static struct architecture ptx_architecture_for(struct architecture wanted) {
+    struct architecture chosen = wanted;
+    for (size_t i = 0; i < COUNT_OF(ptx_architectures) && ptx_architectures[i] <= wanted.number; i++)
+        chosen.number = ptx_architectures[i];
+    if (wanted.variant && chosen.number != wanted.number)
+        fail("the mingw back end compiles CUDA with clang, which lacks the instructions of %s; ask for sm_%u instead",
+             architecture_real_name(wanted), wanted.number);
+    return chosen;
+}
+
+static struct architectures architectures_of(const struct toolchain *toolchain, const struct invocation *invocation) {
+    struct architectures list = selection_of(toolchain, invocation);
+    if (list.native)
+        fail("the architecture \"native\" means this machine's GPU, but the program is for Windows; name one, as in "
+             "sm_86");
+    if (!list.count)
+        architectures_add(&list, (struct architecture){DEFAULT_ARCHITECTURE, 0, true, true});
+    return list;
+}
+
+static const char *clang_toolkit(const struct toolchain *toolchain) {
+    return path_join(toolchain->local_directory, CUDA_MINGW_DIRECTORY);
+}
+
+static bool holds_cuda_headers(const struct argument *argument) {
+    return argument->role >= ROLE_INCLUDE && argument->role <= ROLE_SYSTEM_INCLUDE &&
+           file_exists(path_join(argument->value, "crt/host_config.h"));
+}
+
+static void revise_arguments(struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation) {
+        if (holds_cuda_headers(argument))
+            argument_drop(argument, "the toolchain's mended CUDA headers take its place");
+        else if (argument->role == ROLE_LANGUAGE)
+            argument_translate(argument, STRINGS("-x", "cuda"), NULL);
+        else if (argument->role == ROLE_INPUT && !text_equal(argument->value, invocation->inputs.items[0]))
+            argument_refuse(argument, "the mingw back end compiles one CUDA source at a time; make a call for each");
+    }
+}
+
+static bool is_placed_by_planner(enum role role) {
+    return role == ROLE_INPUT || role == ROLE_OUTPUT || role == ROLE_MODE || role == ROLE_LANGUAGE ||
+           role == ROLE_DEPENDENCY || role == ROLE_CUDA;
+}
+
+/* The back end's own flags, less those that name the toolkit's headers without their mends. */
+static struct strings host_flags(const struct cuda_mingw_job *job) {
+    struct strings unmended = cuda_include_directories(job->toolchain);
+    struct strings all = job->host->compiler_flags(job->toolchain, job->invocation);
+    struct strings kept = {0};
+    LIST_FOR_EACH(word, all) {
+        if (kept.count && strings_contain(unmended, *word))
+            kept.count--;
+        else
+            strings_add(&kept, *word);
+    }
+    return kept;
+}
+
+/* The flags that both sides get. */
+static struct strings shared_flags(const struct cuda_mingw_job *job) {
+    const char *toolkit = clang_toolkit(job->toolchain);
+    const char *source = job->invocation->inputs.items[0];
+    struct strings flags =
+        STRINGS("-isystem", path_join(toolkit, "include"), "-isystem", path_join(toolkit, "include/cccl"));
+    strings_extend(&flags, host_flags(job));
+    STRINGS_ADD(&flags, text_concat("--cuda-path=", toolkit), "-include", CUDA_MINGW_PRELUDE,
+                "-D__NV_NO_HOST_COMPILER_CHECK", "-Wno-unknown-cuda-version", "-Qunused-arguments");
+    strings_add(&flags, "-mms-bitfields"); /* unasked, clang gives it to the host alone */
+    if (toolchain_is_reproducible(job->toolchain))
+        strings_add(&flags, text_format("-ffile-prefix-map=%s=cuda", toolkit));
+    /* The names of static kernels hold this hash. clang's own differs between the sides, and between directories. */
+    STRINGS_ADD(&flags, "-fuse-cuid=none", "-Xclang", text_format("-cuid=%.16s", sha256_of(bytes_of_text(source))));
+    if (job->options.relocatable)
+        strings_add(&flags, "-fgpu-rdc");
+    LIST_FOR_EACH(argument, *job->invocation)
+        if (!is_placed_by_planner(argument->role))
+            strings_extend(&flags, argument->output);
+    strings_extend(&flags, job->options.clang);
+    return flags;
+}
+
+/* Each side may read headers of its own, so each writes a list. */
+struct headers {
+    struct includes *includes; /* NULL if the caller wants none */
+    struct strings makefiles;
+};
+
+static int deliver_headers(void *context, int status) {
+    struct headers *headers = context;
+    if (status != 0 || !headers->includes)
+        return status;
+    LIST_FOR_EACH(path, headers->makefiles)
+        includes_add_makefile(headers->includes, file_read(*path, "clang's list of headers", MAKEFILE_LIMIT).data);
+    includes_deliver(headers->includes);
+    return 0;
+}
+
+static struct step *add_clang(const struct cuda_mingw_job *job, struct headers *headers, struct strings own) {
+    struct strings flags = shared_flags(job);
+    strings_extend(&flags, own);
+    if (headers->includes) {
+        const char *makefile = cuda_mingw_temporary(job, text_format("%u.d", (unsigned)headers->makefiles.count));
+        strings_add(&headers->makefiles, makefile);
+        STRINGS_ADD(&flags, "-MD", "-MF", makefile);
+    }
+    STRINGS_ADD(&flags, "-x", "cuda", job->invocation->inputs.items[0]);
+    return cuda_mingw_add_step(job, "compiler", flags);
+}
+
+/* Like nvcc, this optimizes device code whatever the host's level. The device gets the host's long double, where it
+ * would have a double: records keep their layout, and clang rejects device code that computes with one. */
+static void add_ptx(const struct cuda_mingw_job *job, struct headers *headers, const char *name, const char *path) {
+    struct strings flags = STRINGS("--cuda-device-only", text_concat("--cuda-gpu-arch=", name), "-O3", "-g0");
+    STRINGS_ADD(&flags, "-Xclang", "-mlong-double-80", "-Wno-option-ignored");
+    strings_add(&flags, "-D__nv_sqrtf=__nv_fsqrt_rn"); /* clang's sqrtf is approximate, where nvcc's is exact */
+    strings_extend(&flags, job->options.device);
+    STRINGS_ADD(&flags, "-S", "-o", path);
+    add_clang(job, headers, flags);
+}
+
+static const char *add_cubin(const struct cuda_mingw_job *job, struct architecture architecture, const char *ptx) {
+    const char *cubin = text_concat(architecture_real_name(architecture), ".cubin");
+    struct strings flags = STRINGS("-m64", text_concat("-arch=", architecture_real_name(architecture)));
+    if (job->options.relocatable)
+        strings_add(&flags, "--compile-only");
+    strings_extend(&flags, job->options.ptxas);
+    STRINGS_ADD(&flags, path_name(ptx), "-o", cubin);
+    cuda_mingw_add_step(job, "ptxas", flags)->directory = plan_temporary(job->plan);
+    return cubin;
+}
+
+/* Returns the path of the fatbin. */
+static const char *add_device_side(const struct cuda_mingw_job *job, struct headers *headers) {
+    struct strings compiled = {0};
+    struct strings images = job->options.relocatable ? STRINGS("--device-c") : (struct strings){0};
+    LIST_FOR_EACH(architecture, job->architectures) {
+        struct architecture virtual = ptx_architecture_for(*architecture);
+        const char *ptx = cuda_mingw_temporary(job, text_concat(architecture_virtual_name(virtual), ".ptx"));
+        if (!strings_contain(compiled, ptx))
+            add_ptx(job, headers, architecture_real_name(virtual), ptx);
+        strings_add_new(&compiled, ptx);
+        if (architecture->machine_code)
+            strings_add(&images, cuda_mingw_image("elf", *architecture, add_cubin(job, *architecture, ptx)));
+        if (architecture->ptx)
+            strings_add_new(&images, cuda_mingw_image("ptx", virtual, ptx));
+    }
+    return cuda_mingw_add_fatbinary(job, images);
+}
+
+/* The flags that say what the host side makes, and where. */
+static struct strings host_product(const struct cuda_mingw_job *job, struct headers *headers) {
+    const struct invocation *invocation = job->invocation;
+    if (invocation->mode == MODE_SYNTAX)
+        return STRINGS("-fsyntax-only");
+    if (invocation->mode == MODE_PREPROCESS && !invocation->output)
+        return STRINGS("-E");
+    if (invocation->mode != MODE_COMPILE && !invocation->output)
+        fail("the mingw back end needs a name for this CUDA output; give one with -o");
+    const char *output = invocation->mode == MODE_COMPILE ? cuda_mingw_output(invocation) : invocation->output;
+    strings_add(&job->plan->outputs, output);
+    if (invocation->mode == MODE_PREPROCESS)
+        return STRINGS("-E", "-o", output);
+    const char *fatbin = add_device_side(job, headers);
+    return STRINGS("-Xclang", "-fcuda-include-gpubinary", "-Xclang", fatbin,
+                   invocation->mode == MODE_COMPILE ? "-c" : "-S", "-o", output);
+}
+
+static void plan_compile(const struct cuda_mingw_job *job) {
+    struct headers *headers = arena_allocate(sizeof *headers);
+    if (includes_wanted(job->invocation)) {
+        headers->includes = includes_new(job->toolchain, job->invocation);
+        includes_ignore(headers->includes, clang_toolkit(job->toolchain));
+    }
+    if (job->invocation->dependency_file)
+        strings_add(&job->plan->outputs, job->invocation->dependency_file);
+    struct strings flags = host_product(job, headers);
+    /* clang checks its default architecture against the toolkit even when it compiles for none. */
+    STRINGS_ADD(
+        &flags, "--cuda-host-only",
+        text_concat("--cuda-gpu-arch=", architecture_real_name(ptx_architecture_for(job->architectures.items[0]))));
+    struct step *step = add_clang(job, headers, flags);
+    step->context = headers;
+    step->after = deliver_headers;
+}
+
+void cuda_mingw_plan(const struct toolchain *toolchain, const struct backend *host, struct invocation *invocation,
+                     struct plan *plan) {
+    if (invocation->tool == TOOL_NVCC)
+        fail("the mingw back end compiles CUDA with clang, not nvcc; call cl or cc with the .cu file");
+    if (!toolchain_fact(toolchain, "cuda"))
+        fail("this toolchain has no CUDA toolkit; run `%s --cuda PATH`", toolchain_init_command(toolchain));
+    if (!invocation->inputs.count)
+        fail_usage("there is no CUDA source to compile; name one");
+    struct cuda_mingw_job job = {toolchain,
+                                 host,
+                                 invocation,
+                                 plan,
+                                 cuda_mingw_read_options(invocation),
+                                 architectures_of(toolchain, invocation)};
+    if (job.options.device_link) {
+        cuda_mingw_plan_link(&job);
+        return;
+    }
+    if (invocation->mode == MODE_LINK)
+        fail("the mingw back end does not compile CUDA and link in one call; add -c, then link with cudart.lib");
+    revise_arguments(invocation);
+    plan_compile(&job);
+}

@@ -1,0 +1,47 @@
+#include "wrappers/backends/cuda/mingw_job.h"
+
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/quoting.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+const char *cuda_mingw_temporary(const struct cuda_mingw_job *job, const char *name) {
+    return path_join(plan_temporary(job->plan), name);
+}
+
+struct step *cuda_mingw_add_step(const struct cuda_mingw_job *job, const char *tool, struct strings arguments) {
+    struct strings argv = STRINGS(toolchain_tool(job->toolchain, tool));
+    strings_extend(&argv, arguments);
+    if (job->options.log && !job->plan->rehearsal)
+        print("%s\n", quoting_display(argv));
+    return plan_add(job->plan, argv, text_equal(tool, "compiler") ? RESPONSE_GNU : RESPONSE_NONE);
+}
+
+const char *cuda_mingw_image(const char *kind, struct architecture architecture, const char *path) {
+    return text_format("--image3=kind=%s,sm=%s,file=%s", kind, architecture_real_name(architecture) + strlen("sm_"),
+                       path_name(path));
+}
+
+/* fatbinary splits its arguments at commas, which the temporary directory's name may hold. So it runs there. */
+const char *cuda_mingw_add_fatbinary(const struct cuda_mingw_job *job, struct strings arguments) {
+    struct strings words = STRINGS("-64", "--create=device.fatbin");
+    if (settings_is_on(&job->toolchain->settings, "cuda", "compress"))
+        strings_add(&words, "--compress-all");
+    strings_extend(&words, job->options.fatbinary);
+    strings_extend(&words, arguments);
+    cuda_mingw_add_step(job, "fatbinary", words)->directory = plan_temporary(job->plan);
+    return cuda_mingw_temporary(job, "device.fatbin");
+}
+
+const char *cuda_mingw_output(const struct invocation *invocation) {
+    const char *suffix = invocation->tool == TOOL_CL ? ".obj" : ".o";
+    const char *name = path_with_suffix(path_name(invocation->inputs.items[0]), suffix);
+    const char *given = invocation->output;
+    if (!given)
+        return name;
+    if (directory_exists(given))
+        return path_join(given, name);
+    return invocation->tool == TOOL_CL && !*path_suffix(given) ? text_concat(given, suffix) : given;
+}

@@ -1,0 +1,97 @@
+#include "wrappers/backends/cuda/mingw_link.h"
+
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+#define MODULE_SYMBOL "__cudaRegisterLinkedBinary"
+#define MODULE_PREFIX "__nv_"
+
+enum { FATBIN_HEADER_SIZE = 16, FATBIN_SIZE_OFFSET = 8, LONGEST_ID = 16, LARGEST_OBJECT = 2047 * MEBIBYTE };
+
+/* The magic number, the version and the size of the header. */
+static const struct bytes fatbin_start = {"\x50\xED\x55\xBA\x01\x00\x10\x00", 8};
+
+/* The offset of the first `needle`, or the size of `bytes`. */
+static size_t find(struct bytes bytes, struct bytes needle) {
+    for (size_t at = 0; at + needle.size <= bytes.size; at++)
+        if (bytes.data[at] == *needle.data && !memcmp(bytes.data + at, needle.data, needle.size))
+            return at;
+    return bytes.size;
+}
+
+struct cuda_module cuda_mingw_module_of(struct bytes object) {
+    size_t start = find(object, fatbin_start);
+    uint64_t size = bytes_number(object, start + FATBIN_SIZE_OFFSET, sizeof size);
+    struct bytes fatbin = bytes_slice(object, start, size + FATBIN_HEADER_SIZE);
+    struct bytes symbol = bytes_of_text(MODULE_SYMBOL MODULE_PREFIX);
+    const char *digits = bytes_text(object, find(object, symbol) + symbol.size);
+    size_t count = strspn(digits, "0123456789abcdef");
+    if (!fatbin.data || fatbin.size <= FATBIN_HEADER_SIZE || !count || count > LONGEST_ID || digits[count])
+        return (struct cuda_module){0};
+    return (struct cuda_module){text_concat(MODULE_PREFIX, digits), fatbin};
+}
+
+struct link_inputs {
+    LIST_OF(struct cuda_module);
+};
+
+static struct link_inputs read_inputs(struct strings paths) {
+    struct link_inputs inputs = {0};
+    LIST_FOR_EACH(path, paths) {
+        struct bytes object = file_read(*path, "object", LARGEST_OBJECT);
+        if (text_after(object.data, "!<"))
+            fail("%s is an archive, and the mingw back end links device code from objects only; name those", *path);
+        struct cuda_module module = cuda_mingw_module_of(object);
+        if (module.id)
+            LIST_ADD(&inputs, module);
+    }
+    if (!inputs.count)
+        fail("none of the objects has relocatable device code; compile them with -nvcc_options=rdc=true");
+    return inputs;
+}
+
+static const char *fatbin_name(const struct cuda_module *module) {
+    return text_concat(module->id, ".fatbin");
+}
+
+static void write_fatbins(struct plan *plan, struct step *step) {
+    const struct link_inputs *inputs = step->context;
+    LIST_FOR_EACH(module, *inputs)
+        file_write(path_join(plan_temporary(plan), fatbin_name(module)), module->fatbin);
+}
+
+static const char *add_nvlink(const struct cuda_mingw_job *job, struct link_inputs *inputs,
+                              struct architecture target) {
+    const char *cubin = text_concat(architecture_real_name(target), ".cubin");
+    struct strings flags = STRINGS("-m64", text_concat("--arch=", architecture_real_name(target)), "-o", cubin);
+    LIST_FOR_EACH(module, *inputs)
+        strings_add(&flags, fatbin_name(module));
+    struct step *step = cuda_mingw_add_step(job, "nvlink", flags);
+    step->directory = plan_temporary(job->plan);
+    step->context = inputs;
+    step->before = write_fatbins;
+    return cubin;
+}
+
+void cuda_mingw_plan_link(const struct cuda_mingw_job *job) {
+    struct link_inputs *inputs = arena_allocate(sizeof *inputs);
+    *inputs = read_inputs(job->invocation->inputs);
+    struct strings images = STRINGS("--link");
+    LIST_FOR_EACH(architecture, job->architectures)
+        strings_add(&images, cuda_mingw_image("elf", *architecture, add_nvlink(job, inputs, *architecture)));
+    cuda_mingw_add_fatbinary(job, images);
+
+    struct buffer modules = {0};
+    LIST_FOR_EACH(module, *inputs)
+        buffer_format(&modules, "EACH(%s)", module->id);
+    const char *output = cuda_mingw_output(job->invocation);
+    struct strings flags = job->host->compiler_flags(job->toolchain, job->invocation);
+    STRINGS_ADD(&flags, "-Qunused-arguments", "-g0", "-O2", text_concat("-DMODULES(EACH)=", buffer_text(&modules)));
+    STRINGS_ADD(&flags, "-I", plan_temporary(job->plan), "-c", "-o", output, "-x", "c",
+                path_join(job->toolchain->local_directory, CUDA_MINGW_DIRECTORY "/" CUDA_MINGW_LINK_STUB));
+    cuda_mingw_add_step(job, "compiler", flags);
+    strings_add(&job->plan->outputs, output);
+}

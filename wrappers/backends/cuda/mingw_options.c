@@ -1,0 +1,110 @@
+#include "wrappers/backends/cuda/mingw_options.h"
+
+#include "wrappers/backends/cuda/selection.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+enum effect { NO_EFFECT, RELOCATABLE, WHOLE_PROGRAM, DEVICE_LINK, LOG, WARNING };
+
+/* A row matches an option without its leading dashes, or the value of -nvcc_options. In the words for each tool, %
+ * stands for what follows the first "=". */
+static const struct row {
+    const char *patterns;
+    const char *clang, *device, *ptxas, *fatbinary;
+    enum effect effect;
+    const char *note;
+} rows[] = {
+    {"rdc=true relocatable-device-code=true device-c fgpu-rdc fcuda-rdc", .effect = RELOCATABLE,
+     .note = "relocatable device code"},
+    {"rdc=false relocatable-device-code=false", .effect = WHOLE_PROGRAM, .note = "no relocatable device code"},
+    {"cuda-device-link", .effect = DEVICE_LINK, .note = "nvlink links the device code"},
+    {"cuda_log", .effect = LOG, .note = "each command is printed"},
+    {"cuda-path=*", .note = "the toolchain chooses the toolkit"},
+    {"disable-warnings", .clang = "-w", .ptxas = "--disable-warnings"},
+    {"std=*", .clang = "-std=%"},
+    {"default-stream=per-thread", .clang = "-fgpu-default-stream=per-thread -DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"},
+    {"ftz=true f*-flush-denormals-to-zero", .device = "-fgpu-flush-denormals-to-zero"},
+    {"ftz=false", .device = "-fno-gpu-flush-denormals-to-zero"},
+    {"fmad=false", .device = "-ffp-contract=off", .ptxas = "--fmad=false"},
+    {"use_fast_math", .device = "-fgpu-approx-transcendentals -fgpu-flush-denormals-to-zero -U__nv_sqrtf"},
+    {"prec-sqrt=false", .device = "-U__nv_sqrtf"},
+    {"maxrregcount=*", .ptxas = "--maxrregcount=%"},
+    {"resource-usage", .ptxas = "--verbose"},
+    {"ptxas-options=* Xptxas=* Xcuda-ptxas=*", .ptxas = "%"},
+    {"fatbin-options=* Xfatbin=* Xcuda-fatbinary=*", .fatbinary = "%"},
+    {"*relaxed-constexpr *extended-lambda", .note = "clang always allows it"},
+    {"fmad=true prec-div=true prec-sqrt=true default-stream=legacy", .note = "it is the default"},
+    {"prec-div=false", .note = "it only allows less precision"},
+    {"W* diag-* threads=* allow-unsupported-compiler", .note = "it concerns nvcc itself, which does not run"},
+    {"device-debug generate-line-info lineinfo", .effect = WARNING,
+     .note = "the mingw back end writes no debug information for device code"},
+};
+
+static const struct row *row_of(const char *text) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct strings patterns = text_split(rows[i].patterns, " ");
+        LIST_FOR_EACH(pattern, patterns)
+            if (text_matches(text, *pattern))
+                return &rows[i];
+    }
+    return NULL;
+}
+
+static const char *text_of(const struct argument *argument) {
+    const char *name = argument->option->spelling;
+    name += strspn(name, "-");
+    if (text_equal(name, "nvcc_options"))
+        return argument->value + strspn(argument->value, "-");
+    return argument->option->shape == SHAPE_FLAG ? name : text_format("%s=%s", name, argument->value);
+}
+
+/* As for nvcc, a comma separates several options for one tool. */
+static void add_words(struct strings *list, const char *words, const char *value) {
+    if (words)
+        strings_extend(list, text_split(text_replace(words, "%", value), " ,"));
+}
+
+static void read_argument(struct cuda_mingw_options *options, struct argument *argument) {
+    const char *text = text_of(argument);
+    const struct row *row = row_of(text);
+    if (!row) {
+        argument_refuse(argument, "the mingw back end compiles CUDA with clang, which has no such option; remove it");
+        return;
+    }
+    const char *equals = strchr(text, '=');
+    const char *value = equals ? equals + 1 : "";
+    struct strings words = {0};
+    add_words(&words, row->clang, value);
+    add_words(&words, row->device, value);
+    add_words(&words, row->ptxas, value);
+    add_words(&words, row->fatbinary, value);
+    if (words.count || (row->effect != NO_EFFECT && row->effect != WARNING))
+        argument_translate(argument, words, row->note);
+    else
+        argument_drop(argument, row->note);
+    argument->warns = row->effect == WARNING;
+
+    add_words(&options->clang, row->clang, value);
+    add_words(&options->device, row->device, value);
+    add_words(&options->ptxas, row->ptxas, value);
+    add_words(&options->fatbinary, row->fatbinary, value);
+    options->relocatable = row->effect == RELOCATABLE || (options->relocatable && row->effect != WHOLE_PROGRAM);
+    options->device_link |= row->effect == DEVICE_LINK;
+    options->log |= row->effect == LOG;
+}
+
+struct cuda_mingw_options cuda_mingw_read_options(struct invocation *invocation) {
+    struct cuda_mingw_options options = {0};
+    LIST_FOR_EACH(argument, *invocation) {
+        if (argument->role != ROLE_CUDA)
+            continue;
+        if (argument->by_setting)
+            strings_extend(&options.clang, argument->output);
+        else if (selection_reads(argument))
+            argument_translate(argument, (struct strings){0}, "it chooses the architectures");
+        else
+            read_argument(&options, argument);
+    }
+    return options;
+}

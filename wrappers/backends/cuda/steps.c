@@ -1,0 +1,189 @@
+/* Running nvcc: its private directories, its output, the headers that it read, and a check of the object. */
+#include "wrappers/backends/cuda/call.h"
+#include "wrappers/backends/cuda/quoting.h"
+#include "wrappers/backends/msvc/output.h"
+#include "wrappers/base/encoding.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/quoting.h"
+#include "wrappers/base/sha256.h"
+#include "wrappers/base/text.h"
+#include "wrappers/options/nvcc_options.h"
+#include "wrappers/run/includes.h"
+#include "wrappers/run/wine/wine.h"
+
+#include <string.h>
+
+enum {
+    MAKEFILE_LIMIT = 256 * MEBIBYTE,
+    LONGEST_WINDOWS_COMMAND = 24000,
+    /* A longer path would push nvcc.exe's intermediate files towards Windows' limit of 260 characters. */
+    LONGEST_WORKSPACE_PARENT = 100,
+};
+
+/* nvcc writes its temporary directory into shell commands without quotes. */
+static bool is_plain(const char *path) {
+    return !strpbrk(path, " \t\n\"'`$%&()<>|;,=^!*?[#") && encoding_is_ascii(path);
+}
+
+void nvcc_choose_workspace(struct nvcc_call *call) {
+    const char *output = call->output && os_stat(call->output).kind <= OS_FILE ? call->output : NULL;
+    /* cl records the path of the generated C++ file, which must then be the same each time. */
+    bool must_be_stable = call->windows && output && toolchain_is_reproducible(call->toolchain);
+    if (!must_be_stable && is_plain(path_absolute(os_temporary_root()))) {
+        call->workspace = plan_temporary(call->plan);
+        return;
+    }
+    const char *parent = output ? path_parent(output) : ".";
+    const char *owner = output ? path_name(output) : text_format("%lu", os_process_id());
+    if (!is_plain(parent) || strlen(parent) > LONGEST_WORKSPACE_PARENT) {
+        parent = ".";
+        owner = output;
+    }
+    call->workspace = path_normalize(path_join(parent, text_format("%.10s.tmp", sha256_of(bytes_of_text(owner)))));
+}
+
+static const char *makefile_of(const struct nvcc_call *call) {
+    return path_join(call->workspace, "headers.d");
+}
+
+static void before(struct plan *plan, struct step *step) {
+    const struct nvcc_call *call = step->context;
+    if (call->logs)
+        print("%s\n", quoting_display(step->argv));
+    if (call->workspace != plan->temporary) {
+        os_remove_at_exit(call->workspace);
+        directory_make(call->workspace);
+    }
+    size_t first = step->fixed + 1;
+    struct strings arguments = strings_tail(step->argv, first);
+    if (call->windows && strlen(strings_join(arguments, "   ")) > LONGEST_WINDOWS_COMMAND) {
+        step->argv = strings_from(step->argv.items, first);
+        strings_extend(&step->argv, nvcc_shorten(arguments, call->workspace, nvcc_path(call, call->workspace)));
+    }
+    nvcc_prepare_reproducibility(call, step);
+}
+
+/* nvcc.exe, and cl in each pass, print the name of the file that they start on. */
+static const char *tidy_line(void *context, enum os_stream stream, const char *line) {
+    (void)stream;
+    const struct nvcc_call *call = context;
+    const char *text = text_trim(line);
+    bool is_name = text_equal(text, "link.stub") || (text_ends(text, ".cudafe1.cpp") && !strpbrk(text, ":/\\"));
+    LIST_FOR_EACH(input, call->invocation->inputs)
+        is_name |= text_equal(text, path_name(*input));
+    if (is_name)
+        return NULL;
+    return call->wine && call->asked.mode != MODE_PREPROCESS ? msvc_output_without_wine(line) : line;
+}
+
+static const char *host_path(const struct nvcc_call *call, const char *path) {
+    if (!call->wine)
+        return path;
+    path = path_normalize(wine_to_host(path));
+    const char *on_disk =
+        file_exists(path) ? path : file_find_any_case(path_is_absolute(path) ? "/" : "", path + path_is_absolute(path));
+    return on_disk ? on_disk : path;
+}
+
+/* nvcc writes "TARGET : PATH \", then one path a line, and escapes nothing but spaces. */
+static void deliver_headers(const struct nvcc_call *call) {
+    struct includes *includes = includes_new(call->toolchain, call->invocation);
+    includes_ignore(includes, call->workspace);
+    struct strings lines = text_lines(file_read_text(makefile_of(call), "nvcc's list of headers", MAKEFILE_LIMIT));
+    for (size_t i = 1; i < lines.count; i++) {
+        char *path = text_trim(lines.items[i]);
+        if (text_ends(path, " \\"))
+            path[strlen(path) - 2] = '\0';
+        if (*path)
+            includes_add(includes, host_path(call, text_replace(path, "\\ ", " ")));
+    }
+    includes_deliver(includes);
+}
+
+static bool holds(struct bytes file, const char *text) {
+    size_t size = strlen(text);
+    for (size_t i = 0; i + size <= file.size; i++)
+        if (file.data[i] == *text && memcmp(file.data + i, text, size) == 0)
+            return true;
+    return false;
+}
+
+/* On Windows, nvcc registers the kernels through a static variable that nothing refers to. A host compiler other than
+ * Microsoft's may remove it, and the device code with it, without a word. */
+static void check_registration(const struct nvcc_call *call) {
+    const struct argument *language = nvcc_find(&call->asked, "--x");
+    if (!call->windows || !call->source || !call->output || call->asked.mode != MODE_COMPILE ||
+        nvcc_find(&call->asked, "--dryrun") ||
+        !(language ? text_equal(language->value, "cu") : text_ends(call->source, ".cu")))
+        return;
+    struct bytes object = os_map(call->output);
+    bool is_plain_object = text_among(text_format("%04x", (unsigned)bytes_number(object, 0, 2)), "8664 aa64") ||
+                           bytes_number(object, 0, 6) == 0x0002ffff0000; /* /bigobj; version 1 is /GL's */
+    bool is_lost = is_plain_object && !holds(object, "__cudaRegister");
+    if (object.data)
+        os_unmap(object);
+    if (is_lost)
+        fail("the host compiler left the kernels out of %s; use Microsoft's cl, or clang-cl 17 or later with "
+             "/clang:-fkeep-persistent-storage-variables",
+             path_native(call->output));
+}
+
+static bool reports_headers(const struct nvcc_call *call) {
+    return includes_wanted(call->invocation) && call->source && call->asked.mode != MODE_PREPROCESS &&
+           !nvcc_find(&call->asked, "--dryrun");
+}
+
+static int after(void *context, int status) {
+    const struct nvcc_call *call = context;
+    if (status != 0)
+        return status;
+    check_registration(call);
+    if (reports_headers(call))
+        deliver_headers(call);
+    return 0;
+}
+
+static void add_step(struct nvcc_call *call, struct strings words, bool is_last) {
+    struct strings argv = STRINGS(call->nvcc);
+    strings_extend(&argv, words);
+    struct step *step = plan_add(call->plan, argv, RESPONSE_NONE);
+    strings_extend(&step->environment, call->environment);
+    step->context = call;
+    step->before = before;
+    step->filter = call->windows ? tidy_line : NULL;
+    step->after = is_last ? after : NULL;
+    if (call->wine)
+        wine_step(call->toolchain, step);
+}
+
+/* Before CUDA 10.2, only a run of its own lists the headers. */
+static void add_dependency_step(struct nvcc_call *call, const char *makefile) {
+    struct invocation command = nvcc_parse(call->words);
+    struct strings words = STRINGS("-M", "-o", makefile);
+    LIST_FOR_EACH(argument, command) {
+        if (argument->role != ROLE_MODE && argument->role != ROLE_OUTPUT)
+            strings_extend(&words, argument->words);
+    }
+    add_step(call, words, false);
+}
+
+void nvcc_add_steps(struct nvcc_call *call) {
+    const char *temporary = nvcc_path(call, call->workspace);
+    if (call->windows)
+        STRINGS_ADD(&call->environment, text_concat("TMP=", temporary), text_concat("TEMP=", temporary));
+    else
+        strings_add(&call->environment, text_concat("TMPDIR=", temporary));
+    if (call->output && !nvcc_find(&call->asked, "--dryrun"))
+        strings_add(&call->plan->outputs, call->output);
+    if (reports_headers(call)) {
+        const char *makefile = nvcc_path(call, makefile_of(call));
+        if (nvcc_has_flag(call, "--generate-dependencies-with-compile"))
+            STRINGS_ADD(&call->words, "-MD", "-MF", makefile);
+        else
+            add_dependency_step(call, makefile);
+        if (call->invocation->dependency_file)
+            strings_add(&call->plan->outputs, call->invocation->dependency_file);
+    }
+    add_step(call, call->words, true);
+}

@@ -1,0 +1,59 @@
+/* LLVM's counterparts of Microsoft's smaller tools. */
+#include "wrappers/backends/llvm/llvm.h"
+
+#include "wrappers/backends/llvm/resources.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/options/translate.h"
+
+static void plan_archiver(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    /* Without this option llvm-lib writes nothing for an empty library, and Bazel misses its output. */
+    struct strings argv = STRINGS(toolchain_tool(toolchain, "archiver"), "/llvmlibempty");
+    if (invocation_find(invocation, DIALECT_LINK, "DEF:")) /* llvm-lib has no default, and obeys the last */
+        strings_add(&argv, text_concat("/MACHINE:", settings_get(&toolchain->settings, "vcwrap", "target")));
+    LIST_FOR_EACH(argument, *invocation) {
+        if (!argument->option || argument->dialect != DIALECT_LINK)
+            continue;
+        if (text_among(argument->option->spelling, "EXTRACT: REMOVE: NAME"))
+            translate_by_row(argument);
+        else if (!text_among(argument->option->spelling, "OUT: DEF: LIBPATH: LIST MACHINE: MACHINE:X64 WX WX:NO"))
+            argument_drop(argument, "it changes nothing in an archive that llvm-lib writes");
+    }
+    invocation_add_output(invocation, &argv);
+    plan_add(plan, argv, RESPONSE_WINDOWS)->environment = STRINGS("LIB");
+}
+
+static void plan_assembler(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    struct strings argv =
+        STRINGS(toolchain_tool(toolchain, "assembler"), text_equal(invocation->name, "ml") ? "-m32" : "-m64");
+    if (toolchain_is_reproducible(toolchain))
+        STRINGS_ADD(&argv, "--timestamp=0", "--utc");
+    LIST_FOR_EACH(argument, *invocation) {
+        if (argument->role == ROLE_INPUT && *argument->value == '/' && !OS_IS_WINDOWS)
+            argument_translate(argument, STRINGS(text_concat("/.", argument->value)),
+                               "llvm-ml would take it for an option");
+        else if (argument->option && argument->dialect == DIALECT_ML)
+            translate_by_row(argument);
+    }
+    invocation_add_output(invocation, &argv);
+    plan_add(plan, argv, RESPONSE_NONE);
+}
+
+static void plan_other(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    if (text_equal(invocation->name, "dumpbin"))
+        fail("LLVM has no dumpbin; use llvm-readobj, or the msvc back end");
+    struct strings argv = STRINGS(toolchain_tool(toolchain, invocation->name));
+    invocation_add_output(invocation, &argv);
+    plan_add(plan, argv, RESPONSE_NONE);
+}
+
+void llvm_plan_tool(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    if (invocation->tool == TOOL_LIB)
+        plan_archiver(toolchain, invocation, plan);
+    else if (invocation->tool == TOOL_ML)
+        plan_assembler(toolchain, invocation, plan);
+    else if (text_equal(invocation->name, "rc"))
+        llvm_plan_resources(toolchain, invocation, plan);
+    else
+        plan_other(toolchain, invocation, plan);
+}

@@ -1,0 +1,129 @@
+/* The native back end: gcc or clang, for Linux. */
+#include "wrappers/backends/native/native.h"
+
+#include "wrappers/backends/cuda/cuda.h"
+#include "wrappers/backends/planner.h"
+#include "wrappers/backends/time_macros.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/run/includes.h"
+
+#include <string.h>
+
+const char *native_cpp_driver(const struct toolchain *toolchain) {
+    static const char *const names[][2] = {{"gcc", "g++"}, {"clang", "clang++"}, {"cc", "c++"}};
+    const char *compiler = toolchain_tool(toolchain, "compiler"), *name = path_name(compiler);
+    for (size_t i = 0; i < COUNT_OF(names) && !strstr(name, "++"); i++) {
+        const char *driver = path_join(path_parent(compiler), text_replace(name, names[i][0], names[i][1]));
+        if (strstr(name, names[i][0]) && file_exists(driver))
+            return driver;
+    }
+    return compiler;
+}
+
+const char *native_search_path(const struct toolchain *toolchain) {
+    const char *inherited = os_variable("PATH");
+    return text_format("PATH=%s:%s", path_parent(toolchain_tool(toolchain, "compiler")),
+                       inherited ? inherited : "/usr/bin:/bin");
+}
+
+static void add_place(struct strings *places, const char *directory, const char *name) {
+    if (!directory || !directory[1] || text_equal(directory, "/usr"))
+        return;
+    STRINGS_ADD(places, directory, name);
+    for (size_t i = places->count - 2; i > 0 && strlen(places->items[i - 2]) > strlen(directory); i -= 2) {
+        places->items[i] = places->items[i - 2];
+        places->items[i + 1] = places->items[i - 1];
+        places->items[i - 2] = directory;
+        places->items[i - 1] = name;
+    }
+}
+
+struct strings native_places(const struct toolchain *toolchain) {
+    struct strings places = {0};
+    add_place(&places, NATIVE_WORKING_DIRECTORY, ".");
+    add_place(&places, os_working_directory(), ".");
+    add_place(&places, toolchain_path(toolchain, "cuda"), "/cuda");
+    add_place(&places, toolchain_path(toolchain, "cuda_include"), "/cuda/include");
+    return places;
+}
+
+struct strings native_prefix_map(const struct toolchain *toolchain, const char *directory, const char *name) {
+    if (!toolchain_fact_has(toolchain, "compiler_flags", "-ffile-prefix-map"))
+        return (struct strings){0};
+    return STRINGS(text_format("-ffile-prefix-map=%s=%s", directory, name));
+}
+
+static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
+    struct strings flags = {0};
+    /* gcc would report a system header by its real path if that is shorter: past Bazel's links, and the view's. */
+    if (toolchain_fact_has(toolchain, "compiler_flags", "-fno-canonical-system-headers"))
+        strings_add(&flags, "-fno-canonical-system-headers");
+    if (!toolchain_is_reproducible(toolchain))
+        return flags;
+    struct strings places = native_places(toolchain);
+    for (size_t i = 0; i < places.count; i += 2)
+        strings_extend(&flags, native_prefix_map(toolchain, places.items[i], places.items[i + 1]));
+    strings_add(&flags, "-Wno-builtin-macro-redefined");
+    strings_extend(&flags, time_macros_for(invocation));
+    return flags;
+}
+
+static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
+    (void)toolchain;
+    LIST_FOR_EACH(argument, *invocation) {
+        if (argument->dialect == DIALECT_CL && argument->role == ROLE_DEBUG && invocation_compiles(invocation))
+            argument_translate(argument, STRINGS("-g"), NULL);
+        else if (argument->role == ROLE_RUNTIME)
+            argument_drop(argument, "it chooses a runtime library of Windows");
+    }
+}
+
+static bool has_source(const struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation) {
+        if (argument->role == ROLE_INPUT && invocation_language_of(invocation, argument))
+            return true;
+    }
+    return false;
+}
+
+/* The compilers write no list for what they do not preprocess. */
+static bool is_preprocessed(const struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *language = argument->role == ROLE_INPUT ? invocation_language_of(invocation, argument) : NULL;
+        if (language && text_among(language, "assembler cpp-output c++-cpp-output"))
+            return false;
+    }
+    return true;
+}
+
+static void plan_compiler(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    bool compiles = has_source(invocation);
+    bool as_cpp = text_ends(invocation->name, "++") || (invocation->tool == TOOL_CL && invocation->mode == MODE_LINK);
+    struct step *step = plan_add(
+        plan, STRINGS(as_cpp ? native_cpp_driver(toolchain) : toolchain_tool(toolchain, "compiler")), RESPONSE_GNU);
+    strings_add(&step->environment, native_search_path(toolchain));
+    if (compiles)
+        strings_extend(&step->argv, compiler_flags(toolchain, invocation));
+    invocation_add_output(invocation, &step->argv);
+    struct strings directories = compiles ? cuda_include_directories(toolchain) : (struct strings){0};
+    LIST_FOR_EACH(directory, directories)
+        STRINGS_ADD(&step->argv, "-isystem", *directory);
+    if (compiles && includes_wanted(invocation) && is_preprocessed(invocation))
+        STRINGS_ADD(&step->argv, "-MD", "-MF", includes_through_makefile(toolchain, invocation, plan, step));
+}
+
+static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    if (invocation_compiles(invocation)) {
+        plan_compiler(toolchain, invocation, plan);
+    } else if (text_equal(invocation->name, "ar")) {
+        struct step *step = plan_add(plan, STRINGS(toolchain_tool(toolchain, "ar")), RESPONSE_GNU);
+        invocation_add_output(invocation, &step->argv);
+    } else {
+        fail("the native back end builds for Linux, and has no %s; use cc or ar, or choose another --backend",
+             invocation->name);
+    }
+}
+
+const struct backend native_backend = {"native", DIALECT_GNU, adjust, compiler_flags, plan};
