@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 seconds=${1:-120}
 [ $# -eq 0 ] || shift
 [ $# -gt 0 ] || set -- tests/fuzz/seeds/*
-ninja build/sanitized/fuzz
+ninja fuzzer
 status=0
 for target; do
     target=${target##*/}

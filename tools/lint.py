@@ -49,13 +49,8 @@ def clang_tidy(files: list[str]) -> list[Command]:
     ]
 
 
-def source_list(_: list[str]) -> list[Command]:
-    mend = "sources.ninja is out of date; run tools/list_sources.sh > sources.ninja"
-    return [["sh", "-c", f"tools/list_sources.sh | diff sources.ninja - || ! echo '{mend}'"]]
-
-
 LINTERS = (
-    Linter("source list", r"^sources\.ninja$", source_list),
+    Linter("layers", r"^(wrappers|toolchains)/.*\.[ch]$", once(sys.executable, "-m", "tools.layers")),
     Linter("clang-format", C, once("clang-format-19", "--dry-run", "--Werror")),
     Linter("buildifier", STARLARK, pinned("buildifier", "-mode=check", "-lint=warn")),
     Linter("shellcheck", r"\.sh$|^dev$|^\.ci/run$", once("shellcheck", "--external-sources")),

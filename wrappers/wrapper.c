@@ -10,15 +10,6 @@
 #include "wrappers/options/translate.h"
 #include "wrappers/record/version.h"
 
-static const struct backend *backend_of(const struct toolchain *toolchain) {
-    static const struct backend *const backends[] = {&msvc_backend, &clang_cl_backend, &mingw_backend, &native_backend};
-    const char *name = settings_get(&toolchain->settings, "vcwrap", "backend");
-    for (size_t i = 0; i < COUNT_OF(backends); i++)
-        if (text_equal(backends[i]->name, name))
-            return backends[i];
-    fail(SETTINGS_FILE " names no back end; run `%s`", toolchain_init_command(toolchain));
-}
-
 static void apply_nvcc_rules(const struct toolchain *toolchain, struct plan *plan) {
     LIST_FOR_EACH(step, *plan)
         if (text_equal(wrapper_name_of(step->argv.items[step->fixed]), "nvcc"))
@@ -27,28 +18,27 @@ static void apply_nvcc_rules(const struct toolchain *toolchain, struct plan *pla
 
 struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *name, struct strings words,
                                 struct plan *plan) {
-    const struct backend *backend = backend_of(toolchain);
+    const struct backend *backend = toolchain->settings.backend;
+    const struct planner *planner = planner_of(toolchain);
     /* link.exe becomes another tool by its first argument. */
     const char *personality = text_equal(name, "link") && words.count ? text_lower(words.items[0]) : "";
     if (text_among(personality, "/lib -lib"))
         return wrapper_plan(toolchain, "lib", strings_tail(words, 1), plan);
-    if (text_among(personality, "/dump -dump") && backend != &msvc_backend)
+    if (text_among(personality, "/dump -dump") && backend->vendor != VENDOR_MICROSOFT)
         return wrapper_plan(toolchain, "dumpbin", strings_tail(words, 1), plan);
     enum tool tool = TOOL_OTHER;
     invocation_tool_of(name, &tool);
     struct invocation *invocation = arena_allocate(sizeof *invocation);
-    *invocation = invocation_parse(
-        name, response_expand(tool, words, settings_get(&toolchain->settings, "vcwrap", "response_quoting")));
+    *invocation = invocation_parse(name, response_expand(tool, words, toolchain->settings.response_quoting));
     rules_apply(&toolchain->settings, invocation);
     exports_prepare(invocation, plan);
-    translate_arguments(invocation, backend->dialect, backend != &native_backend);
-    if (backend->adjust)
-        backend->adjust(toolchain, invocation);
+    translate_arguments(invocation, planner->dialect, backend->abi != ABI_LINUX);
+    planner->adjust(toolchain, invocation);
     if (cuda_takes(invocation)) {
-        cuda_plan(toolchain, backend, invocation, plan);
+        cuda_plan(toolchain, planner, invocation, plan);
         apply_nvcc_rules(toolchain, plan);
     } else {
-        backend->plan(toolchain, invocation, plan);
+        planner->plan(toolchain, invocation, plan);
     }
     LIST_FOR_EACH(step, *plan)
         strings_extend(&step->environment, response_variables(tool));
@@ -79,11 +69,7 @@ static _Noreturn void answer_link_probe(void) {
 void wrapper_run(const char *name, struct strings words) {
     if (!words.count && text_equal(name, "link"))
         answer_link_probe();
-    const char *executable = os_executable(), *directory = toolchain_directory_of(executable);
-    if (!directory)
-        fail("%s is not inside a wrapper directory; use the one that `vcwrap init DIR` puts in DIR/bin",
-             path_native(executable));
-    struct toolchain toolchain = toolchain_open(directory);
+    struct toolchain toolchain = toolchain_open_around(os_executable());
     check_id(&toolchain);
     struct plan plan = {0};
     const struct invocation *invocation = wrapper_plan(&toolchain, name, words, &plan);

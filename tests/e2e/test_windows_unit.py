@@ -35,7 +35,14 @@ def build_check(directory: Path) -> None:
 
 def test_unit_tests_pass_on_windows(wine, tmp_path: Path) -> None:
     check = cached("check-windows", CHECK_SETTINGS + CHECK_REPLACEMENTS, build_check)
-    run("ninja", OBJECTS.relative_to(ROOT) / "unit.a", cwd=ROOT, env={"C_INCLUDE_PATH": check})
+    run(
+        "ninja",
+        "-f",
+        "tools/ninja/main.ninja",
+        OBJECTS.relative_to(ROOT) / "unit.a",
+        cwd=ROOT,
+        env={"C_INCLUDE_PATH": check},
+    )
     tests = ["-Wl,--whole-archive", OBJECTS / "unit.a", "-Wl,--no-whole-archive"]
     product = [OBJECTS / "wrappers/os/wide_windows.o", OBJECTS / "vcwrap.a", "-lz"]
     run(COMPILER, "-static", "-o", tmp_path / "unit.exe", *tests, *product, *check.glob("*.o"))

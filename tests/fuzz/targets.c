@@ -77,7 +77,7 @@ static void settings(struct bytes input) {
     struct settings parsed = settings_parse(text, "a");
     struct invocation invocation = invocation_parse("cl", STRINGS("/c", "/O2", "a.c"));
     rules_apply(&parsed, &invocation);
-    architectures_parse(settings_get(&parsed, "cuda", "architectures"), "a");
+    architectures_parse(parsed.architectures, "a");
 }
 
 /* What other programs print or leave behind. */

@@ -4,6 +4,7 @@
     files     write_files()
     program   Vcwrap, the program under test
     wine      Wine, a private prefix
+    real_studio  RealStudio, this machine's Visual Studio
     bazel     Bazel on Linux and WindowsBazel under Wine, both without a network
     servers   a remote cache and executor, and an HTTP cache
 
@@ -14,6 +15,7 @@ from rigs.bazel import Bazel, BazelResult, WindowsBazel
 from rigs.files import write_files
 from rigs.process import Result, run
 from rigs.program import Vcwrap
+from rigs.real_studio import RealStudio
 from rigs.servers import http_cache, remote_executor
 from rigs.wine import Wine
 from tools.pinned import tool
@@ -23,6 +25,7 @@ __all__ = [
     "ROOT",
     "Bazel",
     "BazelResult",
+    "RealStudio",
     "Result",
     "Vcwrap",
     "WindowsBazel",

@@ -22,8 +22,8 @@ struct scene {
 static void add_tool(struct toolchain *toolchain, const char *key, const char *name) {
     const char *path = path_join(toolchain->directory, name);
     file_write_text(path, name);
-    ini_add(&toolchain->local, "tools", key, path);
-    ini_add(&toolchain->local, "stamps", key, toolchain_stamp(path));
+    ini_add(&toolchain->local.tools, "tools", key, path);
+    ini_add(&toolchain->local.stamps, "stamps", key, toolchain_stamp(path));
 }
 
 static void plan_scene(void *context) {
@@ -38,15 +38,14 @@ static void plan_scene(void *context) {
     add_tool(toolchain, "compiler", windows ? "cl.exe" : "gcc");
     add_tool(toolchain, "nvcc", windows ? "nvcc.exe" : "nvcc");
     add_tool(toolchain, "wine", "wine");
-    ini_add(&toolchain->local, "paths", "wine", toolchain_tool(toolchain, "wine"));
-    ini_add(&toolchain->lock, "facts", "cuda", scene->cuda);
-    ini_add(&toolchain->lock, "facts", "cuda_architectures", "75 80 86 90");
-    ini_add(&toolchain->lock, "facts", "msc_ver", "1944");
-    ini_add(&toolchain->lock, "facts", "compiler_flags", windows ? "" : "-ffile-prefix-map");
+    toolchain->local.wine = path_join(toolchain->directory, "wine");
+    toolchain->lock = (struct lock){.cuda = scene->cuda, .cuda_architectures = "75 80 86 90", .msc_ver = 1944};
+    if (!windows)
+        toolchain->lock.compiler_flags = STRINGS("-ffile-prefix-map");
     if (text_compare_versions(scene->cuda, "12.9") >= 0)
-        ini_add(&toolchain->lock, "facts", "nvcc_flags",
-                "--threads --frandom-seed --orig_src_path_name --allow-unsupported-compiler --use-local-env "
-                "--generate-dependencies-with-compile");
+        toolchain->lock.nvcc_flags =
+            STRINGS("--threads", "--frandom-seed", "--orig_src_path_name", "--allow-unsupported-compiler",
+                    "--use-local-env", "--generate-dependencies-with-compile");
     scene->plan = (struct plan){.rehearsal = true};
     translate_check_refusals(wrapper_plan(toolchain, scene->call.items[0], strings_tail(scene->call, 1), &scene->plan));
 }

@@ -10,8 +10,9 @@
 
 /* The msvc cases show the tables alone: its back end revises them by the toolset, and has tests of its own. */
 static struct strings translated(const char *backend_name, const char *tool, const char *given, const char *settings) {
-    const struct backend *backend = text_equal(backend_name, "mingw") ? &mingw_backend : &clang_cl_backend;
-    struct toolchain toolchain = {.settings = settings_parse(settings, "vcwrap.ini")};
+    struct toolchain toolchain = {
+        .settings = settings_parse(text_format("%s\n[vcwrap]\nbackend = %s", settings, backend_name), "vcwrap.ini")};
+    const struct planner *backend = planner_of(&toolchain);
     struct invocation invocation = invocation_parse(tool, quoting_split(QUOTING_SHELL, given));
     rules_apply(&toolchain.settings, &invocation);
     translate_arguments(&invocation, backend->dialect, true);

@@ -4,9 +4,8 @@
 #include "toolchains/choose/overlay.h"
 #include "toolchains/find/advice.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
-#include "toolchains/find/inspection.h"
 #include "toolchains/find/places.h"
-#include "toolchains/write/cuda_mingw.h"
+#include "wrappers/backends/cuda/mingw.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
@@ -14,38 +13,48 @@
 
 #include <string.h>
 
-/* Besides nvcc and the headers, what decides the output: the tool's name in the lock, and its names in the view. */
+/* Besides nvcc and the headers, what decides the output: the tool, and its names in the view. */
 static const struct {
-    const char *tool, *names;
+    enum program program;
+    const char *names;
     bool required;
 } parts[] = {
-    {"cicc", "nvvm/bin/cicc nvvm/bin/cicc.exe", true},
-    {"ptxas", "bin/ptxas bin/ptxas.exe", true},
-    {"cudafe++", "bin/cudafe++ bin/cudafe++.exe", true},
-    {"fatbinary", "bin/fatbinary bin/fatbinary.exe", true},
-    {"nvlink", "bin/nvlink bin/nvlink.exe", false},
-    {"libdevice", "nvvm/libdevice/libdevice.10.bc", false},
-    {"cudart_static", "lib64/libcudart_static.a lib/x64/cudart_static.lib", false},
-    {"cudadevrt", "lib64/libcudadevrt.a lib/x64/cudadevrt.lib", false},
+    {PROGRAM_CICC, "nvvm/bin/cicc nvvm/bin/cicc.exe", true},
+    {PROGRAM_PTXAS, "bin/ptxas bin/ptxas.exe", true},
+    {PROGRAM_CUDAFE, "bin/cudafe++ bin/cudafe++.exe", true},
+    {PROGRAM_FATBINARY, "bin/fatbinary bin/fatbinary.exe", true},
+    {PROGRAM_NVLINK, "bin/nvlink bin/nvlink.exe", false},
+    {PROGRAM_LIBDEVICE, "nvvm/libdevice/libdevice.10.bc", false},
+    {PROGRAM_CUDART_STATIC, "lib64/libcudart_static.a lib/x64/cudart_static.lib", false},
+    {PROGRAM_CUDADEVRT, "lib64/libcudadevrt.a lib/x64/cudadevrt.lib", false},
 };
+
+/* The releases whose headers clang is made to read, and the first clang that knows CUDA 12's. */
+#define FIRST_CUDA "12"
+#define FIRST_UNTRIED_CUDA "14"
+#define FIRST_CLANG "19"
+
+static bool is_by_clang(const struct survey *survey) {
+    return survey->toolchain.settings.backend->cuda == CUDA_BY_CLANG;
+}
 
 static const char *in_view(const struct survey *survey, const char *relative) {
     return path_normalize(path_join(path_join(survey->toolchain.directory, VIEW_FOLDER), relative));
 }
 
 static void record_parts(struct survey *survey, const struct cuda_toolkit *toolkit, const struct view *view) {
-    /* A wrapper checks the tools under "nvcc." whenever it runs nvcc. */
-    const char *prefix = cuda_selection.by_clang ? "" : "nvcc.";
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         struct strings names = text_split(parts[i].names, " ");
         const struct view_file *file = NULL;
         LIST_FOR_EACH(name, names)
             file = file ? file : view_find(view, *name);
-        if (file)
-            survey_tool(survey, text_concat(prefix, parts[i].tool), file->source, NULL);
+        if (file && is_by_clang(survey))
+            survey_tool(survey, parts[i].program, file->source, NULL);
+        else if (file)
+            survey_tool_part(survey, PROGRAM_NVCC, program_keys[parts[i].program], file->source, NULL);
         else if (parts[i].required)
             fail("CUDA %s at %s has no %s; install the whole toolkit", toolkit->version, path_native(toolkit->path),
-                 parts[i].tool);
+                 program_keys[parts[i].program]);
     }
 }
 
@@ -56,35 +65,34 @@ static void record_nvcc(struct survey *survey, const struct cuda_toolkit *toolki
     if (!text_after(probe.version, text_concat(toolkit->version, ".")))
         warn("nvcc is %s, but the headers at %s are of CUDA %s; install packages of one release", probe.version,
              path_native(toolkit->path), toolkit->version);
-    survey_tool(survey, "nvcc", toolkit->nvcc, probe.version);
-    survey_fact(survey, "cuda", probe.version);
-    survey_fact(survey, "cuda_architectures", probe.architectures);
-    survey_fact(survey, "nvcc_flags", probe.flags);
-    if (cuda_selection.unsupported)
-        survey_fact(survey, "cuda_host_compiler", "unsupported");
+    survey_tool(survey, PROGRAM_NVCC, toolkit->nvcc, probe.version);
+    survey->toolchain.lock.cuda = probe.version;
+    survey->toolchain.lock.cuda_architectures = probe.architectures;
+    survey->toolchain.lock.nvcc_flags = text_split(probe.flags, " ");
+    if (survey->cuda.unsupported)
+        survey->toolchain.lock.cuda_host_compiler = "unsupported";
     strings_add(&survey->found, text_format("CUDA: %s at %s%s", probe.version, path_native(toolkit->path),
                                             toolkit->origin ? text_concat(", from ", toolkit->origin) : ""));
-    if (cuda_selection.fit)
-        strings_add(&survey->found, cuda_selection.fit);
-    if (!cuda_selection.by_clang && toolchain_is_reproducible(&survey->toolchain) &&
+    if (survey->cuda.fit)
+        strings_add(&survey->found, survey->cuda.fit);
+    if (!is_by_clang(survey) && toolchain_is_reproducible(&survey->toolchain) &&
         !(text_among("--frandom-seed", probe.flags) && text_among("--orig_src_path_name", probe.flags)))
         strings_add(&survey->found, "CUDA objects may differ from run to run and between directories: this nvcc lacks "
                                     "the flags that fix its generated names, which CUDA 12.9 has");
 }
 
 static const struct cudnn *choose_cudnn(struct survey *survey, const struct cuda_toolkit *toolkit) {
-    const char *named = survey_place(survey, "--cudnn");
-    if (text_equal(named, "none") ||
-        (!named && survey->locked.count && !toolchain_fact(&(struct toolchain){.lock = survey->locked}, "cudnn")))
+    const char *named = survey->toolchain.local.given_cudnn;
+    const struct lock *locked = &survey->locked;
+    bool is_locked_out = locked->fingerprint && !locked->cudnn && !ini_get(&locked->trees, "trees", "cudnn_include.1");
+    if (named ? text_equal(named, "none") : is_locked_out)
         return NULL;
     if (!named) {
-        const struct cudnn *kept =
-            cudnn_at(toolchain_path(&(struct toolchain){.local = survey->previous}, "cudnn"), toolkit->version);
-        bool same_toolkit =
-            text_equal(toolchain_path(&(struct toolchain){.local = survey->previous}, "cuda"), toolkit->path);
+        const struct cudnn *kept = cudnn_at(survey->previous.cudnn, toolkit->version);
+        bool same_toolkit = text_equal(survey->previous.cuda, toolkit->path);
         return kept && same_toolkit ? kept : cudnn_find(toolkit);
     }
-    cuda_selection.named = true; /* whoever names a cuDNN wants CUDA */
+    survey->cuda.named = true; /* whoever names a cuDNN wants CUDA */
     const struct cudnn *cudnn = cudnn_at(named, toolkit->version);
     if (!cudnn)
         fail("--cudnn %s holds no include/cudnn.h with a version; unpack cuDNN and name its folder, or pass --cudnn "
@@ -100,24 +108,27 @@ static const struct cudnn *choose_cudnn(struct survey *survey, const struct cuda
 }
 
 static void record_cudnn(struct survey *survey, const struct cudnn *cudnn) {
-    survey_path(survey, "cudnn", cudnn->path);
-    survey_fact(survey, "cudnn", cudnn->version);
+    survey->toolchain.local.cudnn = cudnn->path;
+    survey->toolchain.lock.cudnn = cudnn->version;
     if (places_all(cudnn->include, "cudnn*").count == os_list(cudnn->include).count)
-        survey_tree(survey, "cudnn_include", cudnn->include);
+        survey_tree(survey, &survey->toolchain.local.cudnn_include, cudnn->include);
     strings_add(&survey->found, text_format("cuDNN: %s at %s", cudnn->version, path_native(cudnn->path)));
 }
 
 static void record_places(struct survey *survey, const struct cuda_toolkit *toolkit, const struct view *view) {
-    survey_path(survey, "cuda", toolkit->path);
-    survey_path(survey, "cuda_include", in_view(survey, "include"));
-    survey_path(survey, "cuda_library", in_view(survey, view_library_folder(view)));
+    survey->toolchain.local.cuda = toolkit->path;
+    survey->toolchain.local.cuda_include = in_view(survey, "include");
+    survey->toolchain.local.cuda_library = in_view(survey, view_library_folder(view));
     if (toolkit->for_windows)
-        survey_path(survey, "runtime", in_view(survey, "bin"));
+        strings_add(&survey->toolchain.local.runtime, in_view(survey, "bin"));
     /* A shared folder is no tree, or any other package would change the lock. The fact covers what no tree does. */
-    survey_fact(survey, "cuda_headers",
-                view_headers_hash(view, toolkit->shared ? (struct strings){0} : toolkit->include));
+    survey->toolchain.lock.cuda_headers =
+        view_headers_hash(view, toolkit->shared ? (struct strings){0} : toolkit->include);
     LIST_FOR_EACH(folder, toolkit->include)
-        (toolkit->shared ? survey_path : survey_tree)(survey, "private_include", *folder);
+        if (toolkit->shared)
+            strings_add(&survey->toolchain.local.private_include, *folder);
+        else
+            survey_tree(survey, &survey->toolchain.local.private_include, *folder);
 }
 
 static void add_usage(struct survey *survey, const char *name, const char *value) {
@@ -139,20 +150,34 @@ static void advise_tensorflow(struct survey *survey, const struct cuda_toolkit *
         STRINGS_ADD(&survey->usage, "", "It splits TF_CUDA_PATHS at commas: choose a directory without one.");
 }
 
+static void record_for_clang(struct toolchain *toolchain) {
+    const char *cuda = toolchain->lock.cuda, *backend = toolchain->settings.backend->name;
+    if (!toolchain_find_tool(toolchain, PROGRAM_LIBDEVICE))
+        fail("CUDA %s has no libdevice; install the whole toolkit", cuda);
+    bool is_tried = text_compare_versions(cuda, FIRST_CUDA) >= 0 && text_compare_versions(cuda, FIRST_UNTRIED_CUDA) < 0;
+    if (!is_tried && !toolchain->settings.allow_unsupported)
+        fail("the %s back end supports CUDA 12 and 13, not %s; name another toolkit with --cuda, or add "
+             "--allow-unsupported",
+             backend, cuda);
+    if (text_compare_versions(toolchain->lock.clang, FIRST_CLANG) < 0 && !toolchain->settings.allow_unsupported)
+        fail("the %s back end needs clang " FIRST_CLANG " for CUDA, not %s; install it, or add --allow-unsupported",
+             backend, toolchain->lock.clang);
+    strings_add(&toolchain->local.library, path_join(toolchain->directory, CUDA_MINGW_DIRECTORY "/lib"));
+}
+
 static void record_toolkit(void *context) {
     struct survey *survey = context;
-    const struct cuda_toolkit *toolkit = cuda_selection.toolkit;
+    const struct cuda_toolkit *toolkit = survey->cuda.toolkit;
     if (!view_may_write(in_view(survey, ".")))
         fail("%s was not made by vcwrap, and is where its view of CUDA goes; move it away",
              path_native(in_view(survey, ".")));
     record_nvcc(survey, toolkit);
     const struct cudnn *cudnn = choose_cudnn(survey, toolkit);
-    cuda_selection.view = view_plan(toolkit, cudnn);
-    record_parts(survey, toolkit, &cuda_selection.view);
-    record_places(survey, toolkit, &cuda_selection.view);
-    const char *obstacle = cuda_mingw_survey(survey);
-    if (obstacle)
-        fail("%s", obstacle);
+    survey->cuda.view = view_plan(toolkit, cudnn);
+    record_parts(survey, toolkit, &survey->cuda.view);
+    record_places(survey, toolkit, &survey->cuda.view);
+    if (is_by_clang(survey))
+        record_for_clang(&survey->toolchain);
     if (cudnn)
         record_cudnn(survey, cudnn);
     cuda_settle_architectures(survey);
@@ -163,30 +188,29 @@ static void record_overlay(struct survey *survey) {
     struct overlay_patches patches = overlay_stored(survey->toolchain.directory);
     struct strings names = {0};
     LIST_FOR_EACH(patch, patches) {
-        const char *failure = overlay_apply(&cuda_selection.view, patch).failure;
+        const char *failure = overlay_apply(&survey->cuda.view, patch).failure;
         if (failure)
             fail("the patch %s does not apply to CUDA %s (%s); take it back with `%s`", patch->name,
-                 cuda_selection.toolkit->version, failure,
+                 survey->cuda.toolkit->version, failure,
                  quoting_display(
                      STRINGS("vcwrap", "overlay", path_native(survey->toolchain.directory), "--remove", patch->name)));
         strings_add(&names, patch->name);
     }
     if (!patches.count)
         return;
-    survey_fact(survey, "overlay", overlay_hash(patches));
+    survey->toolchain.lock.overlay = overlay_hash(patches);
     strings_add(&survey->found, text_concat("Patches: ", strings_join(names, ", ")));
 }
 
 void cuda_survey_record(struct survey *survey) {
     bool asked = cli_has(survey->call, "--cuda-arch") ||
                  (cli_has(survey->call, "--cudnn") && !text_equal(cli_value(survey->call, "--cudnn"), "none"));
-    if (!cuda_selection.toolkit) {
-        (void)survey_place(survey, "--cudnn"); /* remembered for a later --cuda */
+    if (!survey->cuda.toolkit) {
         if (asked)
             warn("--cuda-arch and --cudnn have no effect without a CUDA toolkit; name one with --cuda PATH");
         return;
     }
-    cuda_selection.named |= asked || overlay_stored(survey->toolchain.directory).count;
+    survey->cuda.named |= asked || overlay_stored(survey->toolchain.directory).count;
     /* Recording only appends, so the earlier counts take it all back. */
     struct survey before = *survey;
     const char *failure = fail_catch(record_toolkit, survey);
@@ -195,18 +219,5 @@ void cuda_survey_record(struct survey *survey) {
         return;
     }
     *survey = before;
-    cuda_selection_give_up(failure);
-}
-
-void cuda_write(struct survey *survey) {
-    if (inspection_program())
-        file_copy_program(inspection_program(), survey_claim(survey, "bin/" INSPECTION_PROGRAM));
-    if (!cuda_selection.toolkit)
-        return;
-    const char *root = survey_claim(survey, VIEW_FOLDER), *cudnn = toolchain_fact(&survey->toolchain, "cudnn");
-    if (cudnn)
-        view_repeat_cudnn_version(&cuda_selection.view, cudnn);
-    view_write(&cuda_selection.view, root);
-    if (toolchain_fact(&survey->toolchain, "overlay"))
-        view_write_include(&cuda_selection.view, root, survey_claim(survey, OVERLAY_INCLUDE));
+    cuda_selection_give_up(&survey->cuda, failure);
 }

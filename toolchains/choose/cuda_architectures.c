@@ -1,4 +1,4 @@
-#include "toolchains/choose/cuda_selection.h"
+#include "toolchains/choose/survey.h"
 #include "toolchains/find/cuda/gpus.h"
 #include "wrappers/backends/cuda/architectures.h"
 #include "wrappers/base/text.h"
@@ -25,21 +25,20 @@ static void resolve_native(struct survey *survey, struct architectures *list, co
 
 void cuda_settle_architectures(struct survey *survey) {
     const struct toolchain *toolchain = &survey->toolchain;
-    const char *text = settings_get(&toolchain->settings, "cuda", "architectures");
+    const char *text = toolchain->settings.architectures;
     bool from_flag = cli_has(survey->call, "--cuda-arch");
-    bool from_variable = !from_flag && !*text && !survey->locked.count && os_variable(TENSORFLOW_VARIABLE);
+    bool from_variable = !from_flag && !*text && !survey->locked.fingerprint && os_variable(TENSORFLOW_VARIABLE);
     const char *origin = from_flag ? "--cuda-arch" : from_variable ? TENSORFLOW_VARIABLE : SETTINGS_FILE;
     struct architectures list =
         architectures_parse(from_variable ? text_unquote(os_variable(TENSORFLOW_VARIABLE)) : text, origin);
     bool resolves = list.native && (from_flag || from_variable);
     if (resolves)
         resolve_native(survey, &list, origin);
-    const char *lacking =
-        architectures_lacking(list, toolchain_fact(toolchain, "cuda_architectures"), toolchain_fact(toolchain, "cuda"));
+    const char *lacking = architectures_lacking(list, toolchain->lock.cuda_architectures, toolchain->lock.cuda);
     if (lacking)
         fail("%s; change %s", lacking, origin);
     if (resolves || from_variable)
-        survey_set(survey, "cuda", "architectures", architectures_format(list));
+        SURVEY_SET(survey, architectures, architectures_format(list));
     strings_add(&survey->found,
                 architectures_empty(list)
                     ? "Architectures: what the build asks for, or else nvcc's default; --cuda-arch chooses"

@@ -1,7 +1,7 @@
 /* Whether a toolkit and a host compiler accept each other. There are two gates: NVIDIA's host_config.h refuses
  * compilers, and Microsoft's STL refuses old CUDA releases (STL1002). */
 #pragma once
-#include "toolchains/choose/cuda.h"
+#include "toolchains/find/cuda/host_compilers.h"
 #include "toolchains/find/cuda/toolkit.h"
 
 /* From best to worst. */

@@ -1,5 +1,6 @@
 #include "toolchains/choose/cuda_selection.h"
 
+#include "toolchains/choose/cuda.h"
 #include "toolchains/choose/cuda_gates.h"
 #include "toolchains/find/cuda/releases.h"
 #include "wrappers/base/file.h"
@@ -7,13 +8,13 @@
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 
-struct cuda_selection cuda_selection;
+#include <string.h>
 
-void cuda_selection_give_up(const char *reason) {
-    if (cuda_selection.named)
+void cuda_selection_give_up(struct cuda_selection *selection, const char *reason) {
+    if (selection->named)
         fail("%s", reason);
     warn("going on without CUDA (--cuda none says so for good): %s", reason);
-    cuda_selection.toolkit = NULL;
+    selection->toolkit = NULL;
 }
 
 void cuda_selection_refuse_view(const struct survey *survey, const char *flag, const char *path) {
@@ -37,63 +38,58 @@ static const struct cuda_toolkit *named_toolkit(const struct survey *survey, con
     return toolkit;
 }
 
-static void offer(const struct cuda_toolkit *toolkit, const char *locked_version) {
+static void offer(struct survey *survey, const struct cuda_toolkit *toolkit, const char *locked_version) {
     if (!toolkit->nvcc || !cuda_toolkit_header(toolkit, "cuda_runtime.h") ||
         (locked_version && !text_after(locked_version, text_concat(toolkit->version, "."))))
         return;
-    LIST_FOR_EACH(known, cuda_selection.offered)
+    LIST_FOR_EACH(known, survey->cuda.offered)
         if (text_equal(known->path, toolkit->path))
             return;
-    LIST_ADD(&cuda_selection.offered, *toolkit);
+    LIST_ADD(&survey->cuda.offered, *toolkit);
 }
 
 void cuda_survey_find(struct survey *survey) {
-    cuda_selection = (struct cuda_selection){0};
-    const char *place = survey_place(survey, "--cuda");
+    const char *place = survey->toolchain.local.given_cuda;
     if (text_equal(place, "none"))
         return;
     if (place) {
-        cuda_selection.named = true;
-        offer(named_toolkit(survey, place), NULL);
+        survey->cuda.named = true;
+        offer(survey, named_toolkit(survey, place), NULL);
         return;
     }
-    const char *locked_version = toolchain_fact(&(struct toolchain){.lock = survey->locked}, "cuda");
-    if (survey->locked.count && !locked_version)
+    const char *locked_nvcc = ini_get(&survey->locked.tools, "tools", program_keys[PROGRAM_NVCC]);
+    const char *locked_version = locked_nvcc && strchr(locked_nvcc, ' ') ? strchr(locked_nvcc, ' ') + 1 : NULL;
+    if (survey->locked.fingerprint && !locked_version)
         return;
     /* The last choice comes first, so that `init` from another shell does not change the toolchain. */
-    const char *last = toolchain_path(&(struct toolchain){.local = survey->previous}, "cuda");
+    const char *last = survey->previous.cuda;
     const struct cuda_toolkit *kept = last ? cuda_toolkit_at(last) : NULL;
     if (kept) {
         struct cuda_toolkit toolkit = *kept;
         toolkit.origin = "the last init";
-        offer(&toolkit, locked_version);
+        offer(survey, &toolkit, locked_version);
     }
     struct cuda_toolkits found = cuda_toolkits_find();
     LIST_FOR_EACH(toolkit, found)
-        offer(toolkit, locked_version);
-}
-
-static const char *backend_of(const struct survey *survey, const struct host_compiler *host) {
-    if (text_equal(host->family, "msvc"))
-        return "msvc";
-    const char *backend = settings_get(&survey->toolchain.settings, "vcwrap", "backend");
-    return host->msc_ver ? "clang-cl" : text_among(backend, "native clang-cl") ? backend : "mingw";
+        offer(survey, toolkit, locked_version);
 }
 
 /* Why the back end cannot use this toolkit with any compiler, or NULL. */
-static const char *unsuited(const struct survey *survey, const struct cuda_toolkit *toolkit, const char *backend) {
-    if (!text_equal(backend, "native") &&
-        !text_equal(settings_get(&survey->toolchain.settings, "vcwrap", "target"), "x64"))
+static const char *unsuited(const struct settings *settings, const struct cuda_toolkit *toolkit) {
+    const struct backend *backend = settings->backend;
+    bool wants_windows = backend->cuda == CUDA_BY_WINDOWS_NVCC;
+    bool can_run_windows = OS_IS_WINDOWS || backend->launch == LAUNCH_WINDOWS;
+    if (!text_equal(settings->target->name, TARGET_X64->name))
         return "compiles for x64 alone; choose that target";
-    if (toolkit->for_windows && !text_among(backend, OS_IS_WINDOWS ? "msvc clang-cl" : "msvc"))
+    if (toolkit->for_windows && !(wants_windows && can_run_windows))
         return text_format("is for Windows, and the %s back end cannot run its nvcc.exe here; use --backend msvc%s",
-                           backend, OS_IS_WINDOWS || text_equal(backend, "clang-cl") ? "" : ", or a toolkit for Linux");
+                           backend->name, OS_IS_WINDOWS || wants_windows ? "" : ", or a toolkit for Linux");
     if (!toolkit->for_windows && OS_IS_WINDOWS)
         return "is for Linux; name a toolkit for Windows";
-    if (!toolkit->for_windows && text_among(backend, "msvc clang-cl"))
+    if (!toolkit->for_windows && wants_windows)
         return text_format("is for Linux, which the %s back end cannot use; use --backend native or mingw, or "
                            "--backend msvc with a toolkit for Windows",
-                           backend);
+                           backend->name);
     return NULL;
 }
 
@@ -138,20 +134,18 @@ static const char *describe(struct pairing pairing, const struct host_compiler *
 }
 
 size_t cuda_choose_host(struct survey *survey, const struct host_compiler *candidates, size_t count) {
-    cuda_selection.toolkit = NULL;
+    survey->cuda.toolkit = NULL;
     if (!count)
         return 0;
-    const char *backend = backend_of(survey, candidates);
-    cuda_selection.by_clang = text_equal(backend, "mingw");
     struct pairing best = {0};
-    LIST_FOR_EACH(toolkit, cuda_selection.offered) {
-        const char *obstacle = unsuited(survey, toolkit, backend);
-        if (obstacle && cuda_selection.named)
+    LIST_FOR_EACH(toolkit, survey->cuda.offered) {
+        const char *obstacle = unsuited(&survey->toolchain.settings, toolkit);
+        if (obstacle && survey->cuda.named)
             fail("CUDA %s at %s %s, or pass --cuda none", toolkit->version, path_native(toolkit->path), obstacle);
         if (obstacle)
             continue;
-        if (cuda_selection.by_clang) { /* nvcc's gates do not apply */
-            cuda_selection.toolkit = toolkit;
+        if (survey->toolchain.settings.backend->cuda == CUDA_BY_CLANG) { /* nvcc's gates do not apply */
+            survey->cuda.toolkit = toolkit;
             return 0;
         }
         struct pairing pairing = pair(toolkit, candidates, count);
@@ -163,15 +157,17 @@ size_t cuda_choose_host(struct survey *survey, const struct host_compiler *candi
     if (!best.toolkit)
         return 0;
     const struct host_compiler *host = &candidates[best.host];
-    cuda_selection.unsupported = best.verdict.outcome == CUDA_FAILS;
-    if (cuda_selection.unsupported && !settings_is_on(&survey->toolchain.settings, "cuda", "allow_unsupported")) {
-        cuda_selection_give_up(text_format(
-            "CUDA %s does not work with %s%s: %s, according to %s; %s, or add --allow-unsupported to try it anyway",
-            best.toolkit->version, cuda_host_name(host), count > 1 ? " or any other compiler here" : "",
-            best.verdict.reason, best.verdict.judge, cuda_gates_mend(best.toolkit->version, host)));
+    survey->cuda.unsupported = best.verdict.outcome == CUDA_FAILS;
+    if (survey->cuda.unsupported && !survey->toolchain.settings.allow_unsupported) {
+        cuda_selection_give_up(
+            &survey->cuda,
+            text_format(
+                "CUDA %s does not work with %s%s: %s, according to %s; %s, or add --allow-unsupported to try it anyway",
+                best.toolkit->version, cuda_host_name(host), count > 1 ? " or any other compiler here" : "",
+                best.verdict.reason, best.verdict.judge, cuda_gates_mend(best.toolkit->version, host)));
         return 0;
     }
-    cuda_selection.toolkit = best.toolkit;
-    cuda_selection.fit = describe(best, candidates);
+    survey->cuda.toolkit = best.toolkit;
+    survey->cuda.fit = describe(best, candidates);
     return best.host;
 }

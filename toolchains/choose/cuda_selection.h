@@ -1,6 +1,5 @@
-/* Inside toolchains/cuda only: what the steps of survey.h hand on to each other. */
+/* What the steps of choose/cuda.h hand on to each other, and to the writers. */
 #pragma once
-#include "toolchains/choose/cuda.h"
 #include "toolchains/find/cuda/view.h"
 
 struct cuda_selection {
@@ -9,14 +8,13 @@ struct cuda_selection {
     const struct cuda_toolkit *toolkit; /* the choice; NULL without CUDA */
     const char *fit;                    /* a line that says how it fits the host compiler; may be NULL */
     bool unsupported;                   /* it does not, and the user allowed that */
-    bool by_clang;                      /* clang compiles the kernels, and nvcc is not run */
     struct view view;                   /* patched */
 };
 
-extern struct cuda_selection cuda_selection;
+struct survey;
 
 /* Ends the run if the user named the toolkit. Otherwise warns, and goes on without CUDA. */
-void cuda_selection_give_up(const char *reason);
+void cuda_selection_give_up(struct cuda_selection *selection, const char *reason);
 
 /* Ends the run if the place that a flag names lies in a view, which `init` would then make from itself. */
 void cuda_selection_refuse_view(const struct survey *survey, const char *flag, const char *path);

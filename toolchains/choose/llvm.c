@@ -42,7 +42,7 @@ static struct strings candidate_folders(void) {
 }
 
 struct llvm llvm_find(struct survey *survey) {
-    const char *given = survey_place(survey, "--llvm"), *variable = os_variable("BAZEL_LLVM");
+    const char *given = survey->toolchain.local.given_llvm, *variable = os_variable("BAZEL_LLVM");
     const char *named = given || !variable ? given : path_absolute(text_unquote(variable));
     if (named) {
         struct llvm llvm = llvm_in(directory_exists(path_join(named, "bin")) ? path_join(named, "bin") : named);
@@ -55,7 +55,7 @@ struct llvm llvm_find(struct survey *survey) {
     struct strings folders = candidate_folders();
     LIST_FOR_EACH(folder, folders) {
         struct llvm llvm = llvm_in(*folder);
-        if (llvm.bin && text_equal(llvm.version, ini_get(&survey->locked, "facts", "clang")))
+        if (llvm.bin && text_equal(llvm.version, survey->locked.clang))
             return llvm;
         if (llvm.bin && (!best.bin || text_compare_versions(llvm.version, best.version) > 0))
             best = llvm;
@@ -80,11 +80,11 @@ static const char *find_library(const struct llvm *llvm, const char *stem) {
 
 /* Where the tools are small programs around shared libraries, those decide the output. */
 static void record_libraries(struct survey *survey, const struct llvm *llvm) {
-    static const char *const libraries[][2] = {{"compiler.clang", "libclang-cpp"}, {"compiler.llvm", "libLLVM"}};
+    static const char *const libraries[][2] = {{"clang", "libclang-cpp"}, {"llvm", "libLLVM"}};
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         const char *path = find_library(llvm, libraries[i][1]);
         if (path)
-            survey_tool(survey, libraries[i][0], path, NULL);
+            survey_tool_part(survey, PROGRAM_COMPILER, libraries[i][0], path, NULL);
     }
 }
 
@@ -101,21 +101,24 @@ static void probe_flags(struct survey *survey, const struct llvm *llvm) {
         if (!refused)
             strings_add(&known, text_copy(flags[i], strcspn(flags[i], "=")));
     }
-    survey_fact(survey, "compiler_flags", strings_join(known, " "));
+    survey->toolchain.lock.compiler_flags = known;
 }
 
 void llvm_record(struct survey *survey, const struct llvm *llvm, const char *linker) {
-    static const char *const optional[][2] = {
-        {"assembler", "llvm-ml"}, {"rc", "llvm-rc"}, {"mt", "llvm-mt"}, {"undname", "llvm-undname"}, {"ar", "llvm-ar"}};
-    survey_fact(survey, "clang", llvm->version);
-    survey_tool(survey, "compiler", llvm_program(llvm, "clang"), llvm->version);
+    static const char *const optional[PROGRAM_COUNT] = {[PROGRAM_ASSEMBLER] = "llvm-ml",
+                                                        [PROGRAM_RC] = "llvm-rc",
+                                                        [PROGRAM_MT] = "llvm-mt",
+                                                        [PROGRAM_UNDNAME] = "llvm-undname",
+                                                        [PROGRAM_AR] = "llvm-ar"};
+    survey->toolchain.lock.clang = llvm->version;
+    survey_tool(survey, PROGRAM_COMPILER, llvm_program(llvm, "clang"), llvm->version);
     record_libraries(survey, llvm);
-    survey_tool(survey, "linker", llvm_program(llvm, linker), llvm->version);
-    survey_tool(survey, "archiver", llvm_program(llvm, "llvm-lib"), llvm->version);
-    for (size_t i = 0; i < COUNT_OF(optional); i++)
-        if (file_exists(llvm_program(llvm, optional[i][1])))
-            survey_tool(survey, optional[i][0], llvm_program(llvm, optional[i][1]), llvm->version);
-    survey_tree(survey, "private_include", llvm->headers);
+    survey_tool(survey, PROGRAM_LINKER, llvm_program(llvm, linker), llvm->version);
+    survey_tool(survey, PROGRAM_ARCHIVER, llvm_program(llvm, "llvm-lib"), llvm->version);
+    for (enum program program = 0; program < PROGRAM_COUNT; program++)
+        if (optional[program] && file_exists(llvm_program(llvm, optional[program])))
+            survey_tool(survey, program, llvm_program(llvm, optional[program]), llvm->version);
+    survey_tree(survey, &survey->toolchain.local.private_include, llvm->headers);
     probe_flags(survey, llvm);
     strings_add(&survey->found, text_format("LLVM %s in %s", llvm->version, path_native(llvm->bin)));
 }

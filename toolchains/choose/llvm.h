@@ -1,4 +1,4 @@
-/* LLVM's part in `init`. The surveys have the contract of msvc_survey(). */
+/* LLVM's part in `init`. */
 #pragma once
 #include "toolchains/choose/survey.h"
 
@@ -17,11 +17,3 @@ struct llvm llvm_find(struct survey *survey);
 const char *llvm_program(const struct llvm *llvm, const char *name);
 /* Records the tools, with `linker` as lld's name, and probes clang's flags. */
 void llvm_record(struct survey *survey, const struct llvm *llvm, const char *linker);
-
-const char *clang_cl_survey(struct survey *survey);
-const char *mingw_survey(struct survey *survey);
-
-/* Writes the headers that let clang use GCC's C++ library. */
-void mingw_write_headers(struct survey *survey);
-/* Writes the file that lets clang find system headers in any letter case. */
-void llvm_write_case_file(struct survey *survey);

@@ -14,12 +14,7 @@ const char *lock_tree_value(const char *listing);
 const char *lock_finish(struct survey *survey);
 
 /* Reads a lock. A file that is none, or is from a newer vcwrap, ends the run. */
-struct ini lock_read(const char *path);
+struct lock lock_read(const char *path);
 
 /* Gives the survey the settings that `survey->locked` records. */
 void lock_apply_settings(struct survey *survey);
-
-/* One phrase for each tool, tree, fact or setting that is not the same in both. */
-struct strings lock_differences(const struct ini *wanted, const struct ini *found);
-/* The same for a lock's settings alone, against those of a vcwrap.ini. */
-struct strings lock_setting_differences(const struct ini *lock, const struct settings *settings);

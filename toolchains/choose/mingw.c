@@ -1,7 +1,6 @@
 /* Finds MinGW-w64 by asking clang where it would look. */
 #include "toolchains/choose/cuda.h"
 #include "toolchains/choose/llvm.h"
-#include "toolchains/write/template.h"
 #include "wrappers/base/capture.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -60,28 +59,28 @@ static bool any_has(struct strings directories, const char *name) {
 static void record(struct survey *survey, const struct mingw *mingw) {
     const char *outer = NULL;
     LIST_FOR_EACH(directory, mingw->cxx_include) {
-        survey_path(survey, "cxx_include", *directory);
+        strings_add(&survey->toolchain.local.cxx_include, *directory);
         if (!outer || !path_inside(*directory, outer))
-            survey_tree(survey, "private_include", outer = *directory);
+            survey_tree(survey, &survey->toolchain.local.private_include, outer = *directory);
     }
     LIST_FOR_EACH(directory, mingw->include)
-        survey_tree(survey, "include", *directory);
+        survey_tree(survey, &survey->toolchain.local.include, *directory);
     LIST_FOR_EACH(directory, mingw->library) {
-        survey_tree(survey, "library", *directory);
-        survey_path(survey, "runtime", *directory);
+        survey_tree(survey, &survey->toolchain.local.library, *directory);
+        strings_add(&survey->toolchain.local.runtime, *directory);
         if (directory_exists(path_join(path_parent(*directory), "bin")))
-            survey_path(survey, "runtime", path_join(path_parent(*directory), "bin"));
+            strings_add(&survey->toolchain.local.runtime, path_join(path_parent(*directory), "bin"));
     }
     strings_add(&survey->found, text_format("MinGW-w64 in %s", path_native(path_parent(mingw->include.items[0]))));
 }
 
 const char *mingw_survey(struct survey *survey) {
-    if (!text_equal(settings_get(&survey->toolchain.settings, "vcwrap", "target"), "x64"))
+    if (survey->toolchain.settings.target != TARGET_X64)
         return "it builds for x64 only";
     struct llvm llvm = llvm_find(survey);
     if (!llvm.bin)
         return LLVM_MISSING;
-    const char *sysroot = survey_place(survey, "--mingw");
+    const char *sysroot = survey->toolchain.local.given_mingw;
     struct mingw mingw = {0};
     find_headers(&llvm, sysroot, &mingw);
     find_libraries(&llvm, sysroot, &mingw);
@@ -96,8 +95,4 @@ const char *mingw_survey(struct survey *survey) {
     llvm_record(survey, &llvm, "ld.lld");
     record(survey, &mingw);
     return NULL;
-}
-
-void mingw_write_headers(struct survey *survey) {
-    survey_write(survey, MENDED_HEADERS "/mutex", template_fill("mingw/mutex", (struct strings){0}));
 }

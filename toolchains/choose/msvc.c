@@ -2,98 +2,102 @@
 
 #include "toolchains/choose/msvc_choice.h"
 #include "toolchains/choose/msvc_probe.h"
-#include "wrappers/backends/msvc/host.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/run/wine/wine.h"
 
-static const struct {
-    const char *tool, *program;
-} tools[] = {{"compiler", "cl"},     {"linker", "link"}, {"archiver", "lib"}, {"dumpbin", "dumpbin"},
-             {"undname", "undname"}, {"rc", "rc"},       {"mt", "mt"}};
-
-static void record_each(struct survey *survey, void (*record)(struct survey *, const char *, const char *),
-                        const char *key, struct strings of_toolset, struct strings of_sdk) {
+static void record_trees(struct survey *survey, struct strings *list, struct strings of_toolset,
+                         struct strings of_sdk) {
     strings_extend(&of_toolset, of_sdk);
     LIST_FOR_EACH(path, of_toolset)
-        record(survey, key, *path);
+        survey_tree(survey, list, *path);
 }
 
 static void record_libraries(struct survey *survey, const struct msvc_choice *choice) {
     const struct msvc_toolset *toolset = choice->toolset;
     const struct msvc_sdk *sdk = choice->sdk;
-    record_each(survey, survey_tree, "include", msvc_toolset_includes(toolset), msvc_sdk_includes(sdk));
-    record_each(survey, survey_tree, "library", msvc_toolset_libraries(toolset, choice->target),
-                msvc_sdk_libraries(sdk, choice->target));
-    record_each(survey, survey_path, "runtime", msvc_toolset_runtimes(toolset, choice->target),
-                msvc_sdk_runtimes(sdk, choice->target));
-    survey_path(survey, "toolset_root", toolset->directory);
-    survey_path(survey, "sdk_root", sdk->root);
-    if (toolset->install->named && !survey_place(survey, "--vs"))
-        survey_path(survey, MSVC_NAMED_INSTALL, toolset->install->root);
-    survey_fact(survey, "toolset", toolset->version);
-    survey_fact(survey, "msc_ver", text_format("%u", toolset->msc_ver));
-    survey_fact(survey, "sdk", sdk->version);
+    struct local *local = &survey->toolchain.local;
+    record_trees(survey, &local->include, msvc_toolset_includes(toolset), msvc_sdk_includes(sdk));
+    record_trees(survey, &local->library, msvc_toolset_libraries(toolset, choice->target),
+                 msvc_sdk_libraries(sdk, choice->target));
+    strings_extend(&local->runtime, msvc_toolset_runtimes(toolset, choice->target));
+    strings_extend(&local->runtime, msvc_sdk_runtimes(sdk, choice->target));
+    local->toolset_root = toolset->directory;
+    local->sdk_root = sdk->root;
+    if (toolset->install->named && !local->given_vs)
+        local->named_visual_studio = toolset->install->root;
+    survey->toolchain.lock.toolset = toolset->version;
+    survey->toolchain.lock.msc_ver = toolset->msc_ver;
+    survey->toolchain.lock.sdk = sdk->version;
     STRINGS_ADD(&survey->found,
                 text_format("Visual C++ %s (%u) in %s: %s", toolset->version, toolset->year,
                             path_native(toolset->install->root), choice->reason),
                 text_format("Windows SDK %s in %s", sdk->version, path_native(sdk->root)));
 }
 
-/* `suffix` goes after each key. */
-static void record_programs(struct survey *survey, const struct msvc_choice *choice, const char *target,
-                            const char *suffix) {
-    struct strings folders = msvc_toolset_programs(choice->toolset, target);
+/* Returns their folders. */
+static struct strings record_programs(struct survey *survey, const struct msvc_choice *choice,
+                                      const struct target *target) {
+    static const char *const names[PROGRAM_COUNT] = {[PROGRAM_COMPILER] = "cl",
+                                                     [PROGRAM_LINKER] = "link",
+                                                     [PROGRAM_ARCHIVER] = "lib",
+                                                     [PROGRAM_DUMPBIN] = "dumpbin",
+                                                     [PROGRAM_UNDNAME] = "undname",
+                                                     [PROGRAM_RC] = "rc",
+                                                     [PROGRAM_MT] = "mt"};
+    struct strings folders = msvc_toolset_programs(choice->toolset, target->name);
     const char *version = choice->toolset->version;
-    const char *assembler = msvc_find_program(STRINGS(folders.items[0]), text_equal(target, "x86") ? "ml" : "ml64");
+    const char *assembler = target->assembler ? msvc_find_program(STRINGS(folders.items[0]), target->assembler) : NULL;
     if (assembler)
-        survey_tool(survey, text_concat("assembler", suffix), assembler, version);
+        survey_tool(survey, PROGRAM_ASSEMBLER, assembler, version);
     /* cl.exe is only a driver: a patch may change the passes and leave it alone. */
     static const char *const passes[] = {"c1", "c1xx", "c2"};
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         const char *pass = file_find_any_case(folders.items[0], text_concat(passes[i], ".dll"));
         if (pass)
-            survey_tool(survey, text_format("compiler%s.%s", suffix, passes[i]), pass, version);
+            survey_tool_part(survey, PROGRAM_COMPILER, passes[i], pass, version);
     }
     strings_extend(&folders, msvc_sdk_programs(choice->sdk));
-    for (size_t i = 0; i < COUNT_OF(tools); i++) {
-        const char *program = msvc_find_program(folders, tools[i].program);
-        bool of_sdk = program && path_inside(program, choice->sdk->root);
-        if (program)
-            survey_tool(survey, text_concat(tools[i].tool, suffix), program, of_sdk ? choice->sdk->version : version);
+    for (enum program program = 0; program < PROGRAM_COUNT; program++) {
+        const char *path = names[program] ? msvc_find_program(folders, names[program]) : NULL;
+        if (path)
+            survey_tool(survey, program, path, path_inside(path, choice->sdk->root) ? choice->sdk->version : version);
     }
-    LIST_FOR_EACH(folder, folders)
-        survey_path(survey, text_concat("programs", suffix), *folder);
+    return folders;
 }
 
-static void record_host_target(struct survey *survey, const struct msvc_choice *choice) {
-    struct strings own = msvc_toolset_libraries(choice->toolset, "x64"), sdk = msvc_sdk_libraries(choice->sdk, "x64");
-    if (!own.count || !sdk.count || !msvc_toolset_programs(choice->toolset, "x64").count)
+static void record_host_tools(struct survey *survey, const struct msvc_choice *choice) {
+    const char *host = TARGET_X64->name;
+    struct strings own = msvc_toolset_libraries(choice->toolset, host), sdk = msvc_sdk_libraries(choice->sdk, host);
+    if (!own.count || !sdk.count || !msvc_toolset_programs(choice->toolset, host).count)
         return;
-    record_programs(survey, choice, "x64", MSVC_HOST_TARGET);
-    record_each(survey, survey_tree, "library" MSVC_HOST_TARGET, own, sdk);
+    survey->toolchain.purpose = PURPOSE_HOST_TOOLS;
+    survey->toolchain.local.programs_x64 = record_programs(survey, choice, TARGET_X64);
+    survey->toolchain.purpose = PURPOSE_BUILD;
+    record_trees(survey, &survey->toolchain.local.library_x64, own, sdk);
 }
 
 static const char *reproducibility(const struct toolchain *toolchain) {
-    if (toolchain_fact_has(toolchain, "compiler_flags", "/pathmap"))
+    if (strings_contain(toolchain->lock.compiler_flags, "/pathmap"))
         return "Reproducible: objects, libraries and programs; Microsoft's PDBs are not promised";
-    if (toolchain_fact_has(toolchain, "compiler_flags", "/Brepro"))
+    if (strings_contain(toolchain->lock.compiler_flags, "/Brepro"))
         return "Reproducible within one directory only, since this cl has no /pathmap; Microsoft's PDBs are not "
                "promised";
     return "Not reproducible, since this cl has no /Brepro";
 }
 
 const char *msvc_survey(struct survey *survey) {
-    struct msvc_choice choice = msvc_choose(survey, true);
+    struct msvc_choice choice = msvc_choose(survey);
     if (choice.obstacle)
         return choice.obstacle;
     record_libraries(survey, &choice);
-    record_programs(survey, &choice, choice.target, "");
-    if (!text_equal(choice.target, "x64"))
-        record_host_target(survey, &choice);
-    if (!OS_IS_WINDOWS && !toolchain_path(&survey->toolchain, "wine"))
-        survey_path(survey, "wine", wine_find(&survey->toolchain));
+    const struct target *target = survey->toolchain.settings.target;
+    survey->toolchain.local.programs = record_programs(survey, &choice, target);
+    if (target != TARGET_X64)
+        record_host_tools(survey, &choice);
+    if (!OS_IS_WINDOWS)
+        survey->toolchain.local.wine = wine_find(&survey->toolchain);
     msvc_probe(survey);
     if (toolchain_is_reproducible(&survey->toolchain))
         strings_add(&survey->found, reproducibility(&survey->toolchain));
@@ -101,7 +105,7 @@ const char *msvc_survey(struct survey *survey) {
 }
 
 const char *msvc_survey_libraries(struct survey *survey) {
-    struct msvc_choice choice = msvc_choose(survey, false);
+    struct msvc_choice choice = msvc_choose(survey);
     if (!choice.obstacle)
         record_libraries(survey, &choice);
     return choice.obstacle;

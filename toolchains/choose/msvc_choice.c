@@ -11,18 +11,12 @@ struct wish {
     const char *version, *source;
 };
 
-static const char *recorded(const struct ini *file, const char *key) {
-    LIST_FOR_EACH(entry, *file)
-        if (text_equal(entry->key, key))
-            return entry->value;
-    return NULL;
-}
-
-static struct wish wish_for(const struct survey *survey, const char *key, const char *bazel_variable) {
-    const char *flag = text_concat("--", key), *setting = settings_get(&survey->toolchain.settings, "msvc", key);
-    bool by_flag = survey->call && cli_has(survey->call, flag);
-    if (!by_flag && recorded(&survey->locked, key))
-        return (struct wish){recorded(&survey->locked, key), "the lock"};
+static struct wish wish_for(const struct survey *survey, const struct key *key, const char *locked,
+                            const char *bazel_variable) {
+    const char *flag = text_concat("--", key->name), *setting = settings_text(&survey->toolchain.settings, key);
+    bool by_flag = cli_has(survey->call, flag);
+    if (!by_flag && locked)
+        return (struct wish){locked, "the lock"};
     if (*setting && !text_among(text_lower(setting), "auto newest latest"))
         return (struct wish){setting, by_flag ? flag : SETTINGS_FILE};
     return (struct wish){by_flag ? NULL : os_variable(bazel_variable), bazel_variable};
@@ -117,12 +111,13 @@ static const char *nothing_found(const char *named, struct wish wish) {
     return obstacle;
 }
 
-struct msvc_choice msvc_choose(struct survey *survey, bool needs_programs) {
-    const char *named = survey_place(survey, "--vs");
-    const char *target = settings_get(&survey->toolchain.settings, "vcwrap", "target");
-    struct wish wish = wish_for(survey, "toolset", "BAZEL_VC_FULL_VERSION");
-    struct wish sdk_wish = wish_for(survey, "sdk", "BAZEL_WINSDK_FULL_VERSION");
-    struct msvc_machine machine = msvc_discover(named, recorded(&survey->previous, MSVC_NAMED_INSTALL));
+struct msvc_choice msvc_choose(struct survey *survey) {
+    const struct backend *backend = survey->toolchain.settings.backend;
+    const char *named = survey->toolchain.local.given_vs;
+    const char *target = survey->toolchain.settings.target->name;
+    struct wish wish = wish_for(survey, SETTING(toolset), survey->locked.toolset, "BAZEL_VC_FULL_VERSION");
+    struct wish sdk_wish = wish_for(survey, SETTING(sdk), survey->locked.sdk, "BAZEL_WINSDK_FULL_VERSION");
+    struct msvc_machine machine = msvc_discover(named, survey->previous.named_visual_studio);
     if (!machine.toolsets.count)
         return (struct msvc_choice){.obstacle = nothing_found(named, wish)};
 
@@ -131,7 +126,7 @@ struct msvc_choice msvc_choose(struct survey *survey, bool needs_programs) {
     const char *first_obstacle = NULL;
     LIST_FOR_EACH(toolset, wished) {
         const char *obstacle = library_obstacle(toolset, target, sdk_wish.version);
-        if (!obstacle && needs_programs)
+        if (!obstacle && backend->vendor == VENDOR_MICROSOFT)
             obstacle = program_obstacle(survey, toolset, target);
         if (!obstacle)
             LIST_ADD(&usable, *toolset);
@@ -147,7 +142,7 @@ struct msvc_choice msvc_choose(struct survey *survey, bool needs_programs) {
         warn("%s; it is ignored", *note);
     if (first_obstacle)
         warn("%s", first_obstacle);
-    size_t rank = choose_for_cuda(survey, usable, needs_programs ? "msvc" : "clang-cl");
+    size_t rank = choose_for_cuda(survey, usable, backend->name);
     const struct msvc_toolset *toolset = &usable.items[rank];
     return (struct msvc_choice){NULL, target, toolset, sdk_for(toolset->install, target, sdk_wish.version),
                                 reason_for(toolset, rank, wish)};

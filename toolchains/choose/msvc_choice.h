@@ -1,10 +1,7 @@
-/* Inside toolchains/msvc only: which toolset and SDK an `init` takes. */
+/* Which toolset and SDK an `init` takes. */
 #pragma once
 #include "toolchains/choose/survey.h"
 #include "toolchains/find/msvc/discovery.h"
-
-/* The path in vcwrap.local of an install that the environment named. BAZEL_VC soon names the wrappers instead. */
-#define MSVC_NAMED_INSTALL "named_visual_studio"
 
 struct msvc_choice {
     const char *obstacle; /* why there is no choice; then nothing else is set */
@@ -14,5 +11,5 @@ struct msvc_choice {
     const char *reason; /* why this toolset */
 };
 
-/* Ends the run if what the user named is not there. With `needs_programs`, only toolsets with cl count. */
-struct msvc_choice msvc_choose(struct survey *survey, bool needs_programs);
+/* Ends the run if what the user named is not there. For Microsoft's compiler, only toolsets with cl count. */
+struct msvc_choice msvc_choose(struct survey *survey);

@@ -9,14 +9,18 @@
 
 /* In order: the later ones read the object that the first makes. */
 static const struct probe {
-    const char *tool, *arguments;
+    enum program tool;
+    size_t known; /* the member of the lock that lists what the tool accepts */
+    const char *arguments;
     const char *flags; /* each is tried together with those accepted before it */
 } probes[] = {
-    {"compiler", "/nologo /c probe.c", "/Brepro /experimental:deterministic /pathmap:a=b"},
-    {"linker", "/nologo /dll /noentry /nodefaultlib /debug /incremental:no probe.obj",
+    {PROGRAM_COMPILER, offsetof(struct lock, compiler_flags), "/nologo /c probe.c",
+     "/Brepro /experimental:deterministic /pathmap:a=b"},
+    {PROGRAM_LINKER, offsetof(struct lock, linker_flags),
+     "/nologo /dll /noentry /nodefaultlib /debug /incremental:no probe.obj",
      "/Brepro /experimental:deterministic /PDBALTPATH:a"},
-    {"archiver", "/nologo /out:probe.lib probe.obj", "/Brepro"},
-    {"assembler", "/nologo /c /Foempty.obj", "/Brepro"},
+    {PROGRAM_ARCHIVER, offsetof(struct lock, archiver_flags), "/nologo /out:probe.lib probe.obj", "/Brepro"},
+    {PROGRAM_ASSEMBLER, offsetof(struct lock, assembler_flags), "/nologo /c /Foempty.obj", "/Brepro"},
 };
 
 static struct capture try_flags(const struct toolchain *toolchain, const char *directory, const struct probe *probe,
@@ -24,7 +28,7 @@ static struct capture try_flags(const struct toolchain *toolchain, const char *d
     struct strings argv = STRINGS(toolchain_tool(toolchain, probe->tool));
     strings_extend(&argv, flags);
     strings_extend(&argv, text_split(probe->arguments, " "));
-    if (text_equal(probe->tool, "assembler")) /* it reads options only before the file */
+    if (probe->tool == PROGRAM_ASSEMBLER) /* it reads options only before the file */
         strings_add(&argv, "empty.asm");
     return msvc_host_capture(toolchain, argv, directory);
 }
@@ -60,7 +64,7 @@ void msvc_probe(struct survey *survey) {
     file_write_text(path_join(directory, "time.c"), "__DATE__\n");
     file_write_text(path_join(directory, "empty.asm"), "END\n");
 
-    const char *compiler = toolchain_tool(toolchain, "compiler");
+    const char *compiler = toolchain_tool(toolchain, PROGRAM_COMPILER);
     struct capture answer = msvc_host_capture(
         toolchain, STRINGS(compiler, "/nologo", "/EP", "/wd4117", "/D__DATE__=redefined", "time.c"), directory);
     if (!answer.succeeded) {
@@ -70,12 +74,13 @@ void msvc_probe(struct survey *survey) {
         return;
     }
     for (size_t i = 0; i < COUNT_OF(probes); i++) {
-        if (!toolchain_has_tool(toolchain, probes[i].tool))
+        if (!toolchain_find_tool(toolchain, probes[i].tool))
             continue;
         struct strings accepted = accepted_flags(toolchain, directory, &probes[i]);
         if (i == 0 && strstr(answer.out, "redefined"))
             strings_add(&accepted, "/D__DATE__");
         const char *names = text_replace(text_replace(strings_join(accepted, " "), ":a=b", ""), ":a", "");
-        survey_fact(survey, text_concat(probes[i].tool, "_flags"), names);
+        schema_set(schema_key_at(lock_keys, probes[i].known), &survey->toolchain.lock,
+                   (struct ini_entry){.value = names});
     }
 }

@@ -22,7 +22,7 @@ static const char *helper_of(const char *compiler, const char *program) {
     return path ? os_real_path(path) : NULL;
 }
 
-static const char *optional_flags(const char *compiler) {
+static struct strings optional_flags(const char *compiler) {
     static const char *const trials[][2] = {
         {"-ffile-prefix-map", "-ffile-prefix-map=a=b"},
         {"-fno-canonical-system-headers", "-fno-canonical-system-headers"},
@@ -31,7 +31,7 @@ static const char *optional_flags(const char *compiler) {
     for (size_t i = 0; i < COUNT_OF(trials); i++)
         if (capture_output(STRINGS(compiler, trials[i][1], "-Werror", "-x", "c", "-E", "-")).succeeded)
             strings_add(&flags, trials[i][0]);
-    return strings_join(flags, " ");
+    return flags;
 }
 
 /* The compiler that CC names, now or at an earlier `init` here; NULL if there is none. */
@@ -42,22 +42,22 @@ static const char *named_compiler(const struct survey *survey) {
         return path;
     if (variable && !file_exists(variable) && !file_find_program(variable))
         fail("CC is \"%s\", which is not a program; set it to the path of gcc or clang alone, or unset it", variable);
-    path = toolchain_path(&(struct toolchain){.local = survey->previous}, "named_compiler");
+    path = survey->previous.named_compiler;
     return file_exists(path) ? path : NULL;
 }
 
 static void record(struct survey *survey, const struct host_compiler *compiler, const char *path) {
-    survey_tool(survey, "compiler", path, compiler->version);
-    survey_fact(survey, "compiler_family", compiler->family);
-    survey_fact(survey, "compiler_flags", optional_flags(path));
+    survey_tool(survey, PROGRAM_COMPILER, path, compiler->version);
+    survey->toolchain.lock.compiler_family = compiler->family;
+    survey->toolchain.lock.compiler_flags = optional_flags(path);
     for (size_t i = 0; i < COUNT_OF(helpers); i++) {
         const char *helper =
             text_among(compiler->family, helpers[i].families) ? helper_of(path, helpers[i].program) : NULL;
         if (helper)
-            survey_tool(survey, text_concat("compiler.", helpers[i].program), helper, NULL);
+            survey_tool_part(survey, PROGRAM_COMPILER, helpers[i].program, helper, NULL);
     }
     LIST_FOR_EACH(folder, compiler->include)
-        survey_tree(survey, "private_include", *folder);
+        survey_tree(survey, &survey->toolchain.local.private_include, *folder);
 }
 
 const char *native_survey(struct survey *survey) {
@@ -77,9 +77,9 @@ const char *native_survey(struct survey *survey) {
     if (!archiver && !(archiver = helper_of(path, "ar")))
         return "there is no ar on PATH; install binutils";
     record(survey, compiler, path);
-    survey_tool(survey, "ar", archiver, NULL);
+    survey_tool(survey, PROGRAM_AR, archiver, NULL);
     if (named)
-        survey_path(survey, "named_compiler", named);
+        survey->toolchain.local.named_compiler = named;
     strings_add(&survey->found, text_format("Compiler: %s %s at %s%s", compiler->family, compiler->version, path,
                                             named ? ", named by CC" : ""));
     return NULL;

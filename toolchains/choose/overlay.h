@@ -3,8 +3,6 @@
 #include "toolchains/find/cuda/view.h"
 
 #define OVERLAY_PATCHES "overlay/patches"
-/* The patched include folder once more, where it is an input of each action and so reaches remote workers. */
-#define OVERLAY_INCLUDE "overlay/include"
 
 struct overlay_patch {
     const char *name; /* for messages */

@@ -9,31 +9,64 @@
 
 #include <string.h>
 
-const char *survey_place(struct survey *survey, const char *flag) {
-    const char *key = flag + strspn(flag, "-"), *known = ini_get(&survey->toolchain.local, "places", key);
-    if (known)
-        return known;
-    const char *given = cli_value(survey->call, flag), *place = ini_get(&survey->previous, "places", key);
-    if (given) /* cmd leaves a quote at the end of "C:\path\" */
-        place =
-            text_equal(given, "none") ? given : path_absolute(OS_IS_WINDOWS ? text_replace(given, "\"", "") : given);
-    if (place)
-        ini_add(&survey->toolchain.local, "places", key, place);
-    return place;
+#define SURVEY_FUNCTION(id, ...) id##_survey,
+
+void survey_backend(struct survey *survey) {
+    static const char *(*const surveys[])(struct survey *survey) = {BACKENDS(SURVEY_FUNCTION)};
+    const struct backend *wanted = survey->toolchain.settings.backend;
+    struct strings obstacles = {0};
+    for (const struct backend *backend = backends; backend->name; backend++) {
+        if (wanted ? backend != wanted : backend->on_request)
+            continue;
+        SURVEY_SET(survey, backend, backend->name);
+        const char *obstacle = surveys[backend - backends](survey);
+        if (obstacle && wanted)
+            fail("the %s back end cannot be used: %s", backend->name, obstacle);
+        if (obstacle) {
+            strings_add(&obstacles, text_format("%s: %s", backend->name, obstacle));
+            continue;
+        }
+        struct strings found = STRINGS(
+            text_format("Back end %s, %s", backend->name, wanted ? "as chosen" : "the first that this machine has"));
+        LIST_FOR_EACH(passed, obstacles)
+            strings_add(&found, text_concat("  not ", *passed));
+        strings_extend(&found, survey->found);
+        survey->found = found;
+        survey->toolchain.lock.backend = backend;
+        return;
+    }
+    fail("no compiler was found. %s", strings_join(obstacles, ". "));
 }
 
-void survey_set(struct survey *survey, const char *section, const char *key, const char *value) {
+void survey_places(struct survey *survey) {
+    for (const struct key *key = local_keys; key->section; key++) {
+        if (!text_equal(key->section, "places"))
+            continue;
+        struct ini before = schema_lines(key, &survey->previous);
+        const char *given = cli_value(survey->call, text_concat("--", key->name));
+        const char *place = before.count ? before.items[0].value : NULL;
+        if (given) /* cmd leaves a quote at the end of "C:\path\" */
+            place = text_equal(given, "none") ? given
+                                              : path_absolute(OS_IS_WINDOWS ? text_replace(given, "\"", "") : given);
+        schema_set(key, &survey->toolchain.local, (struct ini_entry){.value = place});
+    }
+}
+
+void survey_set(struct survey *survey, const struct key *key, const char *value) {
     if (strpbrk(value, "\r\n#;"))
-        fail_usage("%s cannot be \"%s\"", key, value);
-    const char *present = ini_get(&survey->toolchain.settings.values, section, key);
-    if (text_equal(present, value))
+        fail_usage("%s cannot be \"%s\"", key->name, value);
+    if (text_equal(ini_get(&survey->toolchain.settings.values, key->section, key->name), value))
         return;
-    survey->settings = ini_edit(survey->settings, section, key, value);
+    survey->settings = ini_edit(survey->settings, key->section, key->name, value);
     survey->toolchain.settings =
         settings_parse(survey->settings, path_join(survey->toolchain.directory, SETTINGS_FILE));
 }
 
-void survey_tool(struct survey *survey, const char *name, const char *path, const char *version) {
+void survey_tool_part(struct survey *survey, enum program program, const char *part, const char *path,
+                      const char *version) {
+    struct toolchain *toolchain = &survey->toolchain;
+    const char *name = toolchain_tool_key(toolchain, program);
+    name = part ? text_format("%s.%s", name, part) : name;
     path = path_absolute(path);
     const char *digest = sha256_of_file(path);
     if (!digest)
@@ -41,44 +74,24 @@ void survey_tool(struct survey *survey, const char *name, const char *path, cons
     if (os_stat(path).size == os_stat(os_executable()).size && text_equal(digest, sha256_of_file(os_executable())))
         fail("the %s %s is one of vcwrap's own wrappers, which would call itself; name the real one", name,
              path_native(path));
-    ini_add(&survey->toolchain.lock, "tools", name, version ? text_format("%s %s", digest, version) : digest);
-    ini_add(&survey->toolchain.local, "tools", name, path);
-    ini_add(&survey->toolchain.local, "stamps", name, toolchain_stamp(path));
+    ini_add(&toolchain->lock.tools, "tools", name, version ? text_format("%s %s", digest, version) : digest);
+    ini_add(&toolchain->local.tools, "tools", name, path);
+    ini_add(&toolchain->local.stamps, "stamps", name, toolchain_stamp(path));
 }
 
-void survey_path(struct survey *survey, const char *key, const char *path) {
-    ini_add(&survey->toolchain.local, "paths", key, path_absolute(path));
+void survey_tool(struct survey *survey, enum program program, const char *path, const char *version) {
+    survey_tool_part(survey, program, NULL, path, version);
 }
 
-void survey_tree(struct survey *survey, const char *key, const char *directory) {
+void survey_tree(struct survey *survey, struct strings *list, const char *directory) {
+    struct toolchain *toolchain = &survey->toolchain;
+    const char *key = schema_key_of(local_keys, &toolchain->local, list)->name;
     size_t number = 1;
-    while (ini_get(&survey->toolchain.lock, "trees", text_format("%s.%zu", key, number)))
+    while (ini_get(&toolchain->lock.trees, "trees", text_format("%s.%zu", key, number)))
         number++;
     const char *name = text_format("%s.%zu", key, number), *listing = lock_list_tree(name, directory);
-    survey_path(survey, key, directory);
-    ini_add(&survey->toolchain.local, "trees", name, path_absolute(directory));
-    ini_add(&survey->toolchain.lock, "trees", name, lock_tree_value(listing));
+    strings_add(list, path_absolute(directory));
+    ini_add(&toolchain->local.trees, "trees", name, path_absolute(directory));
+    ini_add(&toolchain->lock.trees, "trees", name, lock_tree_value(listing));
     buffer_add_text(&survey->manifest, listing);
-}
-
-void survey_fact(struct survey *survey, const char *key, const char *value) {
-    ini_add(&survey->toolchain.lock, "facts", key, text_trim(value));
-}
-
-const char *survey_claim(struct survey *survey, const char *relative) {
-    strings_add_new(&survey->written, relative);
-    return path_join(survey->toolchain.directory, relative);
-}
-
-void survey_write(struct survey *survey, const char *relative, const char *text) {
-    file_write_text(survey_claim(survey, relative), text);
-}
-
-void survey_write_wrapper(struct survey *survey, const char *relative) {
-    /* One copy, so that an upgrade of the installed program leaves this directory as it is; the rest are links to it.
-     */
-    const char *first = "bin/vcwrap" OS_PROGRAM_SUFFIX, *program = path_join(survey->toolchain.directory, first);
-    if (!strings_contain(survey->written, first))
-        file_copy_program(os_executable(), survey_claim(survey, first));
-    file_link_or_copy(program, survey_claim(survey, relative));
 }

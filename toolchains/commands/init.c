@@ -1,10 +1,7 @@
 /* `vcwrap init`: surveys the machine, then writes the wrapper directory. */
 #include "toolchains/choose/cuda.h"
-#include "toolchains/choose/llvm.h"
 #include "toolchains/choose/lock.h"
-#include "toolchains/choose/msvc.h"
 #include "toolchains/commands/commands.h"
-#include "toolchains/write/cuda_bazel.h"
 #include "toolchains/write/directory.h"
 #include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
@@ -13,52 +10,28 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
+#include "wrappers/record/identity.h"
 
 #include <string.h>
 
-/* In the order of preference. The native back end is used only when asked for. */
-static const struct {
-    const char *name;
-    const char *(*survey)(struct survey *survey);
-    const char *wrappers;
-} backends[] = {
-    {"msvc", msvc_survey, "cl link lib ml64 ml cc nvcc dumpbin undname rc mt"},
-    {"clang-cl", clang_cl_survey, "cl link lib ml64 ml cc nvcc undname rc mt"},
-    {"mingw", mingw_survey, "cl link lib ml64 cc nvcc undname rc mt"},
-    {"native", native_survey, "cc c++ ar nvcc"},
-};
-
-static const struct {
-    const char *flag, *section, *key;
-    const char *value; /* of a switch */
-} flag_settings[] = {
-    {"--backend", "vcwrap", "backend", NULL},
-    {"--target", "vcwrap", "target", NULL},
-    {"--name", "vcwrap", "name", NULL},
-    {"--bazel", "vcwrap", "bazel", NULL},
-    {"--no-reproducible", "vcwrap", "reproducible", "false"},
-    {"--toolset", "msvc", "toolset", NULL},
-    {"--sdk", "msvc", "sdk", NULL},
-    {"--cuda-arch", "cuda", "architectures", NULL},
-    {"--allow-unsupported", "cuda", "allow_unsupported", "true"},
-};
-
-static void check_choice(const char *flag, const char *key, const char *value) {
-    for (const struct setting *setting = setting_table; setting->key; setting++)
-        if (text_equal(setting->key, key) && setting->choices && !text_among(text_lower(value), setting->choices))
-            fail_usage("%s cannot be \"%s\"; use one of: %s", flag, value, text_replace(setting->choices, " ", ", "));
+/* Each flag that takes a value has the name of its setting, or of its place in vcwrap.local, but for --cuda-arch. */
+static void apply_flag(struct survey *survey, const char *flag, const struct key *key) {
+    const char *value = cli_value(survey->call, flag);
+    if (value && key->choices && !text_among(text_lower(value), key->choices))
+        fail_usage("%s cannot be \"%s\"; use one of: %s", flag, value, text_replace(key->choices, " ", ", "));
+    if (value)
+        survey_set(survey, key, value);
 }
 
 static void apply_flags(struct survey *survey) {
-    for (size_t i = 0; i < COUNT_OF(flag_settings); i++) {
-        if (!cli_has(survey->call, flag_settings[i].flag))
-            continue;
-        const char *value =
-            flag_settings[i].value ? flag_settings[i].value : cli_value(survey->call, flag_settings[i].flag);
-        check_choice(flag_settings[i].flag, flag_settings[i].key, value);
-        survey_set(survey, flag_settings[i].section, flag_settings[i].key, value);
-    }
-    const char *name = settings_get(&survey->toolchain.settings, "vcwrap", "name");
+    for (const struct key *key = settings_keys; key->section; key++)
+        apply_flag(survey, key == SETTING(architectures) ? "--cuda-arch" : text_concat("--", key->name), key);
+    if (cli_has(survey->call, "--no-reproducible"))
+        SURVEY_SET(survey, reproducible, "false");
+    if (cli_has(survey->call, "--allow-unsupported"))
+        SURVEY_SET(survey, allow_unsupported, "true");
+    survey_places(survey);
+    const char *name = survey->toolchain.settings.name;
     if (*name < 'a' || *name > 'z' || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
         fail_usage("the name cannot be \"%s\"; Bazel takes lower-case letters, digits, _ and -, starting with a letter",
                    name);
@@ -75,47 +48,17 @@ static void adopt_lock(struct survey *survey, const char *path) {
         file_write(path_join(to, *patch), file_read(path_join(from, *patch), "the patch", (size_t)256 * MEBIBYTE));
 }
 
-/* Returns the index of the back end. */
-static size_t survey_backend(struct survey *survey) {
-    const char *wanted = settings_get(&survey->toolchain.settings, "vcwrap", "backend");
-    struct strings obstacles = {0};
-    for (size_t i = 0; i < COUNT_OF(backends); i++) {
-        if (*wanted ? !text_equal(wanted, backends[i].name) : text_equal(backends[i].name, "native"))
-            continue;
-        survey_set(survey, "vcwrap", "backend", backends[i].name);
-        const char *obstacle = backends[i].survey(survey);
-        if (obstacle && *wanted)
-            fail("the %s back end cannot be used: %s", wanted, obstacle);
-        if (obstacle) {
-            strings_add(&obstacles, text_format("%s: %s", backends[i].name, obstacle));
-            continue;
-        }
-        struct strings found = STRINGS(text_format("Back end %s, %s", backends[i].name,
-                                                   *wanted ? "as chosen" : "the first that this machine has"));
-        LIST_FOR_EACH(passed, obstacles)
-            strings_add(&found, text_concat("  not ", *passed));
-        strings_extend(&found, survey->found);
-        survey->found = found;
-        survey_fact(survey, "backend", backends[i].name);
-        return i;
-    }
-    fail("no compiler was found. %s", strings_join(obstacles, ". "));
-}
-
-static void write_files(struct survey *survey, size_t backend, const char *lock_text) {
+static void write_files(struct survey *survey, const char *lock_text) {
     directory_begin_writing(survey);
-    struct strings names = text_split(backends[backend].wrappers, " ");
+    struct strings names = text_split(survey->toolchain.settings.backend->wrappers, " ");
     LIST_FOR_EACH(name, names)
-        survey_write_wrapper(survey, text_format("bin/%s" OS_PROGRAM_SUFFIX, *name));
-    llvm_write_case_file(survey);
-    if (text_equal(backends[backend].name, "mingw"))
-        mingw_write_headers(survey);
-    cuda_write(survey);
-    if (!text_equal(backends[backend].name, "native"))
-        msvc_write(survey);
-    cuda_write_bazel(survey);
+        files_write_wrapper(survey, text_format("bin/%s" OS_PROGRAM_SUFFIX, *name));
+    write_llvm_headers(survey);
+    write_cuda_view(survey);
+    write_vc(survey);
+    write_cuda_bazel(survey);
     repository_write(survey);
-    survey_write(survey, ".gitignore", template_fill("repository/gitignore", (struct strings){0}));
+    files_write(survey, ".gitignore", template_fill("repository/gitignore", (struct strings){0}));
     directory_finish(survey, lock_text);
 }
 
@@ -133,16 +76,16 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
     repository_choose_bazel(&survey);
 
     cuda_survey_find(&survey);
-    size_t backend = survey_backend(&survey);
+    survey_backend(&survey);
     cuda_survey_record(&survey);
     const char *lock_text = lock_finish(&survey);
     struct strings differences =
-        locked ? lock_differences(&survey.locked, &survey.toolchain.lock) : (struct strings){0};
+        locked ? identity_differences(&survey.locked, &survey.toolchain.lock) : (struct strings){0};
     if (differences.count)
         fail("this machine does not match %s: %s; install those versions, or run `init` without --locked",
              path_native(locked), strings_join(differences, "; "));
 
-    write_files(&survey, backend, lock_text);
+    write_files(&survey, lock_text);
     os_unlock(guard);
     return survey;
 }
@@ -154,8 +97,8 @@ void init_renew(const char *directory) {
 
 /* Reproducible debug information cannot name the real directory. */
 static void print_source_mapping(const struct survey *survey) {
-    const char *backend = toolchain_fact(&survey->toolchain, "backend");
-    bool native = text_equal(backend, "native"), msvc = text_equal(backend, "msvc");
+    const struct backend *backend = survey->toolchain.settings.backend;
+    bool native = backend->abi == ABI_LINUX, msvc = backend->vendor == VENDOR_MICROSOFT;
     /* lldb matches a PDB's paths only with their backslashes. DWARF's are relative. */
     const char *root = msvc ? "." : text_replace(LLVM_SOURCE_ROOT, "/", "\\");
     const char *pairs = msvc ? ". ROOT" : text_format("'%s' ROOT . ROOT", root);
@@ -169,7 +112,7 @@ static int init(const struct cli_call *call) {
           strings_join(survey.usage, "\n"));
     if (toolchain_is_reproducible(&survey.toolchain))
         print_source_mapping(&survey);
-    const char *before = ini_get(&survey.previous, "vcwrap", "id");
+    const char *before = survey.previous.id;
     if (before && !text_equal(before, toolchain_id(&survey.toolchain)))
         print("\nThe toolchain has changed. If you use BAZEL_VC without importing vcwrap.bazelrc, run `bazel clean "
               "--expunge`.\n");

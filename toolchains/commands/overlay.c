@@ -1,10 +1,10 @@
 #include "toolchains/choose/overlay.h"
-#include "toolchains/choose/survey.h"
 #include "toolchains/commands/commands.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
+#include "wrappers/record/toolchain.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ static struct toolchain open_current(const char *directory) {
     struct toolchain toolchain;
     struct overlay_patches stored = overlay_stored(directory);
     if (toolchain_try_open(directory, &toolchain) ||
-        !text_equal(toolchain_fact(&toolchain, "overlay"), stored.count ? overlay_hash(stored) : NULL)) {
+        !text_equal(toolchain.lock.overlay, stored.count ? overlay_hash(stored) : NULL)) {
         init_renew(directory);
         toolchain = toolchain_open(directory);
     }
@@ -25,12 +25,12 @@ static struct toolchain open_current(const char *directory) {
 }
 
 static struct view unpatched_view(const struct toolchain *toolchain) {
-    const char *path = toolchain_path(toolchain, "cuda");
+    const char *path = toolchain->local.cuda;
     const struct cuda_toolkit *toolkit = path ? cuda_toolkit_at(path) : NULL;
     if (!toolkit)
         fail("%s has no CUDA toolkit to patch; run `%s --cuda PATH`", path_native(toolchain->directory),
              toolchain_init_command(toolchain));
-    return view_plan(toolkit, cudnn_at(toolchain_path(toolchain, "cudnn"), toolkit->version));
+    return view_plan(toolkit, cudnn_at(toolchain->local.cudnn, toolkit->version));
 }
 
 static struct overlay_outcome apply(struct view *view, const struct overlay_patch *patch) {
@@ -82,9 +82,8 @@ static void add_patches(const char *directory, struct strings paths, bool check)
             strings_add(&report, text_format("  %s.", *note));
     }
     if (added.count && check)
-        strings_add(&report,
-                    overlay_check(path_join(toolchain.directory, VIEW_FOLDER), &view, changed,
-                                  view.for_windows ? toolchain_paths(&toolchain, "include") : (struct strings){0}));
+        strings_add(&report, overlay_check(path_join(toolchain.directory, VIEW_FOLDER), &view, changed,
+                                           view.for_windows ? toolchain.local.include : (struct strings){0}));
     if (added.count)
         store_and_renew(directory, added);
     print("%s\n", strings_join(report, "\n"));
@@ -107,7 +106,7 @@ static bool is_named(const struct overlay_patch *patch, const char *name) {
 /* The first of `patches` that does not apply, or NULL; also NULL if the directory is in no state to tell. */
 static const struct overlay_patch *first_misfit(const char *directory, struct overlay_patches patches) {
     struct toolchain toolchain;
-    const char *path = toolchain_try_open(directory, &toolchain) ? NULL : toolchain_path(&toolchain, "cuda");
+    const char *path = toolchain_try_open(directory, &toolchain) ? NULL : toolchain.local.cuda;
     if (!patches.count || !path || !cuda_toolkit_at(path))
         return NULL;
     struct view view = unpatched_view(&toolchain);

@@ -46,7 +46,7 @@ static int run(const struct cli_call *call) {
         fail_usage("no program given; usage: vcwrap run %s", run_command.usage);
     struct toolchain toolchain = toolchain_open(call->operands.items[0]);
     const char *program = argv.items[0] = find_program(argv.items[0]);
-    struct strings runtime = toolchain_paths(&toolchain, "runtime");
+    struct strings runtime = toolchain.local.runtime;
     struct os_command command = {.argv = argv};
 
     if (!OS_IS_WINDOWS && !wine_is_needed(program)) {

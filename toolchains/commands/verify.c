@@ -5,13 +5,15 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/sha256.h"
 #include "wrappers/base/text.h"
+#include "wrappers/record/identity.h"
 
 #include <string.h>
 
 enum { DIGEST_SIZE = 64, MANIFEST_LIMIT = 256 * MEBIBYTE };
 
 static void verify_tool(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
-    const char *path = ini_get(&toolchain->local, "tools", entry->key), *digest = path ? sha256_of_file(path) : NULL;
+    const char *path = ini_get(&toolchain->local.tools, "tools", entry->key),
+               *digest = path ? sha256_of_file(path) : NULL;
     if (!digest || !text_after_any_case(entry->value, digest))
         strings_add(findings, text_format("%s: %s (the %s)", digest ? "changed" : "missing",
                                           path ? path_native(path) : "?", entry->key));
@@ -42,7 +44,7 @@ static struct listing read_listing(const char *text, const char *name) {
 }
 
 static void verify_tree(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
-    const char *directory = ini_get(&toolchain->local, "trees", entry->key);
+    const char *directory = ini_get(&toolchain->local.trees, "trees", entry->key);
     const char *now = directory ? lock_list_tree(entry->key, directory) : "";
     if (text_equal_any_case(lock_tree_value(now), entry->value))
         return;
@@ -69,19 +71,14 @@ static void verify_tree(const struct toolchain *toolchain, const struct ini_entr
 
 static int verify(const struct cli_call *call) {
     struct toolchain toolchain = toolchain_open(call->operands.items[0]);
-    struct strings findings = lock_setting_differences(&toolchain.lock, &toolchain.settings);
-    size_t tools = 0, trees = 0;
-    LIST_FOR_EACH(entry, toolchain.lock) {
-        if (text_equal(entry->section, "tools")) {
-            verify_tool(&toolchain, entry, &findings);
-            tools++;
-        } else if (text_equal(entry->section, "trees")) {
-            verify_tree(&toolchain, entry, &findings);
-            trees++;
-        }
-    }
+    struct strings findings = identity_setting_differences(&toolchain.lock, &toolchain.settings);
+    LIST_FOR_EACH(tool, toolchain.lock.tools)
+        verify_tool(&toolchain, tool, &findings);
+    LIST_FOR_EACH(tree, toolchain.lock.trees)
+        verify_tree(&toolchain, tree, &findings);
     if (!findings.count) {
-        print("The settings, %zu tools and %zu folders match " LOCK_FILE ".\n", tools, trees);
+        print("The settings, %zu tools and %zu folders match " LOCK_FILE ".\n", toolchain.lock.tools.count,
+              toolchain.lock.trees.count);
         return 0;
     }
     print("%s\n", strings_join(findings, "\n"));

@@ -34,9 +34,8 @@ static const char *module_override(const struct survey *survey, const char *name
 
 static void select_toolchain(struct rc *rc) {
     const struct survey *survey = rc->survey;
-    const struct repository_target *target = repository_target_of(survey);
-    bool native = text_equal(target->name, "native"),
-         for_host = native || (OS_IS_WINDOWS && text_equal(target->name, "x64"));
+    const struct target *target = survey->toolchain.settings.target;
+    bool for_host = target == (OS_IS_WINDOWS ? TARGET_X64 : &target_linux);
     const char *package = text_format("@%s//:", rc->name), *directory = survey->toolchain.directory;
     if (repository_is_at_least(survey, "7") && !OS_IS_WINDOWS)
         strings_add(&rc->lines, module_override(survey, rc->name));
@@ -89,15 +88,15 @@ static struct strings usage_of(const struct survey *survey, const char *name) {
 }
 
 void bazelrc_write(struct survey *survey) {
-    struct rc rc = {survey, settings_get(&survey->toolchain.settings, "vcwrap", "name"), {0}};
+    struct rc rc = {survey, survey->toolchain.settings.name, {0}};
     select_toolchain(&rc);
-    if (!OS_IS_WINDOWS && !text_equal(repository_target_of(survey)->name, "native"))
+    if (!OS_IS_WINDOWS && survey->toolchain.settings.target != &target_linux)
         allow_wine(&rc);
     strings_extend(&rc.lines, survey->bazelrc);
-    survey_write(survey, "vcwrap.bazelrc",
-                 template_fill("repository/bazelrc.tpl",
-                               STRINGS("name", rc.name, "bazel", survey->bazel, "id", toolchain_id(&survey->toolchain),
-                                       "lines", strings_join(rc.lines, "\n"))));
+    files_write(survey, "vcwrap.bazelrc",
+                template_fill("repository/bazelrc.tpl",
+                              STRINGS("name", rc.name, "bazel", survey->bazel, "id", toolchain_id(&survey->toolchain),
+                                      "lines", strings_join(rc.lines, "\n"))));
     struct strings usage = usage_of(survey, rc.name);
     if (survey->usage.count)
         strings_add(&usage, "");

@@ -1,5 +1,4 @@
-#include "toolchains/write/cuda_bazel.h"
-
+/* CUDA's part in the generated Bazel repository. */
 #include "toolchains/find/places.h"
 #include "toolchains/write/cuda_mingw.h"
 #include "toolchains/write/template.h"
@@ -131,7 +130,7 @@ static void add_windows_targets(struct writer *writer, const char *folder) {
 }
 
 static void add_tensorflow_config(struct survey *survey, bool for_windows) {
-    const char *name = settings_get(&survey->toolchain.settings, "vcwrap", "name");
+    const char *name = survey->toolchain.settings.name;
     const char *config = text_concat(name, "-tensorflow");
     STRINGS_ADD(&survey->bazelrc, "",
                 "# For TensorFlow. Give it after --config=cuda, which names a toolchain too: the later one wins.",
@@ -144,8 +143,8 @@ static void add_tensorflow_config(struct survey *survey, bool for_windows) {
 }
 
 static void write_absent_rules(struct survey *survey, const char *message) {
-    survey_write(survey, "cuda.bzl",
-                 template_fill("cuda/absent.bzl.tpl", STRINGS("message", template_starlark_string(message))));
+    files_write(survey, "cuda.bzl",
+                template_fill("cuda/absent.bzl.tpl", STRINGS("message", template_starlark_string(message))));
 }
 
 static void write_rules(struct survey *survey, const char *runtime) {
@@ -154,9 +153,9 @@ static void write_rules(struct survey *survey, const char *runtime) {
                                    "; use cc_library with .cc files and copts = [\"-x\", \"cuda\"]");
         return;
     }
-    survey_write(survey, "cuda.bzl",
-                 template_fill("cuda/cuda.bzl.tpl", STRINGS("runtime", template_starlark_string(runtime))));
-    survey_write(survey, "cuda_rules.bzl", template_fill("cuda/cuda_rules.bzl", (struct strings){0}));
+    files_write(survey, "cuda.bzl",
+                template_fill("cuda/cuda.bzl.tpl", STRINGS("runtime", template_starlark_string(runtime))));
+    files_write(survey, "cuda_rules.bzl", template_fill("cuda/cuda_rules.bzl", (struct strings){0}));
 }
 
 /* Of the driver, and of each library in the table. */
@@ -167,18 +166,18 @@ static struct strings shared_stems(void) {
     return stems;
 }
 
-void cuda_write_bazel(struct survey *survey) {
-    const char *backend = settings_get(&survey->toolchain.settings, "vcwrap", "backend");
-    if (!toolchain_fact(&survey->toolchain, "cuda")) {
+void write_cuda_bazel(struct survey *survey) {
+    const struct backend *backend = survey->toolchain.settings.backend;
+    if (!survey->toolchain.lock.cuda) {
         write_absent_rules(survey, "vcwrap: this toolchain has no CUDA toolkit; run `vcwrap init DIR --cuda PATH`");
         return;
     }
     cuda_mingw_write(survey, shared_stems());
     buffer_add_text(&survey->build, template_fill("cuda/headers.BUILD.tpl", (struct strings){0}));
     struct writer writer = {.survey = survey};
-    bool for_windows = !text_equal(backend, "native");
+    bool for_windows = backend->abi != ABI_LINUX;
     if (for_windows)
-        add_windows_targets(&writer, text_equal(backend, "mingw") ? CUDA_MINGW_DIRECTORY "/lib" : "cuda/lib/x64");
+        add_windows_targets(&writer, backend->cuda == CUDA_BY_CLANG ? CUDA_MINGW_DIRECTORY "/lib" : "cuda/lib/x64");
     else
         add_linux_targets(&writer);
     write_rules(survey, strings_contain(writer.targets, "cuda_runtime") ? "//:cuda_runtime" : "//:cuda_headers");

@@ -1,11 +1,7 @@
-/* What `init` adds so that the mingw back end can compile CUDA with a Linux toolkit. For any other back end both
- * functions do nothing. */
+/* What lets clang compile CUDA for Windows with a Linux toolkit. */
 #pragma once
-#include "toolchains/choose/survey.h"
-
-/* Call once the toolkit and the compiler are recorded. Returns NULL, or why they cannot work together. */
-const char *cuda_mingw_survey(struct survey *survey);
+#include "toolchains/write/files.h"
 
 /* Writes the toolkit as clang needs it, and an import library for each of `stems` ("cublas") that it has. Runs after
- * cuda_write(). */
+ * write_cuda_view(), and does nothing for a back end that uses nvcc. */
 void cuda_mingw_write(struct survey *survey, struct strings stems);

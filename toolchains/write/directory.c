@@ -30,7 +30,7 @@ static void check_ours(const struct survey *survey) {
                  path_native(directory), *name);
 }
 
-/* Only a newer format stops `init`: whatever else is wrong with these two, it writes them anew. */
+/* Only a newer format stops `init`: whatever else is wrong with a lock or a vcwrap.local, it writes them anew. */
 struct old_file {
     const char *path;
     struct ini ini;
@@ -38,27 +38,27 @@ struct old_file {
 
 static void parse_old_file(void *context) {
     struct old_file *file = context;
-    const char *text = file_try_text(file->path, TOOLCHAIN_FILE_LIMIT);
+    const char *text = file_try_text(file->path, SCHEMA_FILE_LIMIT);
     file->ini = ini_parse(text ? text : "", file->path);
 }
 
 static struct ini read_old_file(const struct survey *survey, const char *name) {
     struct old_file file = {.path = path_of(survey, name)};
     fail_catch(parse_old_file, &file);
-    settings_check_format(&file.ini, file.path);
+    schema_check_format(&file.ini, file.path);
     return file.ini;
 }
 
 static const char *first_settings(void) {
     struct buffer keys = {0};
-    for (const struct setting *setting = setting_table; setting->key; setting++) {
-        if (setting == setting_table || !text_equal(setting->section, setting[-1].section))
+    for (const struct key *setting = settings_keys; setting->section; setting++) {
+        if (setting == settings_keys || !text_equal(setting->section, setting[-1].section))
             buffer_format(&keys, "\n[%s]\n", setting->section);
         buffer_format(&keys, "# %s", setting->help);
         if (setting->choices && !text_among("true", setting->choices) && !text_equal(setting->choices, "NUMBER"))
             buffer_format(&keys, " (%s)",
                           text_replace(text_replace(setting->choices, " ", ", "), "NUMBER", "or a number"));
-        buffer_format(&keys, "\n%s =%s%s\n", setting->key, *setting->initial ? " " : "", setting->initial);
+        buffer_format(&keys, "\n%s =%s%s\n", setting->name, *setting->initial ? " " : "", setting->initial);
     }
     return template_fill("repository/vcwrap.ini.tpl", STRINGS("keys", buffer_text(&keys)));
 }
@@ -78,32 +78,29 @@ struct os_lock *directory_open(struct survey *survey) {
 
     const char *path = path_of(survey, SETTINGS_FILE);
     survey->settings =
-        file_exists(path) ? file_read_text(path, "the settings file", TOOLCHAIN_FILE_LIMIT) : first_settings();
+        file_exists(path) ? file_read_text(path, "the settings file", SCHEMA_FILE_LIMIT) : first_settings();
     survey->toolchain.settings = settings_parse(survey->settings, path);
-    survey->previous = read_old_file(survey, LOCAL_FILE);
+    if (read_old_file(survey, LOCAL_FILE).count)
+        schema_read(local_keys, &survey->previous, path_of(survey, LOCAL_FILE));
     read_old_file(survey, LOCK_FILE);
     return guard;
 }
 
-static void write_local(const struct survey *survey, const char *fingerprint, const struct ini *entries,
-                        struct strings written) {
-    struct ini local = {0};
-    ini_add(&local, "vcwrap", "format", text_format("%d", SETTINGS_FORMAT));
-    ini_add(&local, "vcwrap", "version", VCWRAP_VERSION);
-    if (fingerprint) {
-        ini_add(&local, "vcwrap", "fingerprint", fingerprint);
-        ini_add(&local, "vcwrap", "id", toolchain_id(&survey->toolchain));
-    }
-    LIST_FOR_EACH(entry, *entries)
-        LIST_ADD(&local, *entry);
+static void write_local(const struct survey *survey, const char *fingerprint, struct strings written) {
+    struct local local = survey->toolchain.local;
+    local.format = SCHEMA_FORMAT;
+    local.version = VCWRAP_VERSION;
+    local.fingerprint = fingerprint;
+    local.id = fingerprint ? toolchain_id(&survey->toolchain) : NULL;
+    struct ini lines = schema_all_lines(local_keys, &local);
     file_write_text(path_of(survey, GUARD_FILE ".written"), text_concat(strings_join(written, "\n"), "\n"));
     file_write_text(path_of(survey, LOCAL_FILE),
                     text_concat("# Where this machine keeps the tools. Written by `vcwrap init`; do not commit it.\n",
-                                ini_format(&local)));
+                                ini_format(&lines)));
 }
 
 static struct strings written_before(const struct survey *survey) {
-    const char *text = file_try_text(path_of(survey, GUARD_FILE ".written"), TOOLCHAIN_FILE_LIMIT);
+    const char *text = file_try_text(path_of(survey, GUARD_FILE ".written"), SCHEMA_FILE_LIMIT);
     return text_split(text ? text : "", "\r\n");
 }
 
@@ -120,9 +117,9 @@ void directory_begin_writing(struct survey *survey) {
     remove_staged(path_of(survey, "bin"));
     os_keep_at_exit(survey->toolchain.directory);
     os_keep_at_exit(path_of(survey, GUARD_FILE));
-    write_local(survey, NULL, &survey->toolchain.local, written_before(survey));
+    write_local(survey, NULL, written_before(survey));
     const char *path = path_of(survey, SETTINGS_FILE);
-    if (!text_equal(file_try_text(path, TOOLCHAIN_FILE_LIMIT),
+    if (!text_equal(file_try_text(path, SCHEMA_FILE_LIMIT),
                     survey->settings)) /* an unchanged file keeps its encoding */
         file_write_text(path, survey->settings);
 }
@@ -145,11 +142,10 @@ static void remove_stale(const struct survey *survey, const char *relative) {
 }
 
 void directory_finish(struct survey *survey, const char *lock_text) {
-    survey_write(survey, MANIFEST_FILE, buffer_text(&survey->manifest));
+    files_write(survey, MANIFEST_FILE, buffer_text(&survey->manifest));
     struct strings before = written_before(survey);
     LIST_FOR_EACH(relative, before)
         remove_stale(survey, *relative);
-    write_local(survey, ini_get(&survey->toolchain.lock, "vcwrap", "fingerprint"), &survey->toolchain.local,
-                survey->written);
+    write_local(survey, survey->toolchain.lock.fingerprint, survey->written);
     file_write_text(path_of(survey, LOCK_FILE), lock_text);
 }

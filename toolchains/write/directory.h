@@ -1,6 +1,6 @@
 /* The wrapper directory as `init` takes it over and leaves it. */
 #pragma once
-#include "toolchains/choose/survey.h"
+#include "toolchains/write/files.h"
 
 /* Makes or locks the directory, and reads what is there. One that `init` did not make is refused. A new one is removed
  * again if the run fails before directory_begin_writing(). Returns the lock to release at the end. */

@@ -1,6 +1,6 @@
 /* A virtual file system for clang that holds the system headers, and ignores letter case as Windows does. */
-#include "toolchains/choose/llvm.h"
-
+#include "toolchains/write/files.h"
+#include "toolchains/write/template.h"
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -32,16 +32,18 @@ static void add_directory(struct buffer *json, const char *name, const char *pat
     buffer_add_text(json, "]}");
 }
 
-void llvm_write_case_file(struct survey *survey) {
-    if (OS_IS_WINDOWS || !toolchain_fact(&survey->toolchain, "clang"))
+void write_llvm_headers(struct survey *survey) {
+    if (survey->toolchain.settings.backend->abi == ABI_MINGW)
+        files_write(survey, FIXED_HEADERS "/mutex", template_fill("mingw/mutex", (struct strings){0}));
+    if (OS_IS_WINDOWS || !survey->toolchain.lock.clang)
         return;
     struct buffer json = {0};
-    struct strings directories = toolchain_paths(&survey->toolchain, "include");
+    struct strings directories = survey->toolchain.local.include;
     buffer_add_text(&json, "{\"version\":0,\"case-sensitive\":\"false\",\"roots\":[");
     for (size_t i = 0; i < directories.count; i++) {
         buffer_add_text(&json, i ? "," : "");
         add_directory(&json, directories.items[i], directories.items[i], 0);
     }
     buffer_add_text(&json, "]}\n");
-    survey_write(survey, LLVM_CASE_FILE, buffer_text(&json));
+    files_write(survey, LLVM_CASE_FILE, buffer_text(&json));
 }

@@ -10,7 +10,7 @@
 #define USUAL_BAZEL "7"
 
 void repository_choose_bazel(struct survey *survey) {
-    const char *setting = settings_get(&survey->toolchain.settings, "vcwrap", "bazel");
+    const char *setting = survey->toolchain.settings.bazel;
     struct bazel_version bazel = {bazel_version_parse(setting), "--bazel or vcwrap.ini"};
     if (*setting && (!bazel.version || text_compare_versions(bazel.version, "0.19") < 0))
         fail_usage("the Bazel version cannot be \"%s\"; use one from 0.19 on, such as 7.7.1", setting);
@@ -33,22 +33,6 @@ bool repository_is_at_least(const struct survey *survey, const char *version) {
     return text_compare_versions(survey->bazel, version) >= 0;
 }
 
-const struct repository_target *repository_target_of(const struct survey *survey) {
-    static const struct repository_target targets[] = {
-        {"native", "k8", "linux", "x86_64", ""},
-        {"x86", "x64_x86_windows", "windows", "x86_32", "X86"},
-        {"arm64", "x64_arm64_windows", "windows", "arm64", "ARM64"},
-        {"x64", "x64_windows", "windows", "x86_64", "X64"},
-    };
-    const struct settings *settings = &survey->toolchain.settings;
-    const struct repository_target *target = targets;
-    if (!text_equal(settings_get(settings, "vcwrap", "backend"), "native"))
-        while (target < &targets[COUNT_OF(targets) - 1] &&
-               !text_equal(target->name, settings_get(settings, "vcwrap", "target")))
-            target++;
-    return target;
-}
-
 static const char *constraints(const struct survey *survey, const char *os, const char *processor) {
     if (repository_is_at_least(survey, "1"))
         return template_starlark_list(
@@ -59,54 +43,53 @@ static const char *constraints(const struct survey *survey, const char *os, cons
 }
 
 static struct strings template_values(struct survey *survey) {
-    const struct repository_target *target = repository_target_of(survey);
+    const struct target *target = survey->toolchain.settings.target;
     const struct settings *settings = &survey->toolchain.settings;
-    bool native = text_equal(target->name, "native");
-    const char *family = toolchain_fact(&survey->toolchain, "compiler_family");
+    bool native = target == &target_linux;
+    const char *family = survey->toolchain.lock.compiler_family;
     return STRINGS(
-        "name", settings_get(settings, "vcwrap", "name"), "cpu", target->cpu, "compiler",
-        native ? (family ? family : "gcc") : "msvc-cl", "machine", target->machine, "assembler",
-        text_equal(target->name, "x86") ? "ml" : "ml64", "platform",
-        text_format("%s_%s", target->os, target->processor), "target_constraints",
+        "name", settings->name, "cpu", target->cpu, "compiler", native ? (family ? family : "gcc") : "msvc-cl",
+        "machine", text_upper(target->name), "assembler", target->assembler ? target->assembler : TARGET_X64->assembler,
+        "platform", text_format("%s_%s", target->os, target->processor), "target_constraints",
         constraints(survey, target->os, target->processor), "host_constraints",
         constraints(survey, OS_IS_WINDOWS ? "windows" : "linux", "x86_64"), "suffix", OS_PROGRAM_SUFFIX, "on_windows",
         OS_IS_WINDOWS ? "True" : "False",
         /* A MinGW program that needs no DLL of MinGW's runs wherever it is copied. */
-        "static_by_default", text_equal(settings_get(settings, "vcwrap", "backend"), "mingw") ? "True" : "False",
-        "definitions", repository_is_at_least(survey, "8") ? "@rules_cc//cc" : "@bazel_tools//tools/cpp", "allow_empty",
+        "static_by_default", settings->backend->static_runtime ? "True" : "False", "definitions",
+        repository_is_at_least(survey, "8") ? "@rules_cc//cc" : "@bazel_tools//tools/cpp", "allow_empty",
         repository_is_at_least(survey, "1") ? " allow_empty = True," : "", "targets", buffer_text(&survey->build));
 }
 
 /* Bazel before 0.24 reads a toolchain only from a text file. */
 static void write_crosstool(struct survey *survey, struct strings values) {
-    if (text_equal(repository_target_of(survey)->name, "native"))
+    if (survey->toolchain.settings.target == &target_linux)
         fail("the native back end needs Bazel 0.24 or later, not %s; choose one with --bazel", survey->bazel);
-    bool is_static = text_equal(settings_get(&survey->toolchain.settings, "vcwrap", "backend"), "mingw");
+    bool is_static = survey->toolchain.settings.backend->static_runtime;
     STRINGS_ADD(&values, "headers",
                 template_fill(OS_IS_WINDOWS ? "crosstool/notes.tpl" : "crosstool/makefile.tpl", values), "static",
                 is_static ? "not_feature: 'dynamic_link_msvcrt'" : "feature: 'static_link_msvcrt'", "dynamic",
                 is_static ? "feature: 'dynamic_link_msvcrt'" : "not_feature: 'static_link_msvcrt'");
-    survey_write(survey, "CROSSTOOL", template_fill("crosstool/CROSSTOOL.tpl", values));
-    survey_write(survey, "BUILD", template_fill("crosstool/BUILD.tpl", values));
+    files_write(survey, "CROSSTOOL", template_fill("crosstool/CROSSTOOL.tpl", values));
+    files_write(survey, "BUILD", template_fill("crosstool/BUILD.tpl", values));
 }
 
 static void write_starlark(struct survey *survey, struct strings values) {
-    bool native = text_equal(repository_target_of(survey)->name, "native");
-    survey_write(survey, "features.bzl", template_fill("repository/features.bzl.tpl", values));
-    survey_write(survey, "config.bzl",
-                 template_fill(native ? "repository/linux.bzl.tpl" : "repository/windows.bzl.tpl", values));
+    bool native = survey->toolchain.settings.target == &target_linux;
+    files_write(survey, "features.bzl", template_fill("repository/features.bzl.tpl", values));
+    files_write(survey, "config.bzl",
+                template_fill(native ? "repository/linux.bzl.tpl" : "repository/windows.bzl.tpl", values));
     struct strings plain = STRINGS("program.bzl", "resources.bzl", "selection.bzl");
     LIST_FOR_EACH(name, plain)
-        survey_write(survey, *name, template_fill(path_join("repository", *name), values));
-    survey_write(survey, "BUILD", template_fill("repository/BUILD.tpl", values));
+        files_write(survey, *name, template_fill(path_join("repository", *name), values));
+    files_write(survey, "BUILD", template_fill("repository/BUILD.tpl", values));
 }
 
 void repository_write(struct survey *survey) {
     struct strings values = template_values(survey);
-    survey_write(survey, "WORKSPACE", template_fill("repository/WORKSPACE.tpl", values));
-    survey_write(survey, "MODULE.bazel", template_fill("repository/MODULE.bazel.tpl", values));
-    survey_write(survey, ".bazelignore", template_fill("repository/bazelignore", values));
-    survey_write(
+    files_write(survey, "WORKSPACE", template_fill("repository/WORKSPACE.tpl", values));
+    files_write(survey, "MODULE.bazel", template_fill("repository/MODULE.bazel.tpl", values));
+    files_write(survey, ".bazelignore", template_fill("repository/bazelignore", values));
+    files_write(
         survey, "compat.bzl",
         template_fill(repository_is_at_least(survey, "9") ? "repository/rules_cc.bzl" : "repository/builtin.bzl",
                       values));

@@ -1,6 +1,6 @@
 /* The wrapper directory as a Bazel repository. */
 #pragma once
-#include "toolchains/choose/survey.h"
+#include "toolchains/write/files.h"
 
 /* Settles survey->bazel. */
 void repository_choose_bazel(struct survey *survey);
@@ -13,16 +13,6 @@ bool repository_is_at_least(const struct survey *survey, const char *version);
 
 /* `text` as one word of a bazelrc. */
 const char *repository_rc_word(const char *text);
-
-/* What the generated toolchain builds for. */
-struct repository_target {
-    const char *name;           /* the setting `target`, or "native" */
-    const char *cpu;            /* for --cpu */
-    const char *os, *processor; /* constraints, and the platform's name */
-    const char *machine;        /* for /MACHINE */
-};
-
-const struct repository_target *repository_target_of(const struct survey *survey);
 
 /* Writes vcwrap.bazelrc, and adds the lines that say how to use it. */
 void bazelrc_write(struct survey *survey);

@@ -1,6 +1,6 @@
 /* VC/: Visual Studio 2015's tree and that of 2017 and later in one, since Bazels differ in how they choose. */
-#include "toolchains/choose/msvc.h"
 #include "toolchains/find/msvc/layout.h"
+#include "toolchains/write/files.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/base/encoding.h"
@@ -14,8 +14,8 @@
 /* For a back end without a toolset. Bazel needs only a number. */
 #define NOMINAL_TOOLSET "14.44.0"
 
-static const char *fact_or(const struct toolchain *toolchain, const char *key, const char *otherwise) {
-    return toolchain_fact(toolchain, key) ? toolchain_fact(toolchain, key) : otherwise;
+static const char *toolset_of(const struct toolchain *toolchain) {
+    return toolchain->lock.toolset ? toolchain->lock.toolset : NOMINAL_TOOLSET;
 }
 
 /* Bazel echoes the variables unquoted, through a code page, and splits the line at commas. */
@@ -46,7 +46,7 @@ static const char *batch_value(const struct toolchain *toolchain, struct strings
 }
 
 static void write_script(struct survey *survey, const char *relative, const char *text) {
-    survey_write(survey, relative, text_replace(text, "\n", "\r\n"));
+    files_write(survey, relative, text_replace(text, "\n", "\r\n"));
 }
 
 /* nvcc insists that the cl which it was given is the first on PATH, so each script puts its own tree's there. */
@@ -60,24 +60,25 @@ static void write_vcvars(struct survey *survey, const char *relative, const char
         STRINGS("vc", vc, "programs", text_format("%s\\..\\%s", vc, path_with_backslashes(programs)));
     STRINGS_ADD(&values, "program_folder", on_path ? own_folder(toolchain) : "%SystemRoot%");
     STRINGS_ADD(&values, "include", batch_value(toolchain, msvc_host_includes(toolchain)));
-    STRINGS_ADD(&values, "library", batch_value(toolchain, toolchain_paths(toolchain, "library")));
-    STRINGS_ADD(&values, "sdk_root", batch_value(toolchain, toolchain_paths(toolchain, "sdk_root")));
-    STRINGS_ADD(&values, "toolset", fact_or(toolchain, "toolset", NOMINAL_TOOLSET), "sdk",
-                fact_or(toolchain, "sdk", "10.0"));
+    STRINGS_ADD(&values, "library", batch_value(toolchain, toolchain->local.library));
+    STRINGS_ADD(
+        &values, "sdk_root",
+        batch_value(toolchain, toolchain->local.sdk_root ? STRINGS(toolchain->local.sdk_root) : (struct strings){0}));
+    STRINGS_ADD(&values, "toolset", toolset_of(toolchain), "sdk", toolchain->lock.sdk ? toolchain->lock.sdk : "10.0");
     write_script(survey, relative, template_fill("vc/vcvars.bat.tpl", values));
 }
 
 static void write_programs(struct survey *survey, const char *folder, const char *target) {
     struct strings names = STRINGS("cl", "link", "lib", "dumpbin", "undname", "rc", "mt");
-    if (!text_equal(target, "arm64"))
-        strings_add(&names, text_equal(target, "x86") ? "ml" : "ml64");
+    if (target_named(target)->assembler)
+        strings_add(&names, target_named(target)->assembler);
     LIST_FOR_EACH(name, names)
-        survey_write_wrapper(survey, text_format("%s/%s.exe", folder, *name));
+        files_write_wrapper(survey, text_format("%s/%s.exe", folder, *name));
 }
 
 /* Bazel keeps the path of the cl that it once found, so the folders of earlier toolsets stay, and lead to today's. */
 static struct strings toolset_folders(const struct toolchain *toolchain) {
-    struct strings folders = STRINGS(fact_or(toolchain, "toolset", NOMINAL_TOOLSET));
+    struct strings folders = STRINGS(toolset_of(toolchain));
     struct strings earlier = msvc_versions_in(path_join(toolchain->directory, "VC/Tools/MSVC"));
     LIST_FOR_EACH(folder, earlier)
         strings_add_new(&folders, path_name(*folder));
@@ -115,7 +116,7 @@ static void write_environment_scripts(struct survey *survey, const char *program
     struct strings values = STRINGS("bazel_vc", powershell_string(vc));
     STRINGS_ADD(&values, "programs", powershell_string(path_native(programs)));
     STRINGS_ADD(&values, "include", powershell_string(wine_to_windows_list(msvc_host_includes(toolchain))));
-    STRINGS_ADD(&values, "library", powershell_string(wine_to_windows_list(toolchain_paths(toolchain, "library"))));
+    STRINGS_ADD(&values, "library", powershell_string(wine_to_windows_list(toolchain->local.library)));
     /* Without a BOM, Windows PowerShell reads a script in the ANSI code page. */
     write_script(survey, "vcwrap-env.ps1", text_concat("\uFEFF", template_fill("vc/environment.ps1.tpl", values)));
 
@@ -126,13 +127,15 @@ static void write_environment_scripts(struct survey *survey, const char *program
                             powershell_string(text_concat(script, ".ps1"))));
 }
 
-void msvc_write(struct survey *survey) {
+void write_vc(struct survey *survey) {
     const struct toolchain *toolchain = &survey->toolchain;
-    const char *target = settings_get(&toolchain->settings, "vcwrap", "target");
-    struct strings versions = toolset_folders(toolchain), targets = STRINGS(target);
-    if (toolchain_has_tool(toolchain, "compiler" MSVC_HOST_TARGET))
-        strings_add(&targets, "x64");
-    LIST_FOR_EACH(name, targets) {
+    if (toolchain->settings.backend->abi == ABI_LINUX)
+        return;
+    const char *target = toolchain->settings.target->name;
+    struct strings versions = toolset_folders(toolchain), names = STRINGS(target);
+    if (toolchain->local.programs_x64.count)
+        strings_add(&names, TARGET_X64->name);
+    LIST_FOR_EACH(name, names) {
         LIST_FOR_EACH(version, versions)
             write_programs(survey, modern_folder(*version, *name), *name);
         write_programs(survey, text_equal(*name, "x64") ? "VC/bin/amd64" : text_concat("VC/bin/amd64_", *name), *name);

@@ -1,21 +1,14 @@
 #include "toolchains/find/cuda/view.h"
-#include "toolchains/find/places.h"
+#include "toolchains/find/inspection.h"
+#include "toolchains/write/files.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 #include "wrappers/record/toolchain.h"
 
-/* Marks the folder as vcwrap's. It lists each file with its own and its source's size and time, so that a later `init`
- * need not read gigabytes of copied libraries to see that they are current. */
-#define RECORD_FILE ".vcwrap-view"
-
 /* Some nvcc.profile files name lib, and others lib64. */
 #define LIBRARY_ALIAS "lib"
-
-bool view_may_write(const char *root) {
-    return !os_list(root).count || places_first(root, RECORD_FILE "*"); /* a killed run may have left it staged */
-}
 
 /* A folder is wanted under its name and a slash. */
 static void want(struct string_set *wanted, struct strings *folders, const char *name) {
@@ -96,10 +89,12 @@ static struct string_set recorded_lines(const char *record) {
     return set;
 }
 
-void view_write(const struct view *view, const char *root) {
-    const char *record = path_join(root, RECORD_FILE);
+/* Makes the tree at `root` hold the view and nothing else. Headers are copied, so that no edit of them reaches the
+ * toolkit; the rest is linked where the system allows it. */
+static void view_write(const struct view *view, const char *root) {
+    const char *record = path_join(root, VIEW_RECORD);
     struct string_set current = recorded_lines(record);
-    struct strings names = view->for_windows ? STRINGS(RECORD_FILE) : STRINGS(RECORD_FILE, LIBRARY_ALIAS);
+    struct strings names = view->for_windows ? STRINGS(VIEW_RECORD) : STRINGS(VIEW_RECORD, LIBRARY_ALIAS);
     LIST_FOR_EACH(file, *view)
         strings_add(&names, file->name);
     if (!os_is_link(root) && !file_exists(record))
@@ -125,7 +120,8 @@ void view_write(const struct view *view, const char *root) {
     file_write(record, buffer_bytes(&lines));
 }
 
-void view_write_include(const struct view *view, const char *view_root, const char *include) {
+/* Likewise for the include folder alone, from the view that is already at `view_root`. */
+static void view_write_include(const struct view *view, const char *view_root, const char *include) {
     struct strings names = {0};
     LIST_FOR_EACH(file, *view)
         if (text_after(file->name, "include/"))
@@ -136,4 +132,17 @@ void view_write_include(const struct view *view, const char *view_root, const ch
         if (!os_hard_link(source, path))
             file_link_or_copy(source, path);
     }
+}
+
+void write_cuda_view(struct survey *survey) {
+    if (inspection_program())
+        file_copy_program(inspection_program(), files_claim(survey, "bin/" INSPECTION_PROGRAM));
+    if (!survey->cuda.toolkit)
+        return;
+    const char *root = files_claim(survey, VIEW_FOLDER), *cudnn = survey->toolchain.lock.cudnn;
+    if (cudnn)
+        view_repeat_cudnn_version(&survey->cuda.view, cudnn);
+    view_write(&survey->cuda.view, root);
+    if (survey->toolchain.lock.overlay)
+        view_write_include(&survey->cuda.view, root, files_claim(survey, OVERLAY_INCLUDE));
 }

@@ -125,6 +125,13 @@ char *text_lower(const char *text) {
     return lower;
 }
 
+char *text_upper(const char *text) {
+    char *upper = text_copy(text, strlen(text));
+    for (char *c = upper; *c; c++)
+        *c = (char)(*c >= 'a' && *c <= 'z' ? *c - ('a' - 'A') : *c);
+    return upper;
+}
+
 char *text_trim(const char *text) {
     static const char space[] = " \t\r\n\f\v";
     text += strspn(text, space);

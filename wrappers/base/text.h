@@ -37,6 +37,7 @@ static inline char text_lower_char(char c) {
 }
 
 char *text_lower(const char *text);
+char *text_upper(const char *text);
 char *text_trim(const char *text);
 /* Trims, then removes one pair of matching quotes. */
 char *text_unquote(const char *text);

@@ -40,6 +40,7 @@ struct invocation {
     enum mode mode;       /* of a compiler */
     const char *language; /* as for -x, or NULL */
     bool is_cuda;         /* -x cuda, or a .cu input */
+    bool is_for_nvcc;     /* nvcc started it, as its host compiler */
     bool optimizes, debugs;
     bool show_includes;
     const char *dependency_file;   /* the .d file that the caller wants, or NULL */

@@ -1,32 +1,16 @@
 /* vcwrap.ini: the settings that people read and edit. */
 #pragma once
-#include "wrappers/formats/ini.h"
+#include "wrappers/record/schema.h"
 
-enum { SETTINGS_FORMAT = 1 };
-
-struct setting {
-    const char *section, *key;
-    const char *initial; /* the value when the file has none */
-    const char *choices; /* space-separated, "NUMBER" among them for any; NULL for free text */
-    const char *help;
-};
-
-/* Ends with a zeroed row. */
-extern const struct setting setting_table[];
-
-struct settings {
-    struct ini values; /* checked, unquoted, and with choices in their usual spelling */
-};
-
-/* An unknown key, a bad value or a newer format ends the run. `path` is for messages. */
+/* A key that the file lacks has its initial value, so only `backend` can be NULL. For a back end that builds for Linux,
+ * `target` is Linux. An unknown key, a bad value or a newer format ends the run. `path` is for messages. */
 struct settings settings_parse(const char *text, const char *path);
 
-/* Never NULL: a key that the file lacks has its initial value. */
-const char *settings_get(const struct settings *settings, const char *section, const char *key);
-bool settings_is_on(const struct settings *settings, const char *section, const char *key);
+/* A setting's value as text, in its usual spelling. */
+const char *settings_text(const struct settings *settings, const struct key *key);
 
-/* The settings in one spelling, without comments: what their hash is taken of. */
+/* The settings as a lock holds them: SECTION.KEY for each that decides the output and is not at its initial value. */
+struct ini settings_for_lock(const struct settings *settings);
+
+/* Those in one spelling, without comments: what their hash is taken of. */
 const char *settings_canonical(const struct settings *settings);
-
-/* Ends the run if the file comes from a newer vcwrap. For all three files. */
-void settings_check_format(const struct ini *file, const char *path);

@@ -6,12 +6,15 @@
 #include "wrappers/base/sha256.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
+#include "wrappers/record/identity.h"
 #include "wrappers/record/version.h"
 
 #include <string.h>
 
 /* VC/Tools/MSVC/14.44.35207/bin/HostX64/x64/cl.exe is the deepest wrapper. */
 enum { DEEPEST_WRAPPER = 8 };
+
+#define HOST_TOOLS_SUFFIX "_x64"
 
 const char *toolchain_directory_of(const char *executable) {
     const char *directory = path_parent(executable);
@@ -27,25 +30,14 @@ const char *toolchain_init_command(const struct toolchain *toolchain) {
     return quoting_display(STRINGS("vcwrap", "init", path_native(toolchain->local_directory)));
 }
 
-/* Returns false if the file is not there. */
-static bool read_ini(const char *path, struct ini *ini) {
-    const char *text = file_try_text(path, TOOLCHAIN_FILE_LIMIT);
-    if (!text && os_stat(path).kind == OS_MISSING)
-        return false;
-    *ini = ini_parse(text ? text : file_read_text(path, "the file", TOOLCHAIN_FILE_LIMIT), path);
-    settings_check_format(ini, path);
-    return true;
-}
-
 /* vcwrap.local is no input of an action, so a remote worker keeps its own. */
 static void read_worker_local(struct toolchain *toolchain) {
     const char *data = OS_IS_WINDOWS ? os_variable("ProgramData") : "/etc";
     const char *root = path_join(data ? data : "C:/ProgramData", "vcwrap");
-    const char *name = settings_get(&toolchain->settings, "vcwrap", "name");
-    const char *candidates[] = {path_join(root, name), root};
+    const char *candidates[] = {path_join(root, toolchain->settings.name), root};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         toolchain->local_directory = candidates[i];
-        if (read_ini(path_join(candidates[i], LOCAL_FILE), &toolchain->local))
+        if (schema_read(local_keys, &toolchain->local, path_join(candidates[i], LOCAL_FILE)))
             return;
     }
     fail("this machine has no " LOCAL_FILE " in %s or %s; run `vcwrap init` on the first or, on a remote worker, "
@@ -58,36 +50,75 @@ static _Noreturn void fail_unfinished(const struct toolchain *toolchain) {
          path_native(toolchain->local_directory), toolchain_init_command(toolchain));
 }
 
+/* Another release may have learned other things about the same tools, which changes the fingerprint. */
+static bool has_the_locked_tools(const struct toolchain *toolchain) {
+    if (text_equal(toolchain->lock.fingerprint, toolchain->local.fingerprint))
+        return true;
+    struct lock own = {0};
+    schema_read(lock_keys, &own, path_join(toolchain->local_directory, LOCK_FILE));
+    own.settings = toolchain->lock.settings;
+    return text_equal(own.fingerprint, toolchain->local.fingerprint) &&
+           !identity_differences(&toolchain->lock, &own).count;
+}
+
+static const char *locked_setting(const struct lock *lock, const struct key *key) {
+    LIST_FOR_EACH(line, lock->settings) {
+        const char *rest = text_after(line->key, key->section);
+        if (rest && *rest == '.' && text_equal(rest + 1, key->name))
+            return line->value;
+    }
+    return key->initial;
+}
+
+static void check_choices(const struct toolchain *toolchain) {
+    for (const struct key *key = settings_keys; key->section; key++) {
+        const char *value = key->class == KEY_CHOICE ? settings_text(&toolchain->settings, key) : NULL;
+        if (value && !text_equal(value, locked_setting(&toolchain->lock, key)))
+            fail(SETTINGS_FILE " now says %s = %s, which the lock does not cover; run `%s`", key->name, value,
+                 toolchain_init_command(toolchain));
+    }
+    if (!toolchain->settings.backend)
+        fail(SETTINGS_FILE " names no back end; run `%s`", toolchain_init_command(toolchain));
+}
+
 struct toolchain toolchain_open(const char *directory) {
     struct toolchain toolchain = {.directory = path_absolute(directory)};
     toolchain.local_directory = toolchain.directory;
-    const char *path = path_join(toolchain.directory, SETTINGS_FILE), *text = file_try_text(path, TOOLCHAIN_FILE_LIMIT);
+    const char *path = path_join(toolchain.directory, SETTINGS_FILE), *text = file_try_text(path, SCHEMA_FILE_LIMIT);
     if (!text && os_stat(path).kind == OS_MISSING)
         fail("%s is not a wrapper directory (it has no " SETTINGS_FILE "); make one with `%s`", path_native(directory),
              toolchain_init_command(&toolchain));
     toolchain.settings =
-        settings_parse(text ? text : file_read_text(path, "the settings file", TOOLCHAIN_FILE_LIMIT), path);
+        settings_parse(text ? text : file_read_text(path, "the settings file", SCHEMA_FILE_LIMIT), path);
 
-    if (!read_ini(path_join(toolchain.directory, LOCK_FILE), &toolchain.lock))
+    if (!schema_read(lock_keys, &toolchain.lock, path_join(toolchain.directory, LOCK_FILE)))
         fail_unfinished(&toolchain);
-    if (!read_ini(path_join(toolchain.directory, LOCAL_FILE), &toolchain.local))
+    if (!schema_read(local_keys, &toolchain.local, path_join(toolchain.directory, LOCAL_FILE)))
         read_worker_local(&toolchain);
 
-    if (!ini_get(&toolchain.local, "vcwrap", "fingerprint"))
+    if (!toolchain.local.fingerprint)
         fail_unfinished(&toolchain);
-    const char *fingerprint = ini_get(&toolchain.lock, "vcwrap", "fingerprint");
-    if (!fingerprint || !text_equal(fingerprint, ini_get(&toolchain.local, "vcwrap", "fingerprint")))
+    if (!toolchain.lock.fingerprint || !has_the_locked_tools(&toolchain))
         fail("the compilers that %s records do not match this build's " LOCK_FILE "; `%s --locked " LOCK_FILE
              "` finds matching ones or says what differs",
              path_native(path_join(toolchain.local_directory, LOCAL_FILE)), toolchain_init_command(&toolchain));
-    const char *backend = settings_get(&toolchain.settings, "vcwrap", "backend");
-    if (!text_equal(backend, toolchain_fact(&toolchain, "backend")))
-        fail(SETTINGS_FILE " now says backend = %s, which the lock does not cover; run `%s`", backend,
-             toolchain_init_command(&toolchain));
-    if (toolchain_fact(&toolchain, "overlay")) /* patched headers are inputs, so a worker gets them with the action */
-        LIST_FOR_EACH(entry, toolchain.local)
-            if (text_equal(entry->key, "cuda_include") && text_equal(entry->section, "paths"))
-                entry->value = path_join(toolchain.directory, "overlay/include");
+    check_choices(&toolchain);
+    if (toolchain.lock.overlay) /* patched headers are inputs, so a worker gets them with the action */
+        toolchain.local.cuda_include = path_join(toolchain.directory, OVERLAY_INCLUDE);
+    return toolchain;
+}
+
+struct toolchain toolchain_open_around(const char *executable) {
+    const char *directory = toolchain_directory_of(executable);
+    if (!directory)
+        fail("%s is not inside a wrapper directory; use the one that `vcwrap init DIR` puts in DIR/bin",
+             path_native(executable));
+    struct toolchain toolchain = toolchain_open(directory);
+    if (toolchain.local.programs_x64.count && text_among(text_lower(path_name(path_parent(executable))), "x64 amd64")) {
+        toolchain.purpose = PURPOSE_HOST_TOOLS;
+        toolchain.local.programs = toolchain.local.programs_x64;
+        toolchain.local.library = toolchain.local.library_x64;
+    }
     return toolchain;
 }
 
@@ -116,14 +147,14 @@ const char *toolchain_stamp(const char *path) {
     return status.kind == OS_FILE ? buffer_text(&stamp) : NULL;
 }
 
-static void check_tool(const struct toolchain *toolchain, const char *name, const char *path) {
-    const char *stamp = toolchain_stamp(path);
+void toolchain_check_tool(const struct toolchain *toolchain, const struct ini_entry *tool) {
+    const char *name = tool->key, *path = tool->value, *stamp = toolchain_stamp(path);
     if (!stamp)
         fail("the %s %s is gone, as after an update; run `%s` to use what is installed now", name, path_native(path),
              toolchain_init_command(toolchain));
-    if (text_equal(stamp, ini_get(&toolchain->local, "stamps", name)))
+    if (text_equal(stamp, ini_get(&toolchain->local.stamps, "stamps", name)))
         return;
-    const char *digest = sha256_of_file(path), *locked = ini_get(&toolchain->lock, "tools", name);
+    const char *digest = sha256_of_file(path), *locked = ini_get(&toolchain->lock.tools, "tools", name);
     if (text_equal(digest, sha256_of_file(os_executable())))
         fail("the %s %s is this wrapper itself, which would call itself without end; run `%s`", name, path_native(path),
              toolchain_init_command(toolchain));
@@ -132,46 +163,50 @@ static void check_tool(const struct toolchain *toolchain, const char *name, cons
              path_native(path), toolchain_init_command(toolchain));
 }
 
-const char *toolchain_tool(const struct toolchain *toolchain, const char *name) {
-    const char *path = ini_get(&toolchain->local, "tools", name);
+const char *toolchain_tool_key(const struct toolchain *toolchain, enum program program) {
+    const char *key = program_keys[program];
+    return toolchain->purpose == PURPOSE_HOST_TOOLS ? text_concat(key, HOST_TOOLS_SUFFIX) : key;
+}
+
+const char *toolchain_find_tool(const struct toolchain *toolchain, enum program program) {
+    return ini_get(&toolchain->local.tools, "tools", toolchain_tool_key(toolchain, program));
+}
+
+const char *toolchain_tool(const struct toolchain *toolchain, enum program program) {
+    const char *key = toolchain_tool_key(toolchain, program), *path = toolchain_find_tool(toolchain, program);
     if (!path)
-        fail("this %s toolchain has no %s; install it and run `%s`", toolchain_fact(toolchain, "backend"), name,
+        fail("this %s toolchain has no %s; install it and run `%s`", toolchain->settings.backend->name, key,
              toolchain_init_command(toolchain));
-    LIST_FOR_EACH(entry, toolchain->local) {
-        const char *rest = text_after(entry->key, name);
-        if (rest && (!*rest || *rest == '.') && text_equal(entry->section, "tools"))
-            check_tool(toolchain, entry->key, entry->value);
+    LIST_FOR_EACH(tool, toolchain->local.tools) {
+        const char *rest = text_after(tool->key, key);
+        if (rest && (!*rest || *rest == '.'))
+            toolchain_check_tool(toolchain, tool);
     }
     return path;
 }
 
-bool toolchain_has_tool(const struct toolchain *toolchain, const char *name) {
-    return ini_get(&toolchain->local, "tools", name) != NULL;
+struct strings toolchain_header_folders(const struct toolchain *toolchain) {
+    struct strings folders = strings_from(toolchain->local.include.items, toolchain->local.include.count);
+    strings_extend(&folders, toolchain->local.private_include);
+    if (toolchain->local.cuda_include)
+        strings_add(&folders, toolchain->local.cuda_include);
+    return folders;
 }
 
-struct strings toolchain_paths(const struct toolchain *toolchain, const char *key) {
-    return ini_get_all(&toolchain->local, "paths", key);
-}
-
-const char *toolchain_path(const struct toolchain *toolchain, const char *key) {
-    return ini_get(&toolchain->local, "paths", key);
-}
-
-const char *toolchain_fact(const struct toolchain *toolchain, const char *key) {
-    return ini_get(&toolchain->lock, "facts", key);
-}
-
-bool toolchain_fact_has(const struct toolchain *toolchain, const char *key, const char *word) {
-    const char *words = toolchain_fact(toolchain, key);
-    return words && text_among(word, words);
+struct strings toolchain_cuda_includes(const struct toolchain *toolchain) {
+    const char *view = toolchain->local.cuda_include;
+    if (!view)
+        return (struct strings){0};
+    const char *cccl = path_join(view, "cccl"); /* Thrust, CUB and libcu++, from CUDA 13 on */
+    return directory_exists(cccl) ? STRINGS(view, cccl) : STRINGS(view);
 }
 
 bool toolchain_is_reproducible(const struct toolchain *toolchain) {
-    return settings_is_on(&toolchain->settings, "vcwrap", "reproducible");
+    return toolchain->settings.reproducible && toolchain->purpose != PURPOSE_EDITOR;
 }
 
 const char *toolchain_id(const struct toolchain *toolchain) {
-    const char *fingerprint = ini_get(&toolchain->lock, "vcwrap", "fingerprint");
-    const char *all = text_format(VCWRAP_VERSION " %s %s", fingerprint, settings_canonical(&toolchain->settings));
+    const char *all =
+        text_format(VCWRAP_VERSION " %s %s", toolchain->lock.fingerprint, settings_canonical(&toolchain->settings));
     return text_copy(sha256_of(bytes_of_text(all)), 32);
 }

@@ -2,50 +2,59 @@
 #pragma once
 #include "wrappers/record/settings.h"
 
-#define SETTINGS_FILE "vcwrap.ini"
-#define LOCK_FILE "vcwrap.lock"
-#define LOCAL_FILE "vcwrap.local"
-/* Beside vcwrap.local: headers that stand before the system's, to mend them. */
-#define MENDED_HEADERS "include"
+/* Beside vcwrap.local: headers that stand before the system's, to correct them. */
+#define FIXED_HEADERS "include"
+/* The patched include folder of CUDA, where it is an input of each action and so reaches remote workers. */
+#define OVERLAY_INCLUDE "overlay/include"
 
-/* The limit on the size of each of the three. */
-enum { TOOLCHAIN_FILE_LIMIT = 1024 * 1024 };
+/* What a toolchain is used for. */
+enum purpose {
+    PURPOSE_BUILD,
+    /* Bazel builds its own tools for x64, so a toolchain for another target records x64's tools and paths as well,
+     * under keys that end with _x64. */
+    PURPOSE_HOST_TOOLS,
+    PURPOSE_EDITOR, /* the commands are for clangd, and never run */
+};
 
 struct toolchain {
     const char *directory;       /* absolute */
     const char *local_directory; /* where vcwrap.local was found: `directory`, except on a remote worker */
+    enum purpose purpose;
     struct settings settings;
-    struct ini lock, local;
+    struct lock lock;
+    struct local local;
 };
 
 /* Ends the run if the directory is missing, half-made or does not fit this machine. */
 struct toolchain toolchain_open(const char *directory);
 /* The same, but returns the message instead of ending the run; NULL if `toolchain` is now open. */
 const char *toolchain_try_open(const char *directory, struct toolchain *toolchain);
+/* Opens the toolchain that a wrapper belongs to, for the purpose that the wrapper's folder says. */
+struct toolchain toolchain_open_around(const char *executable);
 
 /* The wrapper directory above an executable, or NULL. */
 const char *toolchain_directory_of(const char *executable);
 
-/* The path of a tool that survey_tool() recorded. Ends the run if there is none, or if it is gone or has changed.
- * Files recorded as NAME.ANYTHING, such as the libraries that it loads, are checked with it. */
-const char *toolchain_tool(const struct toolchain *toolchain, const char *name);
-bool toolchain_has_tool(const struct toolchain *toolchain, const char *name);
+/* The program's key in [tools], for this toolchain's purpose. */
+const char *toolchain_tool_key(const struct toolchain *toolchain, enum program program);
+/* The path of a tool. Ends the run if there is none, or if it or one of its parts is gone or has changed. */
+const char *toolchain_tool(const struct toolchain *toolchain, enum program program);
+/* The path, unchecked; NULL if the toolchain has no such tool. */
+const char *toolchain_find_tool(const struct toolchain *toolchain, enum program program);
+/* Ends the run if the file of this line of vcwrap.local's [tools] is gone or has changed. */
+void toolchain_check_tool(const struct toolchain *toolchain, const struct ini_entry *tool);
 
-/* What survey_path() and survey_tree() recorded. toolchain_path() gives the last, or NULL. */
-struct strings toolchain_paths(const struct toolchain *toolchain, const char *key);
-const char *toolchain_path(const struct toolchain *toolchain, const char *key);
-
-/* What survey_fact() recorded, or NULL. */
-const char *toolchain_fact(const struct toolchain *toolchain, const char *key);
-/* Whether `word` is among the space-separated words of a fact. */
-bool toolchain_fact_has(const struct toolchain *toolchain, const char *key, const char *word);
+/* The folders of all headers that the lock covers. */
+struct strings toolchain_header_folders(const struct toolchain *toolchain);
+/* Where any compile finds CUDA's headers, patched ones included; none without a toolkit. */
+struct strings toolchain_cuda_includes(const struct toolchain *toolchain);
 
 bool toolchain_is_reproducible(const struct toolchain *toolchain);
 
 /* The hash of the lock and the settings that the bazelrc passes as VCWRAP_ID. */
 const char *toolchain_id(const struct toolchain *toolchain);
 
-/* "vcwrap init DIR", quoted for this host: the mend for most faults. */
+/* "vcwrap init DIR", quoted for this host: the fix for most faults. */
 const char *toolchain_init_command(const struct toolchain *toolchain);
 
 /* A tool's size and modification time, as vcwrap.local holds them; NULL if it is gone. */

@@ -35,10 +35,8 @@ struct includes *includes_new(const struct toolchain *toolchain, const struct in
     struct includes *includes = arena_allocate(sizeof *includes);
     includes->invocation = invocation;
     includes->directory = path_normalize(os_working_directory());
-    LIST_FOR_EACH(entry, toolchain->local)
-        if (text_among(entry->key, "include private_include cuda_include") && text_equal(entry->section, "paths"))
-            strings_add(&includes->ignored, entry->value);
-    strings_add(&includes->ignored, path_join(toolchain->local_directory, MENDED_HEADERS));
+    includes->ignored = toolchain_header_folders(toolchain);
+    strings_add(&includes->ignored, path_join(toolchain->local_directory, FIXED_HEADERS));
     LIST_FOR_EACH(input, invocation->inputs)
         string_set_add(&includes->listed, relative_to_root(includes, path_normalize(*input)));
     return includes;

@@ -37,8 +37,7 @@ static const char *newest_capability(const char *available) {
 static struct architectures check_choice(struct examination *examination, struct cuda_gpus gpus) {
     struct choice choice = {os_variable("TF_CUDA_COMPUTE_CAPABILITIES"), "TF_CUDA_COMPUTE_CAPABILITIES", {0}};
     if (examination->toolchain)
-        choice = (struct choice){
-            settings_get(&examination->toolchain->settings, "cuda", "architectures"), SETTINGS_FILE, {0}};
+        choice = (struct choice){examination->toolchain->settings.architectures, SETTINGS_FILE, {0}};
     if (!choice.text || !*choice.text)
         return choice.list;
     const char *failure = fail_catch(parse_choice, &choice), *available = examination->architectures;
@@ -53,8 +52,7 @@ static struct architectures check_choice(struct examination *examination, struct
     if (available)
         report_ok(&examination->report, "cuda-architectures", "nvcc has %s, which %s asks for",
                   architectures_format(choice.list), choice.origin);
-    architectures_choose_ptx(
-        &choice.list, examination->toolchain ? settings_get(&examination->toolchain->settings, "cuda", "ptx") : "each");
+    architectures_choose_ptx(&choice.list, examination->toolchain ? examination->toolchain->settings.ptx : "each");
     return choice.list;
 }
 

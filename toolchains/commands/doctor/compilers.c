@@ -8,8 +8,6 @@
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 
-#include <stdlib.h>
-
 static const char *directory_name(const struct examination *examination) {
     return examination->toolchain ? path_native(examination->toolchain->directory) : "vcwrap";
 }
@@ -22,8 +20,7 @@ static struct cuda_verdict judge(const struct examination *examination, const st
 static void report_verdict(struct examination *examination, const struct host_compiler *host,
                            struct cuda_verdict verdict, const char *fix) {
     const char *version = examination->toolkit->version, *name = cuda_host_name(host);
-    bool is_allowed = examination_uses_recorded_cuda(examination) &&
-                      settings_is_on(&examination->toolchain->settings, "cuda", "allow_unsupported");
+    bool is_allowed = examination_uses_recorded_cuda(examination) && examination->toolchain->settings.allow_unsupported;
     struct finding *finding = NULL;
     if (verdict.outcome == CUDA_PASSES)
         finding = report_ok(&examination->report, "cuda-compiler", "CUDA %s and %s accept each other", version, name);
@@ -86,8 +83,8 @@ static void describe_msvc(struct examination *examination, const struct msvc_mac
 
 /* The compiler that nvcc would be given: the wrapper directory's, TensorFlow's, nvcc's own choice, or the system's. */
 static const char *native_compiler(const struct examination *examination) {
-    if (examination->toolchain && toolchain_fact(examination->toolchain, "compiler_family"))
-        return ini_get(&examination->toolchain->local, "tools", "compiler");
+    if (examination->toolchain && examination->toolchain->lock.compiler_family)
+        return toolchain_find_tool(examination->toolchain, PROGRAM_COMPILER);
     struct strings names = STRINGS("GCC_HOST_COMPILER_PATH", "NVCC_CCBIN", "CC");
     LIST_FOR_EACH(name, names) {
         const char *value = os_variable(*name);
@@ -127,13 +124,13 @@ void examine_compilers(struct examination *examination) {
     const struct toolchain *toolchain = examination->toolchain;
     const struct cuda_toolkit *toolkit = examination->toolkit;
     const char *named = cli_value(examination->call, "--vs");
-    struct msvc_machine machine = msvc_discover(named, toolchain ? toolchain_path(toolchain, "toolset_root") : NULL);
+    struct msvc_machine machine = msvc_discover(named, toolchain ? toolchain->local.toolset_root : NULL);
     if (named && !machine.toolsets.count)
         fail("%s holds no Visual C++; `vcwrap list` shows those of this machine", named);
-    const char *recorded = toolchain && !named ? toolchain_fact(toolchain, "msc_ver") : NULL;
+    unsigned recorded = toolchain && !named ? toolchain->lock.msc_ver : 0;
     if (recorded)
         report_ok(&examination->report, "msvc", "Visual C++ %s, as the wrapper directory recorded",
-                  toolchain_fact(toolchain, "toolset"));
+                  toolchain->lock.toolset);
     else if (machine.toolsets.count && (named || !toolchain))
         describe_msvc(examination, &machine);
     else if (OS_IS_WINDOWS && !toolchain)
@@ -142,14 +139,11 @@ void examine_compilers(struct examination *examination) {
                        "Microsoft.VisualStudio.Workload.VCTools --includeRecommended\"",
                        "found no Visual C++");
     /* The mingw back end compiles CUDA without a host compiler that NVIDIA's headers could judge. */
-    if (!toolkit ||
-        (!named && (!toolkit->nvcc || (toolchain && text_equal(toolchain_fact(toolchain, "backend"), "mingw")))))
+    if (!toolkit || (!named && (!toolkit->nvcc || (toolchain && toolchain->settings.backend->cuda == CUDA_BY_CLANG))))
         return;
     if (recorded)
         check_msvc(examination, &machine,
-                   (struct host_compiler){"msvc", toolchain_fact(toolchain, "toolset"),
-                                          (unsigned)strtoul(recorded, NULL, 10),
-                                          toolchain_paths(toolchain, "include")});
+                   (struct host_compiler){"msvc", toolchain->lock.toolset, recorded, toolchain->local.include});
     else if (machine.toolsets.count && (named || toolkit->for_windows))
         check_msvc(examination, &machine, host_of(machine.toolsets.items));
     else if (!toolkit->for_windows && !OS_IS_WINDOWS)

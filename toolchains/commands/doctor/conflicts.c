@@ -12,11 +12,11 @@ void examine_conflicts(struct examination *examination, const char *source, stru
     const struct toolchain *toolchain = examination->toolchain;
     struct strings cuda = {0}, system = {0};
     if (toolchain && !cli_has(examination->call, "--cuda"))
-        cuda = toolchain_paths(toolchain, "cuda_include");
+        cuda = toolchain->local.cuda_include ? STRINGS(toolchain->local.cuda_include) : (struct strings){0};
     if (!cuda.count && !examination->toolkit)
         fail("--conflicts needs CUDA's headers, and no toolkit was found; name one with --cuda PATH");
-    if (toolchain && toolchain_fact(toolchain, "msc_ver"))
-        system = toolchain_paths(toolchain, "include");
+    if (toolchain && toolchain->lock.msc_ver)
+        system = toolchain->local.include;
     struct cuda_conflicts conflicts =
         cuda_conflicts_find(source, flags, cuda.count ? cuda : examination->toolkit->include, system);
     if (!conflicts.libclang) {

@@ -13,12 +13,12 @@ struct visit {
     const char *directory;
     const char *subject; /* what goes before each message */
     struct toolchain toolchain;
-    const char *tool;
+    const struct ini_entry *tool;
 };
 
 static void check_tool(void *context) {
     const struct visit *visit = context;
-    toolchain_tool(&visit->toolchain, visit->tool);
+    toolchain_check_tool(&visit->toolchain, visit->tool);
 }
 
 static const char *init_command(const struct visit *visit) {
@@ -42,7 +42,7 @@ static bool is_this_program(const char *path) {
 }
 
 static void check_version(struct visit *visit) {
-    const char *version = ini_get(&visit->toolchain.local, "vcwrap", "version"), *name = path_native(visit->directory);
+    const char *version = visit->toolchain.local.version, *name = path_native(visit->directory);
     const char *program = path_join(visit->directory, "bin/vcwrap" OS_PROGRAM_SUFFIX);
     if (!file_exists(program))
         report_problem(visit->report, LEVEL_ERROR, "wrapper-version", init_command(visit),
@@ -59,26 +59,24 @@ static void check_version(struct visit *visit) {
 }
 
 static void check_tools(struct visit *visit) {
-    LIST_FOR_EACH(entry, visit->toolchain.local) {
-        if (!text_equal(entry->section, "tools") || strchr(entry->key, '.'))
-            continue;
-        visit->tool = entry->key;
+    LIST_FOR_EACH(entry, visit->toolchain.local.tools) {
+        visit->tool = entry;
         const char *failure = fail_catch(check_tool, visit);
         if (failure) {
             report_failure(visit, "wrapper-stale", failure);
             return; /* an update changes them all, and one `init` mends that */
         }
     }
-    static const char *const folders[] = {"include", "library", "cuda"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        struct strings paths = toolchain_paths(&visit->toolchain, folders[i]);
-        LIST_FOR_EACH(path, paths)
-            if (!directory_exists(*path)) {
-                report_problem(visit->report, LEVEL_ERROR, "wrapper-stale", init_command(visit),
-                               "%sthe toolchain's folder %s is gone", visit->subject, path_native(*path));
-                return;
-            }
-    }
+    const struct local *local = &visit->toolchain.local;
+    struct strings paths = local->cuda ? STRINGS(local->cuda) : (struct strings){0};
+    strings_extend(&paths, local->include);
+    strings_extend(&paths, local->library);
+    LIST_FOR_EACH(path, paths)
+        if (!directory_exists(*path)) {
+            report_problem(visit->report, LEVEL_ERROR, "wrapper-stale", init_command(visit),
+                           "%sthe toolchain's folder %s is gone", visit->subject, path_native(*path));
+            return;
+        }
 }
 
 /* The bazelrc passes the hash of the settings, and the wrappers refuse an old one. */
@@ -112,7 +110,7 @@ void examine_directory(struct examination *examination, const char *directory) {
     examination->toolchain = &visit->toolchain;
     if (examination->report.count == before)
         report_ok(&examination->report, "wrapper", "%s is a current %s toolchain of vcwrap " VCWRAP_VERSION,
-                  path_native(visit->directory), toolchain_fact(&visit->toolchain, "backend"));
+                  path_native(visit->directory), visit->toolchain.settings.backend->name);
 }
 
 void examine_other_directory(struct examination *examination, const char *directory, const char *variable) {

@@ -217,7 +217,7 @@ static void choose_windows_folders(struct walk *walk, const struct binary *binar
     walk->is_extension = text_ends_any_case(walk->program, ".pyd");
     if (!walk->is_extension) {
         /* `vcwrap run` adds these. */
-        walk->last = examination->toolchain ? toolchain_paths(examination->toolchain, "runtime") : walk->last;
+        walk->last = examination->toolchain ? examination->toolchain->local.runtime : walk->last;
         return;
     }
     strings_extend(&walk->first, package_folders(walk->program));

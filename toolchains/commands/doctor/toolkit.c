@@ -19,20 +19,19 @@ static const struct cudnn *choose_cudnn(const struct examination *examination) {
             fail("%s holds no include/cudnn.h with a version; give --cudnn the folder that cuDNN unpacked to", named);
         return cudnn;
     }
-    const struct cudnn *recorded = examination_uses_recorded_cuda(examination)
-                                       ? cudnn_at(toolchain_path(examination->toolchain, "cudnn"), release)
-                                       : NULL;
+    const struct cudnn *recorded =
+        examination_uses_recorded_cuda(examination) ? cudnn_at(examination->toolchain->local.cudnn, release) : NULL;
     return recorded || !toolkit ? recorded : cudnn_find(toolkit);
 }
 
 bool examination_uses_recorded_cuda(const struct examination *examination) {
-    const char *recorded = examination->toolchain ? toolchain_path(examination->toolchain, "cuda") : NULL;
+    const char *recorded = examination->toolchain ? examination->toolchain->local.cuda : NULL;
     return recorded && examination->toolkit && os_same_file(recorded, examination->toolkit->path);
 }
 
 void examine_choose_toolkit(struct examination *examination) {
     const char *named = cli_value(examination->call, "--cuda");
-    const char *recorded = examination->toolchain ? toolchain_path(examination->toolchain, "cuda") : NULL;
+    const char *recorded = examination->toolchain ? examination->toolchain->local.cuda : NULL;
     if (named && !(examination->toolkit = cuda_toolkit_at(text_unquote(named))))
         fail("%s holds no CUDA toolkit; `vcwrap list` shows those of this machine", named);
     /* A wrapper directory without CUDA has nothing to do with the machine's toolkit. */
@@ -65,9 +64,9 @@ static void check_variables(struct examination *examination) {
 /* Starting Wine takes seconds, so nvcc.exe is not asked from Linux. */
 static void ask_nvcc(struct examination *examination) {
     const struct cuda_toolkit *toolkit = examination->toolkit;
-    if (examination_uses_recorded_cuda(examination) && toolchain_fact(examination->toolchain, "cuda_architectures")) {
-        examination->nvcc = toolchain_fact(examination->toolchain, "cuda");
-        examination->architectures = toolchain_fact(examination->toolchain, "cuda_architectures");
+    if (examination_uses_recorded_cuda(examination) && examination->toolchain->lock.cuda_architectures) {
+        examination->nvcc = examination->toolchain->lock.cuda;
+        examination->architectures = examination->toolchain->lock.cuda_architectures;
         return;
     }
     if (!toolkit->nvcc || toolkit->for_windows != OS_IS_WINDOWS)

@@ -117,6 +117,7 @@ static void add_entry(struct database *database, struct compile_action action, c
     if (directory) {
         if (!text_equal(directory, database->toolchain.directory))
             database->toolchain = toolchain_open(directory);
+        database->toolchain.purpose = PURPOSE_EDITOR;
         action.argv = editor_translate(&database->toolchain, action, path_join(database->output_base, "vcwrap-editor"));
         database->translated++;
     }

@@ -10,18 +10,6 @@
 /* An editor's clang may know no architecture beyond this one. */
 enum { USUAL_ARCHITECTURE = 75, NEWEST_ARCHITECTURE = 90 };
 
-/* The toolchain without what only a build needs. cl.exe's flags and headers suit clang-cl, which needs no Wine. */
-static struct toolchain for_editor(const struct toolchain *toolchain) {
-    struct toolchain copy = *toolchain;
-    copy.settings.values = (struct ini){0};
-    LIST_FOR_EACH(entry, toolchain->settings.values)
-        LIST_ADD(&copy.settings.values, *entry);
-    ini_add(&copy.settings.values, "vcwrap", "reproducible", "false");
-    if (text_equal(toolchain_fact(toolchain, "backend"), "msvc"))
-        ini_add(&copy.settings.values, "vcwrap", "backend", "clang-cl");
-    return copy;
-}
-
 static struct strings words_of(const struct invocation *invocation, bool as_cpp) {
     struct strings words = {0};
     LIST_FOR_EACH(argument, *invocation) {
@@ -51,7 +39,7 @@ static unsigned architecture_of(const struct toolchain *toolchain, const struct 
 /* What makes clang read a C++ command's source as nvcc would. */
 static struct strings cuda_flags(const struct toolchain *toolchain, const struct invocation *invocation,
                                  const char *scratch) {
-    if (!toolchain_path(toolchain, "cuda_include"))
+    if (!toolchain->local.cuda_include)
         fail("this toolchain has no CUDA toolkit; run `%s --cuda PATH`", toolchain_init_command(toolchain));
     struct strings flags =
         STRINGS("-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version",
@@ -78,14 +66,13 @@ static struct strings as_cuda(struct strings cpp_command, struct strings flags, 
 }
 
 struct strings editor_translate(const struct toolchain *toolchain, struct compile_action action, const char *scratch) {
-    struct toolchain editor = for_editor(toolchain);
     const char *name = wrapper_name_of(action.argv.items[0]);
     struct invocation invocation = invocation_parse(name, strings_tail(action.argv, 1));
-    bool uses_nvcc = invocation.is_cuda && !text_equal(toolchain_fact(toolchain, "backend"), "mingw");
+    bool uses_nvcc = invocation.is_cuda && toolchain->settings.backend->cuda != CUDA_BY_CLANG;
     struct strings words = words_of(&invocation, uses_nvcc);
     if (invocation.is_cuda && !uses_nvcc)
         strings_add(&words, "-fsyntax-only");
     strings_add(&words, uses_nvcc ? path_with_suffix(action.source, ".cc") : action.source);
-    struct strings argv = planned(&editor, name, words);
+    struct strings argv = planned(toolchain, name, words);
     return uses_nvcc ? as_cuda(argv, cuda_flags(toolchain, &invocation, scratch), action.source) : argv;
 }

@@ -19,8 +19,8 @@ static void offer_each(const char *start, const char *words, const char *help) {
 
 /* A flag with the name of a setting has that setting's choices. */
 static void offer_values(const char *start, const struct cli_flag *flag) {
-    for (const struct setting *setting = setting_table; setting->key; setting++)
-        if (setting->choices && text_equal(text_after(flag->name, "--"), setting->key))
+    for (const struct key *setting = settings_keys; setting->section; setting++)
+        if (setting->choices && text_equal(text_after(flag->name, "--"), setting->name))
             offer_each(start, setting->choices, setting->help);
 }
 

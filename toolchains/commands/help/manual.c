@@ -31,8 +31,8 @@ static int manual(const struct cli_call *call) {
     struct buffer described = {0}, settings = {0};
     for (const struct cli_command *const *command = commands; *command; command++)
         add_command(&described, *command);
-    for (const struct setting *setting = setting_table; setting->key; setting++)
-        add_item(&settings, text_format("[%s] %s", setting->section, setting->key),
+    for (const struct key *setting = settings_keys; setting->section; setting++)
+        add_item(&settings, text_format("[%s] %s", setting->section, setting->name),
                  setting->choices ? text_replace(setting->choices, " ", "|") : NULL, setting->help);
     print("%s", template_fill("help/manual.tpl", STRINGS("version", VCWRAP_VERSION, "commands", buffer_text(&described),
                                                          "settings", buffer_text(&settings))));

@@ -5,6 +5,7 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/record/schema.h"
 
 #include <string.h>
 

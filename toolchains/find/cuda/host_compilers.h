@@ -1,6 +1,13 @@
 /* gcc and clang on a Linux machine. */
 #pragma once
-#include "toolchains/choose/cuda.h"
+#include "wrappers/base/strings.h"
+
+struct host_compiler {
+    const char *family;     /* "msvc", "gcc", "clang" or "clang-cl" */
+    const char *version;    /* "14.44.35207" (the toolset), "12.2.0" */
+    unsigned msc_ver;       /* 1944, or 0 */
+    struct strings include; /* its system headers */
+};
 
 struct host_compilers {
     LIST_OF(struct host_compiler);

@@ -1,4 +1,5 @@
 #include "toolchains/find/cuda/view.h"
+#include "toolchains/find/places.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/sha256.h"
@@ -159,4 +160,8 @@ const char *view_headers_hash(const struct view *view, struct strings except) {
     }
     strings_sort(&lines);
     return sha256_of(bytes_of_text(strings_join(lines, "\n")));
+}
+
+bool view_may_write(const char *root) {
+    return !os_list(root).count || places_first(root, VIEW_RECORD "*"); /* a killed run may have left it staged */
 }

@@ -46,9 +46,10 @@ static const struct place linux_installs[] = {
 static const struct place system_kits[] = {{"WindowsSdkDir", ""}, {"ProgramFiles(x86)", "Windows Kits/*"}, {0}};
 
 static struct strings folders_at(const struct place *places) {
+    const char *root = OS_IS_WINDOWS ? "C:/" : os_variable("VCWRAP_SYSTEM_ROOT");
     struct strings found = {0};
     for (const struct place *place = places; place->pattern; place++) {
-        const char *base = place->variable ? os_variable(place->variable) : OS_IS_WINDOWS ? "C:/" : "/";
+        const char *base = place->variable ? os_variable(place->variable) : root ? root : "/";
         if (base)
             strings_extend(&found, msvc_glob(path_absolute(base), place->pattern));
     }

@@ -8,31 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct msvc_target targets[] = {
-    {"x64", "x86_64", "bin/amd64 bin/x86_amd64", "lib/amd64"},
-    {"x86", "x86", "bin/amd64_x86 bin", "lib"},
-    {"arm64", "aarch64", "", ""},
-};
-
-const struct msvc_target *msvc_target(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
-        if (text_equal(targets[i].name, name))
-            return &targets[i];
-    return NULL;
-}
-
 const char *msvc_target_folder(const char *directory, const char *target) {
     if (!directory)
         return NULL;
-    struct strings found = msvc_folders(directory, text_format("%s %s", target, msvc_target(target)->xwin_name));
+    struct strings found = msvc_folders(directory, text_format("%s %s", target, target_named(target)->xwin));
     return found.count ? found.items[0] : NULL;
 }
 
 struct strings msvc_toolset_targets(const struct msvc_toolset *toolset) {
     struct strings names = {0};
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
-        if (msvc_toolset_libraries(toolset, targets[i].name).count)
-            strings_add(&names, targets[i].name);
+    for (size_t i = 0; windows_targets[i].name; i++)
+        if (msvc_toolset_libraries(toolset, windows_targets[i].name).count)
+            strings_add(&names, windows_targets[i].name);
     return names;
 }
 

@@ -1,6 +1,7 @@
-/* Inside toolchains/msvc only: what one directory holds. */
+/* Inside find/msvc only: what one directory holds. */
 #pragma once
 #include "toolchains/find/msvc/discovery.h"
+#include "wrappers/record/targets.h"
 
 /* The toolsets of the install at `root`, newest first and without their `install`. */
 struct msvc_toolsets msvc_toolsets_in(const char *root);
@@ -19,16 +20,6 @@ struct strings msvc_versions_in(const char *directory);
 
 /* The number that a header gives a macro, or NULL. `header` may be NULL. */
 const char *msvc_defined_number(const char *header, const char *macro);
-
-struct msvc_target {
-    const char *name;
-    const char *xwin_name;
-    /* Visual Studio 2015's folders, below VC; "" where it has none. */
-    const char *programs_2015, *library_2015;
-};
-
-/* NULL for an unknown name. */
-const struct msvc_target *msvc_target(const char *name);
 
 /* The target's subfolder of `directory`, under Microsoft's name for it or xwin's; or NULL. */
 const char *msvc_target_folder(const char *directory, const char *target);

@@ -88,7 +88,7 @@ static struct strings host_folders(const struct msvc_toolset *toolset, const cha
 
 struct strings msvc_toolset_programs(const struct msvc_toolset *toolset, const char *target) {
     const char *folders = toolset->layout == MSVC_LAYOUT_2015
-                              ? msvc_target(target)->programs_2015
+                              ? target_named(target)->programs_2015
                               : text_format("bin/Hostx64/%s bin/Hostx86/%s", target, target);
     struct strings candidates = msvc_folders(toolset->directory, folders), found = {0};
     const char *compiler = msvc_find_program(candidates, "cl");
@@ -113,7 +113,7 @@ struct strings msvc_toolset_includes(const struct msvc_toolset *toolset) {
 static const char *library_folder(const struct msvc_toolset *toolset, const char *parent, const char *target) {
     if (toolset->layout != MSVC_LAYOUT_2015)
         return msvc_target_folder(file_find_any_case(parent, "lib"), target);
-    struct strings found = msvc_folders(parent, msvc_target(target)->library_2015);
+    struct strings found = msvc_folders(parent, target_named(target)->library_2015);
     return found.count ? found.items[0] : NULL;
 }
 

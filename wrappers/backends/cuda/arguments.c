@@ -59,7 +59,7 @@ static bool is_include(const struct argument *argument) {
 
 /* nvcc puts what -Xcompiler brings before its own -I options. So where one directory must go that way, all do. */
 static bool includes_go_by_host(const struct nvcc_call *call, const struct invocation *invocation) {
-    const char *view = toolchain_path(call->toolchain, "cuda_include");
+    const char *view = call->toolchain->local.cuda_include;
     bool odd = view && is_odd_path(call, view);
     LIST_FOR_EACH(argument, *invocation)
         odd |= is_include(argument) && is_odd_path(call, argument->value);
@@ -86,7 +86,7 @@ static void give_to_host(const struct nvcc_call *call, struct argument *argument
 }
 
 static void translate_include(const struct nvcc_call *call, struct argument *argument, bool by_host) {
-    const char *view = toolchain_path(call->toolchain, "cuda_include");
+    const char *view = call->toolchain->local.cuda_include;
     bool system = argument->role == ROLE_SYSTEM_INCLUDE;
     if (!*argument->value)
         argument_drop(argument, "it names no directory");

@@ -4,7 +4,7 @@
 
 struct nvcc_call {
     const struct toolchain *toolchain;
-    const struct backend *host;
+    const struct planner *host;
     struct invocation *invocation;
     struct plan *plan;
     const char *nvcc;

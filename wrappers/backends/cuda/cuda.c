@@ -23,20 +23,12 @@ const char *nvcc_path(const struct nvcc_call *call, const char *path) {
 }
 
 bool nvcc_has_flag(const struct nvcc_call *call, const char *flag) {
-    return toolchain_fact_has(call->toolchain, "nvcc_flags", flag);
+    return strings_contain(call->toolchain->lock.nvcc_flags, flag);
 }
 
 bool nvcc_is_at_least(const struct nvcc_call *call, const char *version) {
-    const char *own = toolchain_fact(call->toolchain, "cuda");
+    const char *own = call->toolchain->lock.cuda;
     return !own || text_compare_versions(own, version) >= 0;
-}
-
-struct strings cuda_include_directories(const struct toolchain *toolchain) {
-    const char *view = toolchain_path(toolchain, "cuda_include");
-    if (!view)
-        return (struct strings){0};
-    const char *cccl = path_join(view, "cccl"); /* Thrust, CUB and libcu++, from CUDA 13 on */
-    return directory_exists(cccl) ? STRINGS(view, cccl) : STRINGS(view);
 }
 
 static struct strings sources_of(const struct invocation *invocation) {
@@ -90,7 +82,7 @@ static void add_threads(struct nvcc_call *call) {
         if (parts.count)
             string_set_add(&targets, parts.items[0]);
     }
-    const char *threads = settings_get(&call->toolchain->settings, "cuda", "threads");
+    const char *threads = call->toolchain->settings.threads;
     if (text_equal(threads, "auto"))
         threads = text_format("%zu", targets.count < MOST_AUTOMATIC_THREADS ? targets.count : MOST_AUTOMATIC_THREADS);
     if (targets.count > 1 && nvcc_has_flag(call, "--threads") && !nvcc_find(&call->asked, "--threads"))
@@ -120,7 +112,7 @@ static void add_device_code(struct nvcc_call *call) {
     if (asked->mode == MODE_PREPROCESS)
         return;
     add_threads(call);
-    if (settings_is_on(&call->toolchain->settings, "cuda", "compress") && !nvcc_find(asked, "--no-compress") &&
+    if (call->toolchain->settings.compress && !nvcc_find(asked, "--no-compress") &&
         !nvcc_find(asked, "--compress-mode")) {
         strings_add(&call->words, "-Xfatbin=-compress-all");
         if (nvcc_has_flag(call, "--compress-mode"))
@@ -128,22 +120,22 @@ static void add_device_code(struct nvcc_call *call) {
     }
 }
 
-void cuda_plan(const struct toolchain *toolchain, const struct backend *host, struct invocation *invocation,
+void cuda_plan(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
                struct plan *plan) {
     if (host_is_called_by_nvcc(invocation)) {
         host_plan_for_nvcc(toolchain, host, invocation, plan);
         return;
     }
-    if (host == &mingw_backend) {
+    if (toolchain->settings.backend->cuda == CUDA_BY_CLANG) {
         cuda_mingw_plan(toolchain, host, invocation, plan);
         return;
     }
-    if (!toolchain_has_tool(toolchain, "nvcc"))
+    if (!toolchain_find_tool(toolchain, PROGRAM_NVCC))
         fail("this toolchain has no CUDA toolkit; run `%s --cuda PATH`", toolchain_init_command(toolchain));
     struct nvcc_call *call = arena_allocate(sizeof *call);
     *call = (struct nvcc_call){.toolchain = toolchain, .host = host, .invocation = invocation, .plan = plan};
-    call->nvcc = toolchain_tool(toolchain, "nvcc");
-    call->windows = host != &native_backend;
+    call->nvcc = toolchain_tool(toolchain, PROGRAM_NVCC);
+    call->windows = toolchain->settings.backend->cuda == CUDA_BY_WINDOWS_NVCC;
     call->wine = call->windows && !OS_IS_WINDOWS;
 
     if (invocation->tool == TOOL_NVCC) {

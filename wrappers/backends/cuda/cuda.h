@@ -8,8 +8,5 @@ bool cuda_takes(const struct invocation *invocation);
 
 /* Plans a call that cuda_takes(). The arguments come translated for the host compiler, with those of ROLE_CUDA dropped;
  * it revises those that nvcc must see itself. Those of `bin/nvcc` come one word each, as ROLE_UNKNOWN. */
-void cuda_plan(const struct toolchain *toolchain, const struct backend *host, struct invocation *invocation,
+void cuda_plan(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
                struct plan *plan);
-
-/* Where any compile finds the toolkit's headers, patched ones included; none without a toolkit. */
-struct strings cuda_include_directories(const struct toolchain *toolchain);

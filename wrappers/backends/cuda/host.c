@@ -36,18 +36,6 @@ bool host_is_called_by_nvcc(const struct invocation *invocation) {
     return false;
 }
 
-/* Compilers ignore an -I that repeats a system directory, and nvcc's own -I would then hide the patched headers. So
- * behind nvcc the view is no system directory, only one that the reports of headers leave out. */
-static const struct toolchain *without_view(const struct toolchain *toolchain) {
-    struct toolchain *copy = arena_grow(toolchain, sizeof *toolchain, sizeof *toolchain);
-    copy->local = (struct ini){0};
-    LIST_FOR_EACH(entry, toolchain->local) {
-        bool is_view = text_equal(entry->key, "cuda_include");
-        ini_add(&copy->local, entry->section, is_view ? "private_include" : entry->key, entry->value);
-    }
-    return copy;
-}
-
 static void insert_first(struct invocation *invocation, struct strings words, const char *reason) {
     struct argument argument = {
         .words = words, .output = words, .value = "", .reason = reason, .dialect = DIALECT_CROSSTOOL};
@@ -56,28 +44,30 @@ static void insert_first(struct invocation *invocation, struct strings words, co
     invocation->items[0] = argument;
 }
 
-void host_plan_for_nvcc(const struct toolchain *toolchain, const struct backend *host, struct invocation *invocation,
+void host_plan_for_nvcc(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
                         struct plan *plan) {
-    if (host == &mingw_backend)
+    const struct backend *backend = toolchain->settings.backend;
+    if (backend->cuda == CUDA_BY_CLANG)
         fail("nvcc and MinGW would disagree on the layout of types; compile with `cl -x cuda` instead of nvcc");
     invocation->is_cuda = false;
+    invocation->is_for_nvcc = true;
     LIST_FOR_EACH(argument, *invocation) {
         if (argument->role == ROLE_LANGUAGE && text_among(argument->value, "cuda cu")) {
             argument_drop(argument, "nvcc is already at work");
             invocation->language = "c++";
         }
     }
-    if (host == &clang_cl_backend)
+    if (backend->vendor == VENDOR_LLVM)
         insert_first(invocation, text_split(clang_as_cl, " "), "nvcc needs clang-cl to behave like cl");
-    host->plan(without_view(toolchain), invocation, plan);
+    host->plan(toolchain, invocation, plan);
 }
 
 static const char *choose_compiler(const struct nvcc_call *call) {
-    if (call->host == &native_backend)
+    if (!call->windows)
         return call->asked.mode == MODE_LINK ? native_cpp_driver(call->toolchain)
-                                             : toolchain_tool(call->toolchain, "compiler");
-    if (call->host == &msvc_backend)
-        return toolchain_tool(call->toolchain, msvc_host_key(call->toolchain, "compiler"));
+                                             : toolchain_tool(call->toolchain, PROGRAM_COMPILER);
+    if (call->toolchain->settings.backend->launch == LAUNCH_WINDOWS)
+        return toolchain_tool(call->toolchain, PROGRAM_COMPILER);
     if (!OS_IS_WINDOWS)
         fail("nvcc.exe cannot start this host's clang-cl; run `vcwrap init` with --backend msvc or --backend mingw");
     return path_join(call->toolchain->local_directory, OWN_CL);
@@ -88,7 +78,7 @@ static const char *choose_compiler(const struct nvcc_call *call) {
 static void add_windows_environment(struct nvcc_call *call, const char *compiler) {
     const char *folder = text_ends_any_case(compiler, ".exe") ? path_parent(compiler) : compiler;
     folder = path_with_backslashes(nvcc_path(call, path_absolute(folder)));
-    call->environment = msvc_host_environment(without_view(call->toolchain), (struct strings){0});
+    call->environment = msvc_host_environment(call->toolchain, call->toolchain->local.include);
     LIST_FOR_EACH(variable, call->environment) {
         const char *path = text_after(*variable, "PATH=");
         if (path && strpbrk(compiler, "/\\") && !text_after(path, text_concat(folder, ";")) &&
@@ -101,7 +91,7 @@ static void add_windows_environment(struct nvcc_call *call, const char *compiler
 }
 
 static void lift_version_checks(struct nvcc_call *call) {
-    if (!settings_is_on(&call->toolchain->settings, "cuda", "allow_unsupported"))
+    if (!call->toolchain->settings.allow_unsupported)
         return;
     if (nvcc_has_flag(call, "--allow-unsupported-compiler") && !nvcc_find(&call->asked, "--allow-unsupported-compiler"))
         strings_add(&call->words, "-allow-unsupported-compiler");
@@ -112,7 +102,7 @@ static void lift_version_checks(struct nvcc_call *call) {
 /* The back end's flags go first, so that the caller's override them. */
 static void add_compiler_flags(struct nvcc_call *call) {
     struct strings words = {0};
-    if (call->host->compiler_flags && call->host != &clang_cl_backend)
+    if (call->toolchain->settings.backend->vendor != VENDOR_LLVM)
         words = nvcc_for_host(call, call->host->compiler_flags(call->toolchain, call->invocation));
     strings_extend(&words, call->words);
     call->words = words;
@@ -131,7 +121,7 @@ void nvcc_add_host(struct nvcc_call *call) {
     }
     lift_version_checks(call);
     /* Only an -I comes before the toolkit's own headers, which nvcc adds by itself. */
-    struct strings directories = cuda_include_directories(call->toolchain);
+    struct strings directories = toolchain_cuda_includes(call->toolchain);
     for (size_t i = 0; i < directories.count; i++)
         strings_extend(&call->words, nvcc_for_include(call, directories.items[i], i > 0 && !call->windows));
 }

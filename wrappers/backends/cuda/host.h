@@ -6,5 +6,5 @@
 bool host_is_called_by_nvcc(const struct invocation *invocation);
 
 /* Plans such a call with the back end alone. */
-void host_plan_for_nvcc(const struct toolchain *toolchain, const struct backend *host, struct invocation *invocation,
+void host_plan_for_nvcc(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
                         struct plan *plan);

@@ -62,7 +62,7 @@ static bool is_placed_by_planner(enum role role) {
 
 /* The back end's own flags, less those that name the toolkit's headers without their mends. */
 static struct strings host_flags(const struct cuda_mingw_job *job) {
-    struct strings unmended = cuda_include_directories(job->toolchain);
+    struct strings unmended = toolchain_cuda_includes(job->toolchain);
     struct strings all = job->host->compiler_flags(job->toolchain, job->invocation);
     struct strings kept = {0};
     LIST_FOR_EACH(word, all) {
@@ -122,7 +122,7 @@ static struct step *add_clang(const struct cuda_mingw_job *job, struct headers *
         STRINGS_ADD(&flags, "-MD", "-MF", makefile);
     }
     STRINGS_ADD(&flags, "-x", "cuda", job->invocation->inputs.items[0]);
-    return cuda_mingw_add_step(job, "compiler", flags);
+    return cuda_mingw_add_step(job, PROGRAM_COMPILER, flags);
 }
 
 /* Like nvcc, this optimizes device code whatever the host's level. The device gets the host's long double, where it
@@ -143,7 +143,7 @@ static const char *add_cubin(const struct cuda_mingw_job *job, struct architectu
         strings_add(&flags, "--compile-only");
     strings_extend(&flags, job->options.ptxas);
     STRINGS_ADD(&flags, path_name(ptx), "-o", cubin);
-    cuda_mingw_add_step(job, "ptxas", flags)->directory = plan_temporary(job->plan);
+    cuda_mingw_add_step(job, PROGRAM_PTXAS, flags)->directory = plan_temporary(job->plan);
     return cubin;
 }
 
@@ -201,11 +201,11 @@ static void plan_compile(const struct cuda_mingw_job *job) {
     step->after = deliver_headers;
 }
 
-void cuda_mingw_plan(const struct toolchain *toolchain, const struct backend *host, struct invocation *invocation,
+void cuda_mingw_plan(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
                      struct plan *plan) {
     if (invocation->tool == TOOL_NVCC)
         fail("the mingw back end compiles CUDA with clang, not nvcc; call cl or cc with the .cu file");
-    if (!toolchain_fact(toolchain, "cuda"))
+    if (!toolchain->lock.cuda)
         fail("this toolchain has no CUDA toolkit; run `%s --cuda PATH`", toolchain_init_command(toolchain));
     if (!invocation->inputs.count)
         fail_usage("there is no CUDA source to compile; name one");

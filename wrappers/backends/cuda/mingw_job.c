@@ -11,12 +11,12 @@ const char *cuda_mingw_temporary(const struct cuda_mingw_job *job, const char *n
     return path_join(plan_temporary(job->plan), name);
 }
 
-struct step *cuda_mingw_add_step(const struct cuda_mingw_job *job, const char *tool, struct strings arguments) {
+struct step *cuda_mingw_add_step(const struct cuda_mingw_job *job, enum program tool, struct strings arguments) {
     struct strings argv = STRINGS(toolchain_tool(job->toolchain, tool));
     strings_extend(&argv, arguments);
     if (job->options.log && !job->plan->rehearsal)
         print("%s\n", quoting_display(argv));
-    return plan_add(job->plan, argv, text_equal(tool, "compiler") ? RESPONSE_GNU : RESPONSE_NONE);
+    return plan_add(job->plan, argv, tool == PROGRAM_COMPILER ? RESPONSE_GNU : RESPONSE_NONE);
 }
 
 const char *cuda_mingw_image(const char *kind, struct architecture architecture, const char *path) {
@@ -27,11 +27,11 @@ const char *cuda_mingw_image(const char *kind, struct architecture architecture,
 /* fatbinary splits its arguments at commas, which the temporary directory's name may hold. So it runs there. */
 const char *cuda_mingw_add_fatbinary(const struct cuda_mingw_job *job, struct strings arguments) {
     struct strings words = STRINGS("-64", "--create=device.fatbin");
-    if (settings_is_on(&job->toolchain->settings, "cuda", "compress"))
+    if (job->toolchain->settings.compress)
         strings_add(&words, "--compress-all");
     strings_extend(&words, job->options.fatbinary);
     strings_extend(&words, arguments);
-    cuda_mingw_add_step(job, "fatbinary", words)->directory = plan_temporary(job->plan);
+    cuda_mingw_add_step(job, PROGRAM_FATBINARY, words)->directory = plan_temporary(job->plan);
     return cuda_mingw_temporary(job, "device.fatbin");
 }
 

@@ -6,7 +6,7 @@
 
 struct cuda_mingw_job {
     const struct toolchain *toolchain;
-    const struct backend *host;
+    const struct planner *host;
     const struct invocation *invocation;
     struct plan *plan;
     struct cuda_mingw_options options;
@@ -16,8 +16,8 @@ struct cuda_mingw_job {
 /* The path of a file in the call's temporary directory. */
 const char *cuda_mingw_temporary(const struct cuda_mingw_job *job, const char *name);
 
-/* Appends a step that runs the tool recorded as `tool`. */
-struct step *cuda_mingw_add_step(const struct cuda_mingw_job *job, const char *tool, struct strings arguments);
+/* Appends a step that runs one of the toolchain's tools. */
+struct step *cuda_mingw_add_step(const struct cuda_mingw_job *job, enum program tool, struct strings arguments);
 
 /* fatbinary's argument for one image; `kind` is "elf" or "ptx". */
 const char *cuda_mingw_image(const char *kind, struct architecture architecture, const char *path);

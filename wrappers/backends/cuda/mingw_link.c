@@ -69,7 +69,7 @@ static const char *add_nvlink(const struct cuda_mingw_job *job, struct link_inpu
     struct strings flags = STRINGS("-m64", text_concat("--arch=", architecture_real_name(target)), "-o", cubin);
     LIST_FOR_EACH(module, *inputs)
         strings_add(&flags, fatbin_name(module));
-    struct step *step = cuda_mingw_add_step(job, "nvlink", flags);
+    struct step *step = cuda_mingw_add_step(job, PROGRAM_NVLINK, flags);
     step->directory = plan_temporary(job->plan);
     step->context = inputs;
     step->before = write_fatbins;
@@ -92,6 +92,6 @@ void cuda_mingw_plan_link(const struct cuda_mingw_job *job) {
     STRINGS_ADD(&flags, "-Qunused-arguments", "-g0", "-O2", text_concat("-DMODULES(EACH)=", buffer_text(&modules)));
     STRINGS_ADD(&flags, "-I", plan_temporary(job->plan), "-c", "-o", output, "-x", "c",
                 path_join(job->toolchain->local_directory, CUDA_MINGW_DIRECTORY "/" CUDA_MINGW_LINK_STUB));
-    cuda_mingw_add_step(job, "compiler", flags);
+    cuda_mingw_add_step(job, PROGRAM_COMPILER, flags);
     strings_add(&job->plan->outputs, output);
 }

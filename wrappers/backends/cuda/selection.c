@@ -65,7 +65,7 @@ struct architectures selection_of(const struct toolchain *toolchain, const struc
     if (architectures_empty(apply_flags(list, invocation, true))) {
         const char *text = os_variable(VARIABLE);
         origin = text ? VARIABLE : "[cuda] architectures in " SETTINGS_FILE;
-        list = architectures_parse(text ? text : settings_get(&toolchain->settings, "cuda", "architectures"), origin);
+        list = architectures_parse(text ? text : toolchain->settings.architectures, origin);
     }
     list = apply_flags(list, invocation, false);
     const struct argument *asks_for_ptx = NULL;
@@ -75,11 +75,10 @@ struct architectures selection_of(const struct toolchain *toolchain, const struc
             asks_for_ptx = argument;
     }
     if (!asks_for_ptx)
-        architectures_choose_ptx(&list, settings_get(&toolchain->settings, "cuda", "ptx"));
+        architectures_choose_ptx(&list, toolchain->settings.ptx);
     list = apply_flags(list, invocation, true);
 
-    const char *lack =
-        architectures_lacking(list, toolchain_fact(toolchain, "cuda_architectures"), toolchain_fact(toolchain, "cuda"));
+    const char *lack = architectures_lacking(list, toolchain->lock.cuda_architectures, toolchain->lock.cuda);
     if (lack)
         fail("%s; change %s", lack, origin);
     return list;

@@ -1,5 +1,4 @@
 /* The clang-cl back end: LLVM's tools in Microsoft's dialect, with Microsoft's headers and libraries. */
-#include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/base/path.h"
@@ -16,23 +15,16 @@ static struct strings as_gnu(struct strings words) {
     return wrapped;
 }
 
-static const char *target_of(const struct toolchain *toolchain) {
-    const char *target = settings_get(&toolchain->settings, "vcwrap", "target");
-    if (text_equal(target, "x86"))
-        return "--target=i686-pc-windows-msvc";
-    return text_equal(target, "arm64") ? "--target=aarch64-pc-windows-msvc" : "--target=x86_64-pc-windows-msvc";
-}
-
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
-    struct strings flags = STRINGS("--driver-mode=cl", target_of(toolchain), "/X");
-    const char *version = toolchain_fact(toolchain, "msc_ver");
-    if (version && strlen(version) == 4)
-        strings_add(&flags,
-                    strings_join(STRINGS("-fms-compatibility-version=", text_copy(version, 2), ".", version + 2), ""));
+    struct strings flags =
+        STRINGS("--driver-mode=cl", text_concat("--target=", toolchain->settings.target->triple), "/X");
+    unsigned version = toolchain->lock.msc_ver;
+    if (version)
+        strings_add(&flags, text_format("-fms-compatibility-version=%u.%02u", version / 100, version % 100));
     /* As system folders, CUDA's would come after the unpatched ones that nvcc names. */
-    strings_add_each(&flags, "/I", cuda_include_directories(toolchain));
+    strings_add_each(&flags, "/I", planner_cuda_includes(toolchain, invocation));
     if (!invocation_find(invocation, DIALECT_CL, "X"))
-        strings_add_each(&flags, "/imsvc", toolchain_paths(toolchain, "include"));
+        strings_add_each(&flags, "/imsvc", toolchain->local.include);
     strings_extend(&flags, as_gnu(llvm_compiler_flags(toolchain, invocation)));
     return flags;
 }
@@ -93,10 +85,10 @@ static void adjust(const struct toolchain *toolchain, struct invocation *invocat
 }
 
 static struct step link_step(const struct toolchain *toolchain, struct invocation *invocation) {
-    struct strings argv = STRINGS(toolchain_tool(toolchain, "linker"));
+    struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_LINKER));
     strings_extend(&argv, llvm_linker_flags(toolchain, invocation));
     invocation_add_output(invocation, &argv);
-    const char *libraries = text_concat("LIB=", strings_join(toolchain_paths(toolchain, "library"), ";"));
+    const char *libraries = text_concat("LIB=", strings_join(toolchain->local.library, ";"));
     return (struct step){.argv = argv, .environment = STRINGS(libraries), .response = RESPONSE_WINDOWS};
 }
 
@@ -106,9 +98,9 @@ static void complete_link(const struct toolchain *toolchain, const struct invoca
 }
 
 static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *result) {
-    static const struct llvm_driver driver = {&clang_cl_backend, RESPONSE_WINDOWS, compile_arguments, link_step,
+    static const struct llvm_driver driver = {&clang_cl_planner, RESPONSE_WINDOWS, compile_arguments, link_step,
                                               complete_link};
     llvm_plan(&driver, toolchain, invocation, result);
 }
 
-const struct backend clang_cl_backend = {"clang-cl", DIALECT_CL, adjust, compiler_flags, plan};
+const struct planner clang_cl_planner = {DIALECT_CL, adjust, compiler_flags, plan};

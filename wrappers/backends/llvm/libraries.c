@@ -43,7 +43,7 @@ struct library libraries_find(const struct toolchain *toolchain, const struct in
     LIST_FOR_EACH(argument, *invocation)
         if (argument->role == ROLE_LIBRARY_PATH && (path = find_in(argument->value, name)))
             return (struct library){path, false};
-    struct strings directories = toolchain_paths(toolchain, "library");
+    struct strings directories = toolchain->local.library;
     LIST_FOR_EACH(directory, directories)
         if ((path = find_in(*directory, name)))
             return (struct library){path, true};

@@ -14,21 +14,19 @@ static void add_reproducible_flags(const struct toolchain *toolchain, const stru
                                    struct strings *flags) {
     STRINGS_ADD(flags, "-mno-incremental-linker-compatible", "-Wno-builtin-macro-redefined");
     strings_extend(flags, time_macros_for(invocation));
-    if (toolchain_fact_has(toolchain, "compiler_flags", "-gno-codeview-command-line"))
+    if (strings_contain(toolchain->lock.compiler_flags, "-gno-codeview-command-line"))
         strings_add(flags, "-gno-codeview-command-line");
-    bool has_directory = toolchain_fact_has(toolchain, "compiler_flags", "-ffile-compilation-dir");
+    bool has_directory = strings_contain(toolchain->lock.compiler_flags, "-ffile-compilation-dir");
     strings_add(flags, has_directory ? "-ffile-compilation-dir=." : "-fdebug-compilation-dir=.");
-    if (!toolchain_fact_has(toolchain, "compiler_flags", "-ffile-prefix-map"))
+    if (!strings_contain(toolchain->lock.compiler_flags, "-ffile-prefix-map"))
         return;
     const char *directory = path_native(os_working_directory());
     if (directory[1]) /* a remote worker runs in "/" */
         strings_add(flags, text_concat(text_concat("-ffile-prefix-map=", directory), "=."));
     char number[] = "0";
-    LIST_FOR_EACH(entry, toolchain->local) {
-        if (!text_among(entry->key, "include private_include cuda_include") || !text_equal(entry->section, "paths"))
-            continue;
-        strings_add(flags,
-                    strings_join(STRINGS("-ffile-prefix-map=", entry->value, "=" LLVM_HEADER_ROOT "/", number), ""));
+    struct strings folders = toolchain_header_folders(toolchain);
+    LIST_FOR_EACH(folder, folders) {
+        strings_add(flags, strings_join(STRINGS("-ffile-prefix-map=", *folder, "=" LLVM_HEADER_ROOT "/", number), ""));
         *number = (char)(*number == '9' ? 'a' : *number + 1);
     }
 }
@@ -126,8 +124,8 @@ static const char *compile_output(const struct invocation *invocation, const cha
 
 static struct strings compiler_command(const struct llvm_driver *driver, const struct toolchain *toolchain,
                                        const struct invocation *invocation, const char *language) {
-    struct strings argv = STRINGS(toolchain_tool(toolchain, "compiler"));
-    strings_extend(&argv, driver->backend->compiler_flags(toolchain, invocation));
+    struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
+    strings_extend(&argv, driver->planner->compiler_flags(toolchain, invocation));
     LIST_FOR_EACH(argument, *invocation)
         if (!is_written_per_source(argument) && !is_other_standard(argument, language))
             strings_extend(&argv, argument->output);
@@ -197,8 +195,8 @@ static void plan_own_link(const struct llvm_driver *driver, const struct toolcha
     struct invocation *link = arena_allocate(sizeof *link);
     *link = invocation_parse("link", words);
     rules_apply(&toolchain->settings, link);
-    translate_arguments(link, driver->backend->dialect, true);
-    driver->backend->adjust(toolchain, link);
+    translate_arguments(link, driver->planner->dialect, true);
+    driver->planner->adjust(toolchain, link);
     if (!plan->rehearsal)
         translate_check_refusals(link);
     plan_link(driver, toolchain, link, plan);
@@ -248,8 +246,8 @@ static bool retarget_gnu_assembler(const struct llvm_driver *driver, const struc
         if (!argument->by_setting || argument->output.count)
             strings_extend(&words, argument->words);
     *invocation = invocation_parse("cl", words);
-    translate_arguments(invocation, driver->backend->dialect, true);
-    driver->backend->adjust(toolchain, invocation);
+    translate_arguments(invocation, driver->planner->dialect, true);
+    driver->planner->adjust(toolchain, invocation);
     return true;
 }
 

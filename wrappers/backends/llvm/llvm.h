@@ -16,7 +16,7 @@ struct llvm_compile {
 };
 
 struct llvm_driver {
-    const struct backend *backend;
+    const struct planner *planner;
     enum response_style response;
     /* The end of one compile's command. */
     struct strings (*compile_arguments)(const struct invocation *invocation, const struct llvm_compile *compile);

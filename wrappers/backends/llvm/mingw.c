@@ -1,5 +1,4 @@
 /* The mingw back end: clang's GNU driver and lld, with MinGW-w64's headers and libraries. */
-#include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/base/path.h"
@@ -19,15 +18,15 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
         STRINGS("--driver-mode=gcc", TARGET, "-fms-extensions", "-fno-strict-aliasing", "-nostdlibinc");
     /* MinGW's <intrin.h> includes a header that clang would warn of. */
     strings_add(&flags, "-D_CLANG_DISABLE_CRT_DEPRECATION_WARNINGS");
-    strings_add_each(&flags, "-I", cuda_include_directories(toolchain));
-    const char *mended = path_join(toolchain->local_directory, MENDED_HEADERS);
+    strings_add_each(&flags, "-I", planner_cuda_includes(toolchain, invocation));
+    const char *mended = path_join(toolchain->local_directory, FIXED_HEADERS);
     if (!invocation_find(invocation, DIALECT_CL, "X") && !invocation_find(invocation, DIALECT_GNU, "-nostdinc")) {
         STRINGS_ADD(&flags, "-stdlib++-isystem", mended);
-        strings_add_each(&flags, "-stdlib++-isystem", toolchain_paths(toolchain, "cxx_include"));
-        strings_add_each(&flags, "-idirafter", toolchain_paths(toolchain, "include"));
+        strings_add_each(&flags, "-stdlib++-isystem", toolchain->local.cxx_include);
+        strings_add_each(&flags, "-idirafter", toolchain->local.include);
     }
     strings_extend(&flags, llvm_compiler_flags(toolchain, invocation));
-    if (toolchain_is_reproducible(toolchain) && toolchain_fact_has(toolchain, "compiler_flags", "-ffile-prefix-map"))
+    if (toolchain_is_reproducible(toolchain) && strings_contain(toolchain->lock.compiler_flags, "-ffile-prefix-map"))
         strings_add(&flags, strings_join(STRINGS("-ffile-prefix-map=", mended, "=" LLVM_HEADER_ROOT "/vcwrap"), ""));
     return flags;
 }
@@ -116,9 +115,9 @@ static bool makes_dll(const struct invocation *invocation) {
 }
 
 static struct step link_step(const struct toolchain *toolchain, struct invocation *invocation) {
-    struct strings argv = STRINGS(toolchain_tool(toolchain, "compiler"), "--driver-mode=g++", TARGET, "-fuse-ld=lld",
-                                  text_concat("--ld-path=", toolchain_tool(toolchain, "linker")), "-pthread",
-                                  "-Wno-unused-command-line-argument");
+    struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER), "--driver-mode=g++", TARGET,
+                                  "-fuse-ld=lld", text_concat("--ld-path=", toolchain_tool(toolchain, PROGRAM_LINKER)),
+                                  "-pthread", "-Wno-unused-command-line-argument");
     strings_add(&argv, wants_shared_runtime(invocation) ? "-shared-libgcc" : "-static");
     struct strings own = llvm_linker_flags(toolchain, invocation);
     LIST_FOR_EACH(flag, own)
@@ -135,7 +134,7 @@ static struct step link_step(const struct toolchain *toolchain, struct invocatio
         strings_add(&argv, "-Wl,--exclude-all-symbols");
     invocation_add_output(invocation, &argv);
 
-    struct strings directories = toolchain_paths(toolchain, "library");
+    struct strings directories = toolchain->local.library;
     LIST_FOR_EACH(directory, directories) /* -B picks the start-up objects of the same thread model */
         STRINGS_ADD(&argv, text_concat("-L", *directory), text_concat("-B", *directory));
     /* With cl, nobody names the libraries of wide atomics and of OpenMP. */
@@ -160,9 +159,9 @@ static void complete_link(const struct toolchain *toolchain, const struct invoca
 }
 
 static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *result) {
-    static const struct llvm_driver driver = {&mingw_backend, RESPONSE_GNU, compile_arguments, link_step,
+    static const struct llvm_driver driver = {&mingw_planner, RESPONSE_GNU, compile_arguments, link_step,
                                               complete_link};
     llvm_plan(&driver, toolchain, invocation, result);
 }
 
-const struct backend mingw_backend = {"mingw", DIALECT_GNU, adjust, compiler_flags, plan};
+const struct planner mingw_planner = {DIALECT_GNU, adjust, compiler_flags, plan};

@@ -150,15 +150,15 @@ static void mend_script(struct plan *plan, struct step *step) {
 }
 
 static struct strings preprocessor_command(const struct toolchain *toolchain, const struct job *job) {
-    bool is_mingw = text_equal(settings_get(&toolchain->settings, "vcwrap", "backend"), mingw_backend.name);
+    const struct planner *planner = planner_of(toolchain);
     struct invocation compile = invocation_parse("cl", job->without_system_headers ? STRINGS("/X") : STRINGS("/c"));
-    struct strings argv = STRINGS(toolchain_tool(toolchain, "compiler"));
-    strings_extend(&argv, (is_mingw ? &mingw_backend : &clang_cl_backend)->compiler_flags(toolchain, &compile));
+    struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
+    strings_extend(&argv, planner->compiler_flags(toolchain, &compile));
     STRINGS_ADD(&argv, "-DRC_INVOKED", "-w");
     strings_extend(&argv, job->macros);
     LIST_FOR_EACH(directory, job->directories)
         STRINGS_ADD(&argv, "-I", *directory);
-    if (is_mingw)
+    if (planner->dialect == DIALECT_GNU)
         STRINGS_ADD(&argv, "-E", "-o", job->preprocessed, "-x", "c", job->source);
     else
         STRINGS_ADD(&argv, "/P", text_concat("/Fi", job->preprocessed), "/TC", "--", job->source);
@@ -166,7 +166,7 @@ static struct strings preprocessor_command(const struct toolchain *toolchain, co
 }
 
 void llvm_plan_resources(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
-    struct strings words = {0}, argv = STRINGS(toolchain_tool(toolchain, "rc"));
+    struct strings words = {0}, argv = STRINGS(toolchain_tool(toolchain, PROGRAM_RC));
     invocation_add_output(invocation, &words);
     struct job *job = arena_allocate(sizeof *job);
     *job = read_arguments(words);

@@ -8,9 +8,9 @@
 
 static void plan_archiver(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     /* Without this option llvm-lib writes nothing for an empty library, and Bazel misses its output. */
-    struct strings argv = STRINGS(toolchain_tool(toolchain, "archiver"), "/llvmlibempty");
+    struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_ARCHIVER), "/llvmlibempty");
     if (invocation_find(invocation, DIALECT_LINK, "DEF:")) /* llvm-lib has no default, and obeys the last */
-        strings_add(&argv, text_concat("/MACHINE:", settings_get(&toolchain->settings, "vcwrap", "target")));
+        strings_add(&argv, text_concat("/MACHINE:", toolchain->settings.target->name));
     LIST_FOR_EACH(argument, *invocation) {
         if (!argument->option || argument->dialect != DIALECT_LINK)
             continue;
@@ -25,7 +25,7 @@ static void plan_archiver(const struct toolchain *toolchain, struct invocation *
 
 static void plan_assembler(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     struct strings argv =
-        STRINGS(toolchain_tool(toolchain, "assembler"), text_equal(invocation->name, "ml") ? "-m32" : "-m64");
+        STRINGS(toolchain_tool(toolchain, PROGRAM_ASSEMBLER), text_equal(invocation->name, "ml") ? "-m32" : "-m64");
     if (toolchain_is_reproducible(toolchain))
         STRINGS_ADD(&argv, "--timestamp=0", "--utc");
     LIST_FOR_EACH(argument, *invocation) {
@@ -42,7 +42,7 @@ static void plan_assembler(const struct toolchain *toolchain, struct invocation 
 static void plan_other(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     if (text_equal(invocation->name, "dumpbin"))
         fail("LLVM has no dumpbin; use llvm-readobj, or the msvc back end");
-    struct strings argv = STRINGS(toolchain_tool(toolchain, invocation->name));
+    struct strings argv = STRINGS(toolchain_tool(toolchain, program_named(invocation->name)));
     invocation_add_output(invocation, &argv);
     plan_add(plan, argv, RESPONSE_NONE);
 }

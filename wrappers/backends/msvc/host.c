@@ -10,25 +10,20 @@
 /* Windows allows 32,767 characters, and cl passes its arguments on, with more of its own. */
 enum { COMMAND_LIMIT = 24000 };
 
-const char *msvc_host_key(const struct toolchain *toolchain, const char *key) {
-    if (!toolchain_has_tool(toolchain, "compiler" MSVC_HOST_TARGET))
-        return key;
-    const char *folder = text_lower(path_name(path_parent(os_executable())));
-    return text_among(folder, "x64 amd64") ? text_concat(key, MSVC_HOST_TARGET) : key;
-}
-
 const char *msvc_host_path(const char *path) {
     return !OS_IS_WINDOWS && path_is_absolute(path) ? wine_to_windows(path) : path;
 }
 
 struct strings msvc_host_includes(const struct toolchain *toolchain) {
-    struct strings includes = toolchain_paths(toolchain, "cuda_include");
-    strings_extend(&includes, toolchain_paths(toolchain, "include"));
+    const char *view = toolchain->local.cuda_include;
+    struct strings includes = view ? STRINGS(view) : (struct strings){0};
+    strings_extend(&includes, toolchain->local.include);
     return includes;
 }
 
 /* Bazel keeps the INCLUDE and LIB that it once detected, so of the caller's entries only those of no toolset stay. */
 static const char *search_path(const char *variable, struct strings folders) {
+    folders = strings_from(folders.items, folders.count);
     struct strings callers = OS_IS_WINDOWS ? file_search_path(variable) : (struct strings){0};
     LIST_FOR_EACH(entry, callers) {
         const char *folder = path_normalize(*entry), *lower = text_lower(folder);
@@ -38,16 +33,12 @@ static const char *search_path(const char *variable, struct strings folders) {
     return text_format("%s=%s", variable, wine_to_windows_list(folders));
 }
 
-struct strings msvc_host_environment(const struct toolchain *toolchain, struct strings more_programs) {
-    struct strings programs = toolchain_paths(toolchain, msvc_host_key(toolchain, "programs"));
-    strings_extend(&programs, more_programs);
-    const char *path = wine_to_windows_list(programs);
+struct strings msvc_host_environment(const struct toolchain *toolchain, struct strings includes) {
+    const char *path = wine_to_windows_list(toolchain->local.programs);
     if (OS_IS_WINDOWS && os_variable("PATH"))
         path = text_format("%s;%s", path, os_variable("PATH"));
-    struct strings environment =
-        STRINGS(search_path("INCLUDE", msvc_host_includes(toolchain)),
-                search_path("LIB", toolchain_paths(toolchain, msvc_host_key(toolchain, "library"))),
-                text_concat("PATH=", path), "VSLANG=1033");
+    struct strings environment = STRINGS(search_path("INCLUDE", includes), search_path("LIB", toolchain->local.library),
+                                         text_concat("PATH=", path), "VSLANG=1033");
     /* Under Visual Studio's IDE, this sends the tools' output to the IDE instead of to us. */
     if (os_variable("VS_UNICODE_OUTPUT"))
         strings_add(&environment, "VS_UNICODE_OUTPUT");
@@ -57,8 +48,8 @@ struct strings msvc_host_environment(const struct toolchain *toolchain, struct s
     return environment;
 }
 
-void msvc_host_step(const struct toolchain *toolchain, struct step *step, struct strings more_programs) {
-    struct strings environment = msvc_host_environment(toolchain, more_programs);
+void msvc_host_step(const struct toolchain *toolchain, struct step *step, struct strings includes) {
+    struct strings environment = msvc_host_environment(toolchain, includes);
     strings_extend(&environment, step->environment);
     step->environment = environment;
     if (!step->limit)
@@ -69,7 +60,7 @@ void msvc_host_step(const struct toolchain *toolchain, struct step *step, struct
 }
 
 struct capture msvc_host_capture(const struct toolchain *toolchain, struct strings argv, const char *directory) {
-    struct strings environment = msvc_host_environment(toolchain, (struct strings){0});
+    struct strings environment = msvc_host_environment(toolchain, toolchain->local.include);
     STRINGS_ADD(&environment, "CL", "_CL_", "LINK", "_LINK_");
     return wine_capture(toolchain,
                         (struct os_command){.argv = argv, .environment = environment, .directory = directory});

@@ -1,7 +1,6 @@
 /* The native back end: gcc or clang, for Linux. */
 #include "wrappers/backends/native/native.h"
 
-#include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/planner.h"
 #include "wrappers/backends/time_macros.h"
 #include "wrappers/base/file.h"
@@ -13,7 +12,7 @@
 
 const char *native_cpp_driver(const struct toolchain *toolchain) {
     static const char *const names[][2] = {{"gcc", "g++"}, {"clang", "clang++"}, {"cc", "c++"}};
-    const char *compiler = toolchain_tool(toolchain, "compiler"), *name = path_name(compiler);
+    const char *compiler = toolchain_tool(toolchain, PROGRAM_COMPILER), *name = path_name(compiler);
     for (size_t i = 0; i < COUNT_OF(names) && !strstr(name, "++"); i++) {
         const char *driver = path_join(path_parent(compiler), text_replace(name, names[i][0], names[i][1]));
         if (strstr(name, names[i][0]) && file_exists(driver))
@@ -24,7 +23,7 @@ const char *native_cpp_driver(const struct toolchain *toolchain) {
 
 const char *native_search_path(const struct toolchain *toolchain) {
     const char *inherited = os_variable("PATH");
-    return text_format("PATH=%s:%s", path_parent(toolchain_tool(toolchain, "compiler")),
+    return text_format("PATH=%s:%s", path_parent(toolchain_tool(toolchain, PROGRAM_COMPILER)),
                        inherited ? inherited : "/usr/bin:/bin");
 }
 
@@ -44,13 +43,13 @@ struct strings native_places(const struct toolchain *toolchain) {
     struct strings places = {0};
     add_place(&places, NATIVE_WORKING_DIRECTORY, ".");
     add_place(&places, os_working_directory(), ".");
-    add_place(&places, toolchain_path(toolchain, "cuda"), "/cuda");
-    add_place(&places, toolchain_path(toolchain, "cuda_include"), "/cuda/include");
+    add_place(&places, toolchain->local.cuda, "/cuda");
+    add_place(&places, toolchain->local.cuda_include, "/cuda/include");
     return places;
 }
 
 struct strings native_prefix_map(const struct toolchain *toolchain, const char *directory, const char *name) {
-    if (!toolchain_fact_has(toolchain, "compiler_flags", "-ffile-prefix-map"))
+    if (!strings_contain(toolchain->lock.compiler_flags, "-ffile-prefix-map"))
         return (struct strings){0};
     return STRINGS(text_format("-ffile-prefix-map=%s=%s", directory, name));
 }
@@ -58,7 +57,7 @@ struct strings native_prefix_map(const struct toolchain *toolchain, const char *
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct strings flags = {0};
     /* gcc would report a system header by its real path if that is shorter: past Bazel's links, and the view's. */
-    if (toolchain_fact_has(toolchain, "compiler_flags", "-fno-canonical-system-headers"))
+    if (strings_contain(toolchain->lock.compiler_flags, "-fno-canonical-system-headers"))
         strings_add(&flags, "-fno-canonical-system-headers");
     if (!toolchain_is_reproducible(toolchain))
         return flags;
@@ -101,13 +100,14 @@ static bool is_preprocessed(const struct invocation *invocation) {
 static void plan_compiler(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     bool compiles = has_source(invocation);
     bool as_cpp = text_ends(invocation->name, "++") || (invocation->tool == TOOL_CL && invocation->mode == MODE_LINK);
-    struct step *step = plan_add(
-        plan, STRINGS(as_cpp ? native_cpp_driver(toolchain) : toolchain_tool(toolchain, "compiler")), RESPONSE_GNU);
+    struct step *step =
+        plan_add(plan, STRINGS(as_cpp ? native_cpp_driver(toolchain) : toolchain_tool(toolchain, PROGRAM_COMPILER)),
+                 RESPONSE_GNU);
     strings_add(&step->environment, native_search_path(toolchain));
     if (compiles)
         strings_extend(&step->argv, compiler_flags(toolchain, invocation));
     invocation_add_output(invocation, &step->argv);
-    struct strings directories = compiles ? cuda_include_directories(toolchain) : (struct strings){0};
+    struct strings directories = compiles ? planner_cuda_includes(toolchain, invocation) : (struct strings){0};
     LIST_FOR_EACH(directory, directories)
         STRINGS_ADD(&step->argv, "-isystem", *directory);
     if (compiles && includes_wanted(invocation) && is_preprocessed(invocation))
@@ -117,8 +117,8 @@ static void plan_compiler(const struct toolchain *toolchain, struct invocation *
 static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     if (invocation_compiles(invocation)) {
         plan_compiler(toolchain, invocation, plan);
-    } else if (text_equal(invocation->name, "ar")) {
-        struct step *step = plan_add(plan, STRINGS(toolchain_tool(toolchain, "ar")), RESPONSE_GNU);
+    } else if (program_named(invocation->name) == PROGRAM_AR) {
+        struct step *step = plan_add(plan, STRINGS(toolchain_tool(toolchain, PROGRAM_AR)), RESPONSE_GNU);
         invocation_add_output(invocation, &step->argv);
     } else {
         fail("the native back end builds for Linux, and has no %s; use cc or ar, or choose another --backend",
@@ -126,4 +126,4 @@ static void plan(const struct toolchain *toolchain, struct invocation *invocatio
     }
 }
 
-const struct backend native_backend = {"native", DIALECT_GNU, adjust, compiler_flags, plan};
+const struct planner native_planner = {DIALECT_GNU, adjust, compiler_flags, plan};

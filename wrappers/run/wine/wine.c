@@ -21,7 +21,7 @@ static struct {
 const char *wine_find(const struct toolchain *toolchain) {
     static const char *const usual[] = {"/usr/bin/wine", "/usr/local/bin/wine", "/usr/lib/wine/wine64",
                                         "/usr/lib/wine/wine"};
-    const char *wine = toolchain ? toolchain_path(toolchain, "wine") : NULL;
+    const char *wine = toolchain ? toolchain->local.wine : NULL;
     if (file_exists(wine) || (wine = file_find_program("wine")) || (wine = file_find_program("wine64")))
         return wine;
     for (size_t i = 0; i < COUNT_OF(usual); i++)

@@ -1,0 +1,22 @@
+#include "toolchains/write/files.h"
+
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/os/os.h"
+
+const char *files_claim(struct survey *survey, const char *relative) {
+    strings_add_new(&survey->written, relative);
+    return path_join(survey->toolchain.directory, relative);
+}
+
+void files_write(struct survey *survey, const char *relative, const char *text) {
+    file_write_text(files_claim(survey, relative), text);
+}
+
+/* One copy, so that an upgrade of the installed program leaves this directory as it is; the rest are links to it. */
+void files_write_wrapper(struct survey *survey, const char *relative) {
+    const char *first = "bin/vcwrap" OS_PROGRAM_SUFFIX, *program = path_join(survey->toolchain.directory, first);
+    if (!strings_contain(survey->written, first))
+        file_copy_program(os_executable(), files_claim(survey, first));
+    file_link_or_copy(program, files_claim(survey, relative));
+}
