@@ -85,10 +85,6 @@ void exports_prepare(struct invocation *invocation, struct plan *plan) {
         retire(given, "it is empty, and /EXPORTALL writes its own");
     /* Beside the output, because the linker records the path in the PDB. */
     const char *path = text_concat(invocation->output ? invocation->output : "vcwrap", ".exports.def");
-    if (!plan->rehearsal) {
-        os_remove_at_exit(path);
-        file_write_text(path, definitions_of(invocation));
-    }
-    plan->tidies = true;
+    plan_add_file(plan, (struct plan_file){path, definitions_of(invocation), NULL});
     invocation_append(invocation, STRINGS(text_concat("/DEF:", path)));
 }

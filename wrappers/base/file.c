@@ -116,20 +116,6 @@ void directory_make(const char *path) {
         fail("cannot make the directory %s: %s", path_native(path), cause);
 }
 
-const char *directory_temporary(void) {
-    const char *root = path_absolute(os_temporary_root());
-    for (unsigned attempt = 0;; attempt++) {
-        const char *path = text_format("%s/vcwrap-%lu-%u", root, os_process_id(), attempt);
-        if (os_make_directory(path, true)) {
-            os_remove_at_exit(path);
-            return path;
-        }
-        if (!os_error_is_existing())
-            fail("cannot make a temporary directory in %s: %s; point %s at a writable directory", path_native(root),
-                 os_error(), OS_IS_WINDOWS ? "TMP and TEMP" : "TMPDIR");
-    }
-}
-
 struct ancestor {
     const char *path;
     const struct ancestor *parent;

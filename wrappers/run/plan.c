@@ -20,8 +20,22 @@ const char *plan_temporary(struct plan *plan) {
     if (!plan->temporary)
         plan->temporary =
             plan->rehearsal ? path_join(path_absolute(os_temporary_root()), "vcwrap-TEMPORARY") : directory_temporary();
-    plan->tidies = true;
     return plan->temporary;
+}
+
+void plan_add_file(struct plan *plan, struct plan_file file) {
+    LIST_ADD(&plan->files, file);
+}
+
+static void make_file(const struct plan_file *file) {
+    os_remove(file->path);
+    os_remove_at_exit(file->path);
+    if (file->text && !os_write_file(file->path, bytes_of_text(file->text), false))
+        fail("cannot write %s: %s", path_native(file->path), os_error());
+    if (file->target && !os_symbolic_link(file->target, file->path))
+        file_link_or_copy(file->target, file->path);
+    if (!file->text && !file->target)
+        directory_make(file->path);
 }
 
 static bool fits(const struct step *step) {
@@ -109,7 +123,8 @@ static struct os_result run_step(struct plan *plan, struct step *step) {
         .context = &relay,
     };
     struct os_result result = {0};
-    if (plan->count == 1 && !plan->tidies && !plan->outputs.count && !step->before && !step->filter && !step->after)
+    bool must_tidy = plan->temporary || plan->files.count || plan->outputs.count;
+    if (plan->count == 1 && !must_tidy && !step->before && !step->filter && !step->after)
         os_become(&command);
     else
         result = os_run(&command);
@@ -126,6 +141,8 @@ static struct os_result run_step(struct plan *plan, struct step *step) {
 }
 
 void plan_run(struct plan *plan) {
+    LIST_FOR_EACH(file, plan->files)
+        make_file(file);
     /* A device such as /dev/null, or a directory, is not ours to remove. */
     LIST_FOR_EACH(output, plan->outputs)
         if (os_stat(*output).kind <= OS_FILE && !os_is_link(*output))

@@ -24,7 +24,7 @@ struct step {
 
     /* Each hook is optional, and gets `context`. */
     void *context;
-    /* Runs just before the command, which it may change. */
+    /* Runs just before the command. `explain` does not call it, so it must leave the command's meaning alone. */
     void (*before)(struct plan *plan, struct step *step);
     /* Gets each line of output with its line break, and returns what to print in its place; NULL prints nothing. */
     const char *(*filter)(void *context, enum os_stream stream, const char *line);
@@ -32,11 +32,20 @@ struct step {
     int (*after)(void *context, int status);
 };
 
+/* A file that the commands need, and that is removed afterwards. */
+struct plan_file {
+    const char *path;
+    const char *text;   /* its contents, or NULL */
+    const char *target; /* or else what it is a link to; with neither it is a directory */
+};
+
 struct plan {
+    struct {
+        LIST_OF(struct plan_file);
+    } files;                /* made before the first step, in order; `explain` shows how to make them */
     LIST_OF(struct step);   /* run in order, until one fails */
     struct strings outputs; /* removed if the run fails or is interrupted */
     bool rehearsal;         /* for `explain`: nothing will run */
-    bool tidies;            /* something is to be removed afterwards, so this process must stay */
     const char *temporary;
 };
 
@@ -45,6 +54,9 @@ struct step *plan_add(struct plan *plan, struct strings argv, enum response_styl
 
 /* This call's private directory, made on first use and removed afterwards. A rehearsal only names one. */
 const char *plan_temporary(struct plan *plan);
+
+/* Has a file made for the commands. Its directory exists, or is an earlier file of the plan. */
+void plan_add_file(struct plan *plan, struct plan_file file);
 
 /* Runs the steps and exits with the status of the last. A lone step with nothing to tidy replaces this process. */
 _Noreturn void plan_run(struct plan *plan);
