@@ -3,12 +3,10 @@
 #include "wrappers/base/text.h"
 #include "wrappers/formats/binary_readers.h"
 
-#include <string.h>
-
 struct binary binary_read(struct bytes file) {
     struct binary binary = {.file = file, .machine = "unknown"};
     if (!pe_read(&binary) && !elf_read(&binary))
-        coff_read(&binary);
+        coff_read(&binary, 0, BINARY_MOST_ENTRIES);
     return binary;
 }
 
@@ -17,11 +15,6 @@ const char *binary_name(struct bytes table, uint64_t offset) {
         return "";
     uint64_t rest = table.size - offset;
     return bytes_text(bytes_slice(table, offset, rest < BINARY_LONGEST_NAME ? rest : BINARY_LONGEST_NAME), 0);
-}
-
-bool binary_name_is(struct bytes table, uint64_t offset, const char *name) {
-    struct bytes found = bytes_slice(table, offset, strlen(name) + 1);
-    return found.data && memcmp(found.data, name, found.size) == 0;
 }
 
 void binary_add_section(struct binary *binary, struct binary_sections *sections, struct binary_section section) {
@@ -43,24 +36,18 @@ struct bytes binary_at(const struct binary *binary, uint64_t address) {
     return (struct bytes){0};
 }
 
-static uint64_t export_address(const struct binary *binary, const char *name) {
-    if (binary->format == BINARY_PE)
-        return pe_export_address(binary, name);
-    return binary->format == BINARY_ELF ? elf_export_address(binary, name) : 0;
-}
-
-struct bytes binary_export(const struct binary *binary, const char *name) {
-    uint64_t address = export_address(binary, name);
-    return address ? binary_at(binary, address) : (struct bytes){0};
+struct binary_exports binary_exports(const struct binary *binary) {
+    return binary->format == BINARY_PE ? pe_exports(binary) : elf_exports(binary);
 }
 
 uint32_t binary_exported_constant(const struct binary *binary, const char *name) {
     enum { JUMP = 0xE9, LOAD_EAX = 0xB8, RETURN = 0xC3 };
     const uint32_t end_branch = 0xFA1E0FF3;
-    if (!text_among(binary->machine, "x64 x86"))
-        return 0;
-    uint64_t address = export_address(binary, name);
-    if (!address)
+    struct binary_exports exports = binary_exports(binary);
+    uint64_t address = 0;
+    LIST_FOR_EACH(export, exports)
+        address = text_equal(export->name, name) ? export->address : address;
+    if (!address || !text_among(binary->machine, "x64 x86"))
         return 0;
     struct bytes code = binary_at(binary, address);
     /* An incrementally linked DLL exports jumps to its functions. */

@@ -7,13 +7,13 @@
 
 enum { BINARY_MOST_ENTRIES = 65536, BINARY_LONGEST_NAME = 4096 };
 
-enum binary_format { BINARY_UNKNOWN, BINARY_PE, BINARY_COFF, BINARY_ELF };
+/* BINARY_IMPORT is a member of an import library. */
+enum binary_format { BINARY_UNKNOWN, BINARY_PE, BINARY_COFF, BINARY_IMPORT, BINARY_ELF };
 
 struct binary_section {
     const char *name;
-    uint64_t header_offset; /* of its row in the section table */
-    uint64_t address;       /* relative to the image's base */
-    uint64_t offset, size;  /* in the file; the size is 0 if it has no bytes there */
+    uint64_t address;      /* relative to the image's base */
+    uint64_t offset, size; /* in the file; the size is 0 if it has no bytes there */
 };
 
 struct binary_sections {
@@ -64,8 +64,16 @@ struct binary binary_read(struct bytes file);
 /* The file's bytes from a loaded address to the end of its section or segment; `data` is NULL if there are none. */
 struct bytes binary_at(const struct binary *binary, uint64_t address);
 
-/* The bytes from the start of an exported function; `data` is NULL if there is no such export. */
-struct bytes binary_export(const struct binary *binary, const char *name);
+struct binary_export {
+    const char *name;
+    uint64_t address;
+};
 
+struct binary_exports {
+    LIST_OF(struct binary_export);
+};
+
+/* A PE's named exports, or an ELF's functions, which have one entry for each version. */
+struct binary_exports binary_exports(const struct binary *binary);
 /* What an exported x86 function returns, if its whole body is `return CONSTANT`; otherwise 0. */
 uint32_t binary_exported_constant(const struct binary *binary, const char *name);

@@ -1,100 +1,132 @@
+/* The COFF header and its tables, which objects and PE images share, after Microsoft's "PE Format". */
 #include "wrappers/formats/coff.h"
 
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
+#include "wrappers/formats/ar.h"
+#include "wrappers/formats/binary_readers.h"
 #include "wrappers/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MACHINE_X86 = 0x14C, MACHINE_X64 = 0x8664, MACHINE_ARM64 = 0xAA64 };
-enum { SECTION_SIZE = 40, SECTION_EXECUTES = 0x20000000, CLASS_EXTERNAL = 2, MEMBER_HEADER_SIZE = 60 };
+enum { SECTION_SIZE = 40, SECTION_EXECUTES = 0x20000000, CLASS_EXTERNAL = 2 };
+
+/* Where each header has its fields. */
+static const struct layout {
+    unsigned size, machine, stamp, section_count, count_width, symbols, symbol_size;
+} plain = {COFF_HEADER_SIZE, 0, 4, 2, 2, 8, 18}, big = {56, 6, 8, 44, 4, 48, 20};
 
 struct object {
-    struct bytes file, sections, symbols, names;
-    size_t number_size; /* of a symbol's section number */
-    uint64_t machine;
+    enum binary_format format;
+    const char *machine;
+    uint64_t stamp_offset;
+    struct bytes sections, symbols, names; /* a table that is not all in the file is empty */
+    size_t symbol_size;
 };
 
-static bool open_object(struct bytes file, struct object *object) {
-    /* An import library's short members share the signature, with version 0. */
-    bool big = bytes_number(file, 0, 4) == 0xFFFF0000 && bytes_number(file, 4, 2) == 2;
-    uint64_t sections = big ? 56 : 20 + bytes_number(file, 16, 2),
-             section_count = big ? bytes_number(file, 44, 4) : bytes_number(file, 2, 2);
-    uint64_t symbols = bytes_number(file, big ? 48 : 8, 4),
-             symbols_size = bytes_number(file, big ? 52 : 12, 4) * (big ? 20 : 18);
-    *object = (struct object){
-        .file = file,
+static struct object open_header(struct bytes file, uint64_t at, const struct layout *layout) {
+    uint64_t machine = bytes_number(file, at + layout->machine, 2);
+    uint64_t sections = at + layout->size + (layout == &plain ? bytes_number(file, at + 16, 2) : 0);
+    uint64_t section_count = bytes_number(file, at + layout->section_count, layout->count_width);
+    uint64_t symbols = bytes_number(file, at + layout->symbols, 4);
+    uint64_t names = symbols + bytes_number(file, at + layout->symbols + 4, 4) * layout->symbol_size;
+    return (struct object){
+        .format = BINARY_COFF,
+        .machine = machine == 0x8664   ? "x64"
+                   : machine == 0x14C  ? "x86"
+                   : machine == 0xAA64 ? "arm64"
+                                       : "unknown",
+        .stamp_offset = at + layout->stamp,
         .sections = bytes_slice(file, sections, section_count * SECTION_SIZE),
-        .symbols = bytes_slice(file, symbols, symbols_size),
-        .names = bytes_slice(file, symbols + symbols_size, bytes_number(file, symbols + symbols_size, 4)),
-        .number_size = big ? 4 : 2,
-        .machine = bytes_number(file, big ? 6 : 0, 2),
+        .symbols = bytes_slice(file, symbols, names - symbols),
+        .names = bytes_slice(file, names, bytes_number(file, names, 4)),
+        .symbol_size = layout->symbol_size,
     };
-    return object->machine == MACHINE_X86 || object->machine == MACHINE_X64 || object->machine == MACHINE_ARM64;
 }
 
-static void read_symbols(const struct object *object, struct coff_contents *contents) {
-    for (size_t at = 0; at < object->sections.size; at += SECTION_SIZE) { /* a long name is "/OFFSET" */
-        const char *name = bytes_text(bytes_slice(object->sections, at, 8), 0);
-        contents->has_dwarf |=
-            *name == '/' && text_equal(bytes_text(object->names, strtoull(name + 1, NULL, 10)), ".debug_info");
+static struct object open_object(struct bytes file) {
+    const uint32_t not_plain = 0xFFFF0000, big_class = 0xD1BAA1C7;
+    bool is_plain = bytes_number(file, 0, 4) != not_plain;
+    if (!is_plain && !bytes_number(file, 4, 2) && file.size > COFF_HEADER_SIZE)
+        return (struct object){.format = BINARY_IMPORT, .machine = "unknown", .stamp_offset = big.stamp};
+    struct object object = open_header(file, 0, is_plain ? &plain : &big);
+    /* A plain object has no signature: a known machine, no optional header and a whole section table stand for one. */
+    bool has_form = is_plain ? !bytes_number(file, 16, 2) : bytes_number(file, 12, 4) == big_class;
+    return has_form && object.sections.data && !text_equal(object.machine, "unknown") ? object : (struct object){0};
+}
+
+/* A name of more than 8 bytes is "/OFFSET". */
+static const char *section_name(const struct object *object, uint64_t row) {
+    const char *name = bytes_text(bytes_slice(object->sections, row, 8), 0);
+    return *name == '/' ? binary_name(object->names, strtoull(name + 1, NULL, 10)) : name;
+}
+
+bool coff_read(struct binary *binary, uint64_t image_header, uint64_t most_sections) {
+    struct object object = image_header ? open_header(binary->file, image_header, &plain) : open_object(binary->file);
+    if (object.format == BINARY_UNKNOWN)
+        return false;
+    binary->format = object.format;
+    binary->machine = object.machine;
+    binary->is_64_bit = !text_equal(object.machine, "x86");
+    binary->stamp_offset = object.stamp_offset;
+    binary->truncated = image_header && !object.sections.data;
+    for (size_t row = 0; row < object.sections.size && row < most_sections * SECTION_SIZE; row += SECTION_SIZE) {
+        uint64_t offset = bytes_number(object.sections, row + 20, 4);
+        binary_add_section(binary, &binary->sections,
+                           (struct binary_section){section_name(&object, row),
+                                                   bytes_number(object.sections, row + 12, 4), offset,
+                                                   offset ? bytes_number(object.sections, row + 16, 4) : 0});
     }
-    size_t size = 16 + object->number_size;
+    return true;
+}
+
+static void scan_symbols(const struct object *object, struct coff_contents *contents) {
+    for (size_t row = 0; row < object->sections.size; row += SECTION_SIZE)
+        contents->has_dwarf |=
+            object->sections.data[row] == '/' && text_equal(section_name(object, row), ".debug_info");
+    size_t size = object->symbol_size;
     for (size_t at = 0; at < object->symbols.size; at += size * (1 + bytes_number(object->symbols, at + size - 1, 1))) {
         struct bytes symbol = bytes_slice(object->symbols, at, size);
-        uint64_t number = bytes_number(symbol, 12, object->number_size);
+        uint64_t number = bytes_number(symbol, 12, size - 16);
         bool common = number == 0 && bytes_number(symbol, 8, 4) != 0;
-        struct bytes section =
-            number ? bytes_slice(object->sections, (number - 1) * SECTION_SIZE, SECTION_SIZE) : (struct bytes){0};
+        struct bytes section = bytes_slice(object->sections, (number - 1) * SECTION_SIZE, SECTION_SIZE);
         if (bytes_number(symbol, size - 2, 1) != CLASS_EXTERNAL || !(section.data || common))
             continue;
         const char *name = bytes_number(symbol, 0, 4) ? bytes_text(bytes_slice(symbol, 0, 8), 0)
                                                       : bytes_text(object->names, bytes_number(symbol, 4, 4));
-        LIST_ADD(contents, (struct coff_symbol){text_copy(name, strlen(name)),
-                                                (bytes_number(section, 36, 4) & SECTION_EXECUTES) != 0});
+        LIST_ADD(contents,
+                 (struct coff_symbol){text_concat(name, ""), (bytes_number(section, 36, 4) & SECTION_EXECUTES) != 0});
     }
 }
 
-static void read_libraries(const struct object *object, struct coff_contents *contents) {
-    for (size_t at = 0; at < object->sections.size; at += SECTION_SIZE) {
-        struct bytes section = bytes_slice(object->sections, at, SECTION_SIZE);
-        if (memcmp(section.data, ".drectve", 8) != 0)
-            continue;
-        struct bytes text = bytes_slice(object->file, bytes_number(section, 20, 4), bytes_number(section, 16, 4));
-        struct strings directives =
-            quoting_split(QUOTING_WINDOWS, bytes_text(text, bytes_number(text, 0, 3) == 0xBFBBEF ? 3 : 0));
-        LIST_FOR_EACH(directive, directives) {
-            const char *library = **directive ? text_after_any_case(*directive + 1, "defaultlib:") : NULL;
-            if (library && *library)
-                strings_add(&contents->libraries, library);
-        }
+static void scan_directives(struct bytes text, struct coff_contents *contents) {
+    struct strings directives =
+        quoting_split(QUOTING_WINDOWS, bytes_text(text, bytes_number(text, 0, 3) == 0xBFBBEF ? 3 : 0));
+    LIST_FOR_EACH(directive, directives) {
+        const char *library = **directive ? text_after_any_case(*directive + 1, "defaultlib:") : NULL;
+        if (library && *library)
+            strings_add(&contents->libraries, library);
     }
 }
 
-static void read_object(struct bytes file, enum coff_wanted wanted, struct coff_contents *contents) {
-    struct object object;
-    if (!open_object(file, &object))
-        return;
-    contents->is_x86 |= object.machine == MACHINE_X86;
-    (wanted == COFF_SYMBOLS ? read_symbols : read_libraries)(&object, contents);
+static void scan_object(struct bytes file, enum coff_wanted wanted, struct coff_contents *contents) {
+    struct object object = open_object(file);
+    contents->is_x86 |= text_equal(object.machine, "x86");
+    if (wanted == COFF_SYMBOLS)
+        scan_symbols(&object, contents);
+    for (size_t row = 0; wanted == COFF_LIBRARIES && row < object.sections.size; row += SECTION_SIZE)
+        if (memcmp(object.sections.data + row, ".drectve", 8) == 0)
+            scan_directives(bytes_slice(file, bytes_number(object.sections, row + 20, 4),
+                                        bytes_number(object.sections, row + 16, 4)),
+                            contents);
 }
 
 void coff_scan(struct bytes file, enum coff_wanted wanted, struct coff_contents *contents) {
-    if (file.size < 8 || memcmp(file.data, "!<arch>\n", 8) != 0) {
-        read_object(file, wanted, contents);
-        return;
-    }
-    for (size_t at = 8; at + MEMBER_HEADER_SIZE <= file.size;) {
-        const char *header = file.data + at;
-        struct bytes member =
-            bytes_slice(file, at + MEMBER_HEADER_SIZE, strtoull(text_copy(header + 48, 10), NULL, 10));
-        if (!member.data)
-            return;
-        if (header[0] != '/' || (header[1] >= '0' && header[1] <= '9')) /* not an index or the table of names */
-            read_object(member, wanted, contents);
-        at += MEMBER_HEADER_SIZE + member.size + member.size % 2;
-    }
+    scan_object(file, wanted, contents);
+    for (struct ar ar = {.file = file}; ar_next(&ar);)
+        if (ar.kind == AR_FILE)
+            scan_object(ar.contents, wanted, contents);
 }
 
 void coff_scan_file(const char *path, enum coff_wanted wanted, struct coff_contents *contents) {

@@ -19,12 +19,12 @@ struct layout {
     unsigned header_size, segments, sections, segment_size;
     unsigned segment_offset, segment_address, segment_bytes;
     unsigned section_address, section_offset, section_bytes, section_link;
-    unsigned symbol_size, symbol_value, symbol_section;
+    unsigned symbol_size, symbol_value, symbol_type, symbol_section;
 };
 
 static const struct layout layouts[] = {
-    {4, 52, 28, 32, 42, 4, 8, 16, 12, 16, 20, 24, 16, 4, 14},
-    {8, 64, 32, 40, 54, 8, 16, 32, 16, 24, 32, 40, 24, 8, 6},
+    {4, 52, 28, 32, 42, 4, 8, 16, 12, 16, 20, 24, 16, 4, 12, 14},
+    {8, 64, 32, 40, 54, 8, 16, 32, 16, 24, 32, 40, 24, 8, 4, 6},
 };
 
 static const struct layout *layout_of(const struct binary *binary) {
@@ -72,7 +72,6 @@ static void read_sections(struct binary *binary) {
         binary_add_section(binary, &binary->sections,
                            (struct binary_section){
                                .name = binary_name(names, bytes_number(row, 0, 4)),
-                               .header_offset = (uint64_t)(row.data - binary->file.data),
                                .address = word_at(binary, row, layout->section_address),
                                .offset = word_at(binary, row, layout->section_offset),
                                .size = has_bytes ? word_at(binary, row, layout->section_bytes) : 0,
@@ -169,12 +168,16 @@ static struct bytes section_named(const struct binary *binary, const char *name)
     return (struct bytes){0};
 }
 
-uint64_t elf_export_address(const struct binary *binary, const char *name) {
+struct binary_exports elf_exports(const struct binary *binary) {
+    enum { TYPE_MASK = 15, TYPE_FUNCTION = 2 };
     const struct layout *layout = layout_of(binary);
     struct bytes symbols = section_named(binary, ".dynsym"), names = section_named(binary, ".dynstr");
-    for (uint64_t row = 0; row + layout->symbol_size <= symbols.size; row += layout->symbol_size)
+    struct binary_exports exports = {0};
+    for (uint64_t row = 0; row + layout->symbol_size <= symbols.size && exports.count < BINARY_MOST_ENTRIES;
+         row += layout->symbol_size)
         if (bytes_number(symbols, row + layout->symbol_section, 2) &&
-            binary_name_is(names, bytes_number(symbols, row, 4), name))
-            return word_at(binary, symbols, row + layout->symbol_value);
-    return 0;
+            (bytes_number(symbols, row + layout->symbol_type, 1) & TYPE_MASK) == TYPE_FUNCTION)
+            LIST_ADD(&exports, (struct binary_export){binary_name(names, bytes_number(symbols, row, 4)),
+                                                      word_at(binary, symbols, row + layout->symbol_value)});
+    return exports;
 }

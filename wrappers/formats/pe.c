@@ -1,16 +1,11 @@
-/* PE images and COFF objects, after Microsoft's "PE Format". */
+/* PE images, after Microsoft's "PE Format". */
 #include "wrappers/base/text.h"
 #include "wrappers/formats/binary_readers.h"
 
 #include <string.h>
 
-enum { FILE_HEADER_SIZE = 20, BIG_HEADER_SIZE = 56, SECTION_SIZE = 40, SYMBOL_SIZE = 18, BIG_SYMBOL_SIZE = 20 };
 enum { MOST_IMAGE_SECTIONS = 1024, MOST_IMPORTS = 4096, MOST_DEBUG_ENTRIES = 64 };
 enum directory { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DEBUG_ENTRIES = 6, DELAYED_IMPORTS = 13 };
-
-static const char *machine_name(uint64_t code) {
-    return code == 0x8664 ? "x64" : code == 0x14C ? "x86" : code == 0xAA64 ? "arm64" : NULL;
-}
 
 static uint64_t offset_of(const struct binary *binary, struct bytes part) {
     return (uint64_t)(part.data - binary->file.data);
@@ -21,38 +16,7 @@ static uint64_t file_header_offset(struct bytes file) {
 }
 
 static uint64_t optional_header_offset(struct bytes file) {
-    return file_header_offset(file) + FILE_HEADER_SIZE;
-}
-
-/* A name of more than 8 bytes is "/N", an offset into the strings that follow the symbols. */
-static void read_sections(struct binary *binary, uint64_t table, uint64_t count, uint64_t strings) {
-    for (uint64_t i = 0; i < count && i < BINARY_MOST_ENTRIES; i++) {
-        struct bytes row = bytes_slice(binary->file, table + i * SECTION_SIZE, SECTION_SIZE);
-        if (!row.data)
-            return;
-        struct binary_section section = {
-            .name = bytes_text(bytes_slice(row, 0, 8), 0),
-            .header_offset = offset_of(binary, row),
-            .address = bytes_number(row, 12, 4),
-            .offset = bytes_number(row, 20, 4),
-        };
-        section.size = section.offset ? bytes_number(row, 16, 4) : 0;
-        unsigned long long name_offset = 0;
-        if (section.name[0] == '/' && text_to_number(section.name + 1, &name_offset))
-            section.name = binary_name(binary->file, strings + name_offset);
-        binary_add_section(binary, &binary->sections, section);
-    }
-}
-
-static void read_file_header(struct binary *binary, uint64_t header, uint64_t most_sections) {
-    struct bytes file = binary->file;
-    const char *machine = machine_name(bytes_number(file, header, 2));
-    binary->machine = machine ? machine : "unknown";
-    binary->stamp_offset = header + 4;
-    uint64_t count = bytes_number(file, header + 2, 2);
-    read_sections(binary, header + FILE_HEADER_SIZE + bytes_number(file, header + 16, 2),
-                  count < most_sections ? count : most_sections,
-                  bytes_number(file, header + 8, 4) + bytes_number(file, header + 12, 4) * SYMBOL_SIZE);
+    return file_header_offset(file) + COFF_HEADER_SIZE;
 }
 
 /* The address (`field` 0) or size (4) of a data directory. */
@@ -136,11 +100,11 @@ bool pe_read(struct binary *binary) {
     if (bytes_number(file, 0, 2) != MZ || bytes_number(file, header - 4, 4) != PE ||
         (magic != MAGIC_32 && magic != MAGIC_64) || !bytes_slice(file, optional, 96).data)
         return false;
+    coff_read(binary, header, MOST_IMAGE_SECTIONS);
     binary->format = BINARY_PE;
     binary->is_64_bit = magic == MAGIC_64;
     binary->is_library = bytes_number(file, header + 18, 2) & IS_DLL;
     binary->checksum_offset = optional + 64;
-    read_file_header(binary, header, MOST_IMAGE_SECTIONS);
     binary->loaded = binary->sections;
     binary->imports = read_imports(binary, IMPORTS, 20, 12);
     binary->delayed_imports = read_imports(binary, DELAYED_IMPORTS, 32, 4);
@@ -154,38 +118,13 @@ bool pe_read(struct binary *binary) {
     return true;
 }
 
-/* An object has no signature: a known machine, no optional header and a whole section table stand for one. */
-bool coff_read(struct binary *binary) {
-    struct bytes file = binary->file;
-    bool is_big =
-        file.size >= BIG_HEADER_SIZE && bytes_number(file, 0, 4) == 0xFFFF0000 && bytes_number(file, 4, 2) == 2;
-    const char *machine = machine_name(bytes_number(file, is_big ? 6 : 0, 2));
-    if (!machine)
-        return false;
-    if (is_big) {
-        binary->machine = machine;
-        binary->stamp_offset = 8;
-        read_sections(binary, BIG_HEADER_SIZE, bytes_number(file, 44, 4),
-                      bytes_number(file, 48, 4) + bytes_number(file, 52, 4) * BIG_SYMBOL_SIZE);
-    } else {
-        if (bytes_number(file, 16, 2) ||
-            !bytes_slice(file, FILE_HEADER_SIZE, bytes_number(file, 2, 2) * SECTION_SIZE).data)
-            return false;
-        read_file_header(binary, 0, BINARY_MOST_ENTRIES);
-    }
-    binary->format = BINARY_COFF;
-    binary->is_64_bit = !text_equal(machine, "x86");
-    return true;
-}
-
-uint64_t pe_export_address(const struct binary *binary, const char *name) {
-    struct bytes exports = directory_bytes(binary, EXPORTS);
-    struct bytes functions = binary_at(binary, bytes_number(exports, 28, 4));
-    struct bytes names = binary_at(binary, bytes_number(exports, 32, 4));
-    struct bytes ordinals = binary_at(binary, bytes_number(exports, 36, 4));
-    uint64_t count = bytes_number(exports, 24, 4);
-    for (uint64_t i = 0; i < count && i < names.size / 4 && i < BINARY_MOST_ENTRIES; i++)
-        if (binary_name_is(binary_at(binary, bytes_number(names, i * 4, 4)), 0, name))
-            return bytes_number(functions, bytes_number(ordinals, i * 2, 2) * 4, 4);
-    return 0;
+struct binary_exports pe_exports(const struct binary *binary) {
+    struct bytes table = directory_bytes(binary, EXPORTS), functions = binary_at(binary, bytes_number(table, 28, 4));
+    struct bytes names = binary_at(binary, bytes_number(table, 32, 4));
+    struct bytes ordinals = binary_at(binary, bytes_number(table, 36, 4));
+    struct binary_exports exports = {0};
+    for (uint64_t i = 0; i < bytes_number(table, 24, 4) && i < names.size / 4 && i < BINARY_MOST_ENTRIES; i++)
+        LIST_ADD(&exports, (struct binary_export){binary_name(binary_at(binary, bytes_number(names, i * 4, 4)), 0),
+                                                  bytes_number(functions, bytes_number(ordinals, i * 2, 2) * 4, 4)});
+    return exports;
 }

@@ -1,63 +1,44 @@
-/* Static libraries, as ar, llvm-lib and lib.exe write them, and zip archives. */
+/* Files that hold other files: static libraries, fat binaries and zip archives. */
 #include "toolchains/commands/diff/parts.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/formats/ar.h"
+#include "wrappers/formats/fatbin.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { AR_MAGIC_SIZE = 8, AR_HEADER_SIZE = 60, LONGEST_MEMBER_NAME = 4096 };
-
-static const char *header_field(struct bytes header, size_t offset, size_t size) {
-    return text_trim(text_copy(header.data + offset, size));
-}
-
-/* "/123" is an offset into the table of long names, where GNU ends each with "/\n" and Microsoft with a NUL. */
-static const char *member_name(const char *field, struct bytes long_names) {
-    unsigned long long at;
-    if (field[0] == '/' && text_to_number(field + 1, &at) && at < long_names.size) {
-        size_t size = 0;
-        while (at + size < long_names.size && size < LONGEST_MEMBER_NAME && !strchr("\n", long_names.data[at + size]))
-            size++;
-        field = text_copy(long_names.data + at, size);
-    }
-    return text_ends(field, "/") ? text_copy(field, strlen(field) - 1) : field;
-}
-
-static void add_ar_member(struct parts *parts, struct bytes header, struct bytes contents, struct bytes *long_names) {
-    const char *field = header_field(header, 0, 16), *name;
-    bool is_table = text_among(field, "/ // /SYM64/ /<ECSYMBOLS>/");
-    if (text_equal(field, "//"))
-        *long_names = contents;
-    if (is_table) {
-        name = text_equal(field, "//") ? "table of names" : "table of symbols";
-    } else {
-        const char *whole = member_name(field, *long_names);
+static void add_ar_member(struct parts *parts, const struct ar *ar) {
+    const char *name = ar->kind == AR_NAMES ? "table of names" : "table of symbols";
+    if (ar->kind == AR_FILE) {
+        const char *whole = ar_field(ar, AR_NAME);
         name = path_name(text_replace(whole, "\\", "/"));
         parts_add_field(parts, text_concat(name, " > member's name"), CAUSE_PATH, whole);
     }
     const char *place = text_concat(name, " > member's header");
-    parts_add_field(parts, place, CAUSE_TIMESTAMP, parts_time(strtoull(header_field(header, 16, 12), NULL, 10)));
-    parts_add_field(parts, place, CAUSE_METADATA,
-                    text_format("owner %s:%s, mode %s", header_field(header, 28, 6), header_field(header, 34, 6),
-                                header_field(header, 40, 8)));
-    LIST_ADD(parts, (struct part){.name = name, .cause = CAUSE_MEMBER, .bytes = contents, .derived = is_table});
+    parts_add_field(parts, place, CAUSE_TIMESTAMP, parts_time(strtoull(ar_field(ar, AR_TIME), NULL, 10)));
+    parts_add_field(
+        parts, place, CAUSE_METADATA,
+        text_format("owner %s:%s, mode %s", ar_field(ar, AR_OWNER), ar_field(ar, AR_GROUP), ar_field(ar, AR_MODE)));
+    LIST_ADD(parts,
+             (struct part){.name = name, .cause = CAUSE_MEMBER, .bytes = ar->contents, .derived = ar->kind != AR_FILE});
 }
 
 bool parts_of_ar(struct parts *parts, struct bytes file) {
-    if (file.size < AR_MAGIC_SIZE || memcmp(file.data, "!<arch>\n", AR_MAGIC_SIZE) != 0)
-        return false;
-    struct bytes long_names = {0};
-    for (uint64_t at = AR_MAGIC_SIZE; at < file.size;) {
-        struct bytes header = bytes_slice(file, at, AR_HEADER_SIZE), contents;
-        unsigned long long size;
-        if (!header.data || parts->count > PARTS_MOST || !text_to_number(header_field(header, 48, 10), &size) ||
-            !(contents = bytes_slice(file, at + AR_HEADER_SIZE, size)).data)
-            return false;
-        add_ar_member(parts, header, contents, &long_names);
-        at += AR_HEADER_SIZE + size + size % 2;
+    struct ar ar = {.file = file};
+    while (parts->count < PARTS_MOST && ar_next(&ar))
+        add_ar_member(parts, &ar);
+    return ar.finished;
+}
+
+bool parts_of_fatbin(struct parts *parts, struct bytes file) {
+    struct fatbin_images images = fatbin_read(file, parts->budget);
+    LIST_FOR_EACH(image, images) {
+        const char *size = image->compressed ? text_format("%zu compressed bytes", image->contents.size) : NULL;
+        LIST_ADD(parts,
+                 (struct part){text_concat(image->name, " header"), CAUSE_BYTES, image->header, .derived = true});
+        LIST_ADD(parts, (struct part){image->name, CAUSE_SECTION, image->contents, size, .derived = image->compressed});
     }
-    return true;
+    return images.count > 0;
 }
 
 static const char *dos_time(uint32_t time) {

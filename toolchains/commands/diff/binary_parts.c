@@ -164,13 +164,11 @@ static void add_sections(struct cutting *cutting, const struct binary *binary) {
 
 bool parts_of_binary(struct parts *parts, struct bytes file) {
     struct binary binary = binary_read(file);
-    /* A member of an import library: a header like that of a big object, and two names. */
-    bool is_import = file.size > 20 && bytes_number(file, 0, 6) == 0xFFFF0000;
-    if (binary.format == BINARY_UNKNOWN && !is_import)
+    if (binary.format == BINARY_UNKNOWN)
         return false;
     struct cutting cutting = {.parts = parts, .file = file};
-    if (is_import)
-        cut_stamp(&cutting, 8, "import header", false);
+    if (binary.format == BINARY_IMPORT)
+        cut_stamp(&cutting, binary.stamp_offset, "import header", false);
     else if (binary.format == BINARY_ELF)
         cut_elf_fields(&cutting, &binary);
     else
