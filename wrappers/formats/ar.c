@@ -16,17 +16,17 @@ static uint64_t decimal(const char *digits, size_t most) {
 }
 
 bool ar_next(struct ar *ar) {
-    if (ar->file.size < MAGIC_SIZE || memcmp(ar->file.data, "!<arch>\n", MAGIC_SIZE) != 0)
+    bool thin = ar->file.size >= MAGIC_SIZE && memcmp(ar->file.data, "!<thin>\n", MAGIC_SIZE) == 0;
+    if (!thin && (ar->file.size < MAGIC_SIZE || memcmp(ar->file.data, "!<arch>\n", MAGIC_SIZE) != 0))
         return false;
     ar->finished = MAGIC_SIZE + ar->at >= ar->file.size;
     ar->header = bytes_slice(ar->file, MAGIC_SIZE + ar->at, HEADER_SIZE);
     const char *header = ar->header.data;
     if (!header || !isdigit((unsigned char)header[field_starts[AR_SIZE]]))
         return false;
-    ar->kind = header[0] != '/' || isdigit((unsigned char)header[1]) ? AR_FILE
-               : header[1] == '/'                                    ? AR_NAMES
-                                                                     : AR_SYMBOLS;
-    uint64_t size = decimal(header + field_starts[AR_SIZE], 10);
+    bool is_table = header[0] == '/' && !isdigit((unsigned char)header[1]);
+    ar->kind = is_table ? (header[1] == '/' ? AR_NAMES : AR_SYMBOLS) : (thin ? AR_THIN : AR_FILE);
+    uint64_t size = ar->kind == AR_THIN ? 0 : decimal(header + field_starts[AR_SIZE], 10);
     ar->contents = bytes_slice(ar->file, MAGIC_SIZE + ar->at + HEADER_SIZE, size);
     if (ar->kind == AR_NAMES)
         ar->long_names = ar->contents;
@@ -40,7 +40,8 @@ const char *ar_field(const struct ar *ar, enum ar_field field) {
     if (field != AR_NAME)
         return text;
     /* "/123" is an offset into the table of long names, where GNU ends each with "/\n" and Microsoft with a NUL. */
-    uint64_t start = text[0] == '/' && ar->kind == AR_FILE ? decimal(text + 1, 15) : UINT64_MAX, end = start;
+    uint64_t start = text[0] == '/' && isdigit((unsigned char)text[1]) ? decimal(text + 1, 15) : UINT64_MAX,
+             end = start;
     while (end < ar->long_names.size && end - start < LONGEST_NAME && !strchr("\n", ar->long_names.data[end]))
         end++;
     if (end > start)

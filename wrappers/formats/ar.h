@@ -12,7 +12,7 @@ struct ar {
 
     /* The current member. */
     struct bytes header, contents;
-    enum { AR_FILE, AR_SYMBOLS, AR_NAMES } kind;
+    enum { AR_FILE, AR_THIN, AR_SYMBOLS, AR_NAMES } kind; /* a thin member is only the name of a file */
 };
 
 /* Moves to the next member. Returns false at the end, at damage, and for any other kind of file. Allocates nothing. */

@@ -7,8 +7,8 @@
 
 enum { BINARY_MOST_ENTRIES = 65536, BINARY_LONGEST_NAME = 4096 };
 
-/* BINARY_IMPORT is a member of an import library. */
-enum binary_format { BINARY_UNKNOWN, BINARY_PE, BINARY_COFF, BINARY_IMPORT, BINARY_ELF };
+/* BINARY_IMPORT is a member of an import library, and BINARY_LTCG an object from cl's /GL. */
+enum binary_format { BINARY_UNKNOWN, BINARY_PE, BINARY_COFF, BINARY_IMPORT, BINARY_LTCG, BINARY_ELF };
 
 struct binary_section {
     const char *name;

@@ -1,16 +1,18 @@
 /* The COFF header and its tables, which objects and PE images share, after Microsoft's "PE Format". */
 #include "wrappers/formats/coff.h"
 
+#include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
 #include "wrappers/formats/ar.h"
 #include "wrappers/formats/binary_readers.h"
+#include "wrappers/formats/bitcode.h"
 #include "wrappers/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SECTION_SIZE = 40, SECTION_EXECUTES = 0x20000000, CLASS_EXTERNAL = 2 };
+enum { SECTION_SIZE = 40, SECTION_EXECUTES = 0x20000000, CLASS_EXTERNAL = 2, LTCG_HEADER_SIZE = 32 };
 
 /* Where each header has its fields. */
 static const struct layout {
@@ -23,6 +25,7 @@ struct object {
     uint64_t stamp_offset;
     struct bytes sections, symbols, names; /* a table that is not all in the file is empty */
     size_t symbol_size;
+    uint64_t start; /* what the offsets of sections count from */
 };
 
 static struct object open_header(struct bytes file, uint64_t at, const struct layout *layout) {
@@ -46,11 +49,16 @@ static struct object open_header(struct bytes file, uint64_t at, const struct la
 }
 
 static struct object open_object(struct bytes file) {
-    const uint32_t not_plain = 0xFFFF0000, big_class = 0xD1BAA1C7;
+    const uint32_t not_plain = 0xFFFF0000, big_class = 0xD1BAA1C7, ltcg_class = 0x0CB3FE38;
     bool is_plain = bytes_number(file, 0, 4) != not_plain;
     if (!is_plain && !bytes_number(file, 4, 2) && file.size > COFF_HEADER_SIZE)
         return (struct object){.format = BINARY_IMPORT, .machine = "unknown", .stamp_offset = big.stamp};
     struct object object = open_header(file, 0, is_plain ? &plain : &big);
+    if (!is_plain && bytes_number(file, 12, 4) == ltcg_class) { /* an object of cl's own code follows the header */
+        struct object inner = open_header(bytes_slice(file, LTCG_HEADER_SIZE, file.size - LTCG_HEADER_SIZE), 0, &plain);
+        return (struct object){BINARY_LTCG,    object.machine,       big.stamp,
+                               inner.sections, .names = inner.names, .start = LTCG_HEADER_SIZE};
+    }
     /* A plain object has no signature: a known machine, no optional header and a whole section table stand for one. */
     bool has_form = is_plain ? !bytes_number(file, 16, 2) : bytes_number(file, 12, 4) == big_class;
     return has_form && object.sections.data && !text_equal(object.machine, "unknown") ? object : (struct object){0};
@@ -75,7 +83,7 @@ bool coff_read(struct binary *binary, uint64_t image_header, uint64_t most_secti
         uint64_t offset = bytes_number(object.sections, row + 20, 4);
         binary_add_section(binary, &binary->sections,
                            (struct binary_section){section_name(&object, row),
-                                                   bytes_number(object.sections, row + 12, 4), offset,
+                                                   bytes_number(object.sections, row + 12, 4), object.start + offset,
                                                    offset ? bytes_number(object.sections, row + 16, 4) : 0});
     }
     return true;
@@ -95,8 +103,8 @@ static void scan_symbols(const struct object *object, struct coff_contents *cont
             continue;
         const char *name = bytes_number(symbol, 0, 4) ? bytes_text(bytes_slice(symbol, 0, 8), 0)
                                                       : bytes_text(object->names, bytes_number(symbol, 4, 4));
-        LIST_ADD(contents,
-                 (struct coff_symbol){text_concat(name, ""), (bytes_number(section, 36, 4) & SECTION_EXECUTES) != 0});
+        LIST_ADD(contents, (struct coff_symbol){.name = text_concat(name, ""),
+                                                .is_code = (bytes_number(section, 36, 4) & SECTION_EXECUTES) != 0});
     }
 }
 
@@ -110,27 +118,49 @@ static void scan_directives(struct bytes text, struct coff_contents *contents) {
     }
 }
 
-static void scan_object(struct bytes file, enum coff_wanted wanted, struct coff_contents *contents) {
+static void scan_object(struct bytes file, const char *name, enum coff_wanted wanted, struct coff_contents *contents) {
     struct object object = open_object(file);
+    struct bytes directives = {0};
     contents->is_x86 |= text_equal(object.machine, "x86");
-    if (wanted == COFF_SYMBOLS)
+    contents->has_bitcode |= bitcode_is(file);
+    contents->has_ltcg |= object.format == BINARY_LTCG;
+    bool opaque = bitcode_is(file) ? !bitcode_scan(file, wanted, contents, &directives) : object.format == BINARY_LTCG;
+    if (opaque && !contents->opaque)
+        contents->opaque = name;
+    if (wanted == COFF_SYMBOLS) {
         scan_symbols(&object, contents);
-    for (size_t row = 0; wanted == COFF_LIBRARIES && row < object.sections.size; row += SECTION_SIZE)
+        return;
+    }
+    if (directives.size)
+        scan_directives(directives, contents);
+    for (size_t row = 0; row < object.sections.size; row += SECTION_SIZE)
         if (memcmp(object.sections.data + row, ".drectve", 8) == 0)
-            scan_directives(bytes_slice(file, bytes_number(object.sections, row + 20, 4),
+            scan_directives(bytes_slice(file, object.start + bytes_number(object.sections, row + 20, 4),
                                         bytes_number(object.sections, row + 16, 4)),
                             contents);
 }
 
+static void scan(struct bytes file, const char *path, enum coff_wanted wanted, struct coff_contents *contents) {
+    scan_object(file, path ? path : "an input", wanted, contents);
+    size_t loose = contents->count;
+    for (struct ar ar = {.file = file}; ar_next(&ar);) {
+        bool outside = ar.kind == AR_THIN && path;
+        struct bytes member = outside ? os_map(path_join(path_parent(path), ar_field(&ar, AR_NAME))) : ar.contents;
+        if (outside || ar.kind == AR_FILE)
+            scan_object(member, path ? path : "an input", wanted, contents);
+        if (outside)
+            os_unmap(member);
+    }
+    for (size_t i = loose; i < contents->count; i++)
+        contents->items[i].in_archive = true;
+}
+
 void coff_scan(struct bytes file, enum coff_wanted wanted, struct coff_contents *contents) {
-    scan_object(file, wanted, contents);
-    for (struct ar ar = {.file = file}; ar_next(&ar);)
-        if (ar.kind == AR_FILE)
-            scan_object(ar.contents, wanted, contents);
+    scan(file, NULL, wanted, contents);
 }
 
 void coff_scan_file(const char *path, enum coff_wanted wanted, struct coff_contents *contents) {
     struct bytes file = os_map(path);
-    coff_scan(file, wanted, contents);
+    scan(file, path, wanted, contents);
     os_unmap(file);
 }

@@ -9,7 +9,8 @@
 
 static void add_ar_member(struct parts *parts, const struct ar *ar) {
     const char *name = ar->kind == AR_NAMES ? "table of names" : "table of symbols";
-    if (ar->kind == AR_FILE) {
+    bool is_table = ar->kind == AR_NAMES || ar->kind == AR_SYMBOLS;
+    if (!is_table) {
         const char *whole = ar_field(ar, AR_NAME);
         name = path_name(text_replace(whole, "\\", "/"));
         parts_add_field(parts, text_concat(name, " > member's name"), CAUSE_PATH, whole);
@@ -19,8 +20,7 @@ static void add_ar_member(struct parts *parts, const struct ar *ar) {
     parts_add_field(
         parts, place, CAUSE_METADATA,
         text_format("owner %s:%s, mode %s", ar_field(ar, AR_OWNER), ar_field(ar, AR_GROUP), ar_field(ar, AR_MODE)));
-    LIST_ADD(parts,
-             (struct part){.name = name, .cause = CAUSE_MEMBER, .bytes = ar->contents, .derived = ar->kind != AR_FILE});
+    LIST_ADD(parts, (struct part){.name = name, .cause = CAUSE_MEMBER, .bytes = ar->contents, .derived = is_table});
 }
 
 bool parts_of_ar(struct parts *parts, struct bytes file) {
