@@ -16,17 +16,17 @@ enum { BLOCK_SIZE = 256 * 1024 };
 #endif
 enum { ALIGNMENT = 8 };
 
-struct block {
-    struct block *previous;
+struct arena_block {
+    struct arena_block *previous;
     alignas(ALIGNMENT) char data[];
 };
 
-static struct block *blocks;
+static struct arena_block *blocks;
 static char *next;
 static size_t room;
 
 static char *new_block(size_t size) {
-    struct block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
+    struct arena_block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
     if (!block)
         fail_out_of_memory();
     block->previous = blocks;
@@ -55,12 +55,22 @@ void *arena_grow(const void *old, size_t old_size, size_t new_size) {
     return grown;
 }
 
-void arena_reset(void) {
-    while (blocks) {
-        struct block *previous = blocks->previous;
+struct arena_mark arena_mark(void) {
+    return (struct arena_mark){blocks, next, room};
+}
+
+void arena_release(struct arena_mark mark) {
+    if (mark.next)
+        memset(mark.next, 0, blocks == mark.blocks ? mark.room - room : mark.room);
+    while (blocks != mark.blocks) {
+        struct arena_block *previous = blocks->previous;
         free(blocks);
         blocks = previous;
     }
-    next = NULL;
-    room = 0;
+    next = mark.next;
+    room = mark.room;
+}
+
+void arena_reset(void) {
+    arena_release((struct arena_mark){0});
 }
