@@ -8,32 +8,6 @@
 
 #include <string.h>
 
-/* A linker reads only the folder itself, where GCC also keeps its compilers. */
-static struct strings library_files(const char *directory) {
-    struct strings names = os_list(directory), libraries = {0};
-    LIST_FOR_EACH(name, names)
-        if ((text_among(text_lower(path_suffix(*name)), ".a .o .lib .obj .dll") || strstr(*name, ".so")) &&
-            file_exists(path_join(directory, *name)))
-            strings_add(&libraries, *name);
-    return libraries;
-}
-
-const char *lock_list_tree(const char *name, const char *directory) {
-    struct strings files = text_after(name, "library.") ? library_files(directory) : directory_files(directory);
-    struct buffer listing = {0};
-    LIST_FOR_EACH(file, files) {
-        const char *path = path_join(directory, *file), *digest = sha256_of_file(path);
-        if (!digest)
-            fail("cannot read %s: %s", path_native(path), os_error());
-        buffer_format(&listing, "%s %s/%s\n", digest, name, *file);
-    }
-    return buffer_text(&listing);
-}
-
-const char *lock_tree_value(const char *listing) {
-    return text_format("%s %zu files", sha256_of(bytes_of_text(listing)), text_lines(listing).count);
-}
-
 const char *lock_finish(struct survey *survey) {
     struct lock *lock = &survey->toolchain.lock;
     struct ini surveyed = schema_all_lines(lock_keys, lock);

@@ -4,6 +4,7 @@
 #include "toolchains/choose/msvc_probe.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
+#include "wrappers/base/progress.h"
 #include "wrappers/base/text.h"
 #include "wrappers/run/wine/wine.h"
 
@@ -78,6 +79,20 @@ static void record_host_tools(struct survey *survey, const struct msvc_choice *c
     record_trees(survey, &survey->toolchain.local.library_x64, own, sdk);
 }
 
+static void learn_flags(struct survey *survey) {
+    const struct lock *known = &survey->previous_lock;
+    struct lock *lock = &survey->toolchain.lock;
+    if (!known->compiler_flags.count || !survey_knows_tools(survey)) {
+        progress_show("Trying the compiler%s", survey->toolchain.local.wine ? " under Wine" : "");
+        msvc_probe(survey);
+        return;
+    }
+    lock->compiler_flags = known->compiler_flags;
+    lock->linker_flags = known->linker_flags;
+    lock->archiver_flags = known->archiver_flags;
+    lock->assembler_flags = known->assembler_flags;
+}
+
 static const char *reproducibility(const struct toolchain *toolchain) {
     if (strings_contain(toolchain->lock.compiler_flags, "/pathmap"))
         return "Reproducible: objects, libraries and programs; Microsoft's PDBs are not promised";
@@ -98,7 +113,7 @@ const char *msvc_survey(struct survey *survey) {
         record_host_tools(survey, &choice);
     if (!OS_IS_WINDOWS)
         survey->toolchain.local.wine = wine_find(&survey->toolchain);
-    msvc_probe(survey);
+    learn_flags(survey);
     if (toolchain_is_reproducible(&survey->toolchain))
         strings_add(&survey->found, reproducibility(&survey->toolchain));
     return NULL;

@@ -1,8 +1,8 @@
 #include "toolchains/choose/survey.h"
 
-#include "toolchains/choose/lock.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
+#include "wrappers/base/progress.h"
 #include "wrappers/base/sha256.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
@@ -68,7 +68,7 @@ void survey_tool_part(struct survey *survey, enum program program, const char *p
     const char *name = toolchain_tool_key(toolchain, program);
     name = part ? text_format("%s.%s", name, part) : name;
     path = path_absolute(path);
-    const char *digest = sha256_of_file(path);
+    const char *digest = hashes_of(&survey->hashes, path);
     if (!digest)
         fail("cannot read the %s %s: %s", name, path_native(path), os_error());
     if (os_stat(path).size == os_stat(os_executable()).size && text_equal(digest, sha256_of_file(os_executable())))
@@ -83,15 +83,24 @@ void survey_tool(struct survey *survey, enum program program, const char *path, 
     survey_tool_part(survey, program, NULL, path, version);
 }
 
+bool survey_knows_tools(const struct survey *survey) {
+    LIST_FOR_EACH(tool, survey->toolchain.lock.tools)
+        if (!text_equal(tool->value, ini_get(&survey->previous_lock.tools, tool->section, tool->key)))
+            return false;
+    return true;
+}
+
 void survey_tree(struct survey *survey, struct strings *list, const char *directory) {
     struct toolchain *toolchain = &survey->toolchain;
     const char *key = schema_key_of(local_keys, &toolchain->local, list)->name;
     size_t number = 1;
     while (ini_get(&toolchain->lock.trees, "trees", text_format("%s.%zu", key, number)))
         number++;
-    const char *name = text_format("%s.%zu", key, number), *listing = lock_list_tree(name, directory);
+    const char *name = text_format("%s.%zu", key, number);
+    progress_show("Reading %s", path_native(directory));
+    const char *listing = listing_of_tree(&survey->hashes, name, directory);
     strings_add(list, path_absolute(directory));
     ini_add(&toolchain->local.trees, "trees", name, path_absolute(directory));
-    ini_add(&toolchain->lock.trees, "trees", name, lock_tree_value(listing));
+    ini_add(&toolchain->lock.trees, "trees", name, listing_summary(listing));
     buffer_add_text(&survey->manifest, listing);
 }

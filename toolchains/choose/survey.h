@@ -1,15 +1,17 @@
 /* What `init` learns about this machine. Surveying only records, so a failure leaves the directory as it was. */
 #pragma once
 #include "toolchains/choose/cuda_selection.h"
-#include "wrappers/base/buffer.h"
+#include "toolchains/choose/listing.h"
 #include "wrappers/base/cli.h"
 #include "wrappers/record/toolchain.h"
 
 struct survey {
     struct toolchain toolchain; /* filled as the survey goes */
     const struct cli_call *call;
-    struct local previous; /* of the last `init` here; zeroed if there was none */
-    struct lock locked;    /* given with --locked; zeroed without it */
+    struct local previous;     /* of the last `init` here; zeroed if there was none */
+    struct lock previous_lock; /* likewise, but only if this very program wrote it */
+    struct lock locked;        /* given with --locked; zeroed without it */
+    struct hashes hashes;
     struct cuda_selection cuda;
     const char *bazel;      /* the version that the files are written for */
     const char *settings;   /* the text of vcwrap.ini */
@@ -18,6 +20,7 @@ struct survey {
     struct strings bazelrc; /* more lines for vcwrap.bazelrc */
     struct buffer build;    /* more targets for the BUILD file */
     struct buffer manifest; /* the hash of each file in each tree */
+    bool is_current;        /* the directory already holds what this run is to write */
     struct strings written; /* files of this run, relative to the directory */
 };
 
@@ -41,6 +44,9 @@ void survey_tool(struct survey *survey, enum program program, const char *path, 
 /* Likewise for a file that the program loads or runs. */
 void survey_tool_part(struct survey *survey, enum program program, const char *part, const char *path,
                       const char *version);
+
+/* Whether the last `init` here recorded the tools that this one has so far, so that what it learned still holds. */
+bool survey_knows_tools(const struct survey *survey);
 
 /* Adds a directory of headers or libraries to `list`, a member of toolchain.local, and hashes it into the lock. */
 void survey_tree(struct survey *survey, struct strings *list, const char *directory);

@@ -8,6 +8,7 @@
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
+#include "wrappers/base/progress.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 #include "wrappers/record/identity.h"
@@ -85,7 +86,9 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
         fail("this machine does not match %s: %s; install those versions, or run `init` without --locked",
              path_native(locked), strings_join(differences, "; "));
 
+    progress_show("Writing %s", path_native(survey.toolchain.directory));
     write_files(&survey, lock_text);
+    progress_clear();
     os_unlock(guard);
     return survey;
 }

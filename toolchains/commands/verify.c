@@ -1,15 +1,13 @@
-/* `vcwrap verify`: hashes everything that the lock covers. */
-#include "toolchains/choose/lock.h"
+/* `vcwrap verify`: hashes everything that the lock covers, and what `init` wrote. */
+#include "toolchains/choose/overlay.h"
 #include "toolchains/commands/commands.h"
+#include "toolchains/write/directory.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/sha256.h"
 #include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
 #include "wrappers/record/identity.h"
-
-#include <string.h>
-
-enum { DIGEST_SIZE = 64, MANIFEST_LIMIT = 256 * MEBIBYTE };
 
 static void verify_tool(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
     const char *path = ini_get(&toolchain->local.tools, "tools", entry->key),
@@ -19,54 +17,25 @@ static void verify_tool(const struct toolchain *toolchain, const struct ini_entr
                                           path ? path_native(path) : "?", entry->key));
 }
 
-/* Each file of a tree, by its line in a listing and by its path. */
-struct listing {
-    struct strings paths;
-    struct string_set path_set, line_set;
-};
-
-static const char *path_in(const char *line, const char *name) {
-    const char *rest = strlen(line) > DIGEST_SIZE ? text_after(line + DIGEST_SIZE + 1, name) : NULL;
-    return rest && *rest == '/' ? rest + 1 : NULL;
-}
-
-static struct listing read_listing(const char *text, const char *name) {
-    struct listing listing = {0};
-    struct strings lines = text_lines(text);
-    LIST_FOR_EACH(line, lines) {
-        const char *path = path_in(*line, name);
-        if (path && string_set_add(&listing.path_set, path)) {
-            strings_add(&listing.paths, path);
-            string_set_add(&listing.line_set, *line);
-        }
-    }
-    return listing;
-}
-
 static void verify_tree(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
     const char *directory = ini_get(&toolchain->local.trees, "trees", entry->key);
-    const char *now = directory ? lock_list_tree(entry->key, directory) : "";
-    if (text_equal_any_case(lock_tree_value(now), entry->value))
+    bool exists = directory_exists(directory);
+    const char *now = exists ? listing_of_tree(&(struct hashes){0}, entry->key, directory) : "";
+    if (text_equal_any_case(listing_summary(now), entry->value))
         return;
-    size_t count = findings->count;
-    const char *manifest = file_try_text(path_join(toolchain->local_directory, MANIFEST_FILE), MANIFEST_LIMIT);
-    if (manifest && directory_exists(directory)) {
-        struct listing before = read_listing(manifest, entry->key), after = read_listing(now, entry->key);
-        struct strings lines = text_lines(now);
-        LIST_FOR_EACH(line, lines) {
-            const char *path = path_in(*line, entry->key);
-            if (path && !string_set_has(&before.line_set, *line))
-                strings_add(findings,
-                            text_format("%s: %s", string_set_has(&before.path_set, path) ? "changed" : "added",
-                                        path_native(path_join(directory, path))));
-        }
-        LIST_FOR_EACH(path, before.paths)
-            if (!string_set_has(&after.path_set, *path))
-                strings_add(findings, text_format("missing: %s", path_native(path_join(directory, *path))));
-    }
-    if (findings->count == count)
-        strings_add(findings, text_format("%s: %s (the folder %s)", directory_exists(directory) ? "changed" : "missing",
+    const char *manifest = listing_read_manifest(toolchain->local_directory);
+    struct strings changes =
+        manifest && exists ? listing_changes(manifest, now, entry->key, directory) : (struct strings){0};
+    if (!changes.count)
+        strings_add(&changes, text_format("%s: %s (the folder %s)", exists ? "changed" : "missing",
                                           directory ? path_native(directory) : "?", entry->key));
+    strings_extend(findings, changes);
+}
+
+static void verify_patches(const struct toolchain *toolchain, struct strings *findings) {
+    struct overlay_patches patches = overlay_stored(toolchain->directory);
+    if (toolchain->lock.cuda && !text_equal(toolchain->lock.overlay, patches.count ? overlay_hash(patches) : NULL))
+        strings_add(findings, text_concat("changed: ", path_native(path_join(toolchain->directory, OVERLAY_PATCHES))));
 }
 
 static int verify(const struct cli_call *call) {
@@ -76,14 +45,21 @@ static int verify(const struct cli_call *call) {
         verify_tool(&toolchain, tool, &findings);
     LIST_FOR_EACH(tree, toolchain.lock.trees)
         verify_tree(&toolchain, tree, &findings);
+    verify_patches(&toolchain, &findings);
+    struct strings own = directory_changes(toolchain.local_directory, &toolchain.local, &(struct hashes){0});
+    strings_extend(&findings, own);
     if (!findings.count) {
         print("The settings, %zu tools and %zu folders match " LOCK_FILE ".\n", toolchain.lock.tools.count,
               toolchain.lock.trees.count);
         return 0;
     }
+    os_remove(path_join(toolchain.local_directory, HASHES_FILE)); /* a file may have changed under its old time */
     print("%s\n", strings_join(findings, "\n"));
-    fail("%zu %s from " LOCK_FILE "; restore what changed, or run `%s` to accept it", findings.count,
-         findings.count == 1 ? "difference" : "differences", toolchain_init_command(&toolchain));
+    fail("%zu %s from " LOCK_FILE "; restore what changed, or run `%s` to accept it%s", findings.count,
+         findings.count == 1 ? "difference" : "differences", toolchain_init_command(&toolchain),
+         own.count
+             ? " (it writes its own files anew, so keep an edit of a CUDA header as a patch, with `vcwrap overlay`)"
+             : "");
 }
 
 const struct cli_command verify_command = {

@@ -45,6 +45,8 @@ void cuda_mingw_write(struct survey *survey, struct strings stems) {
         return;
     const struct toolchain *toolchain = &survey->toolchain;
     const char *root = files_claim(survey, CUDA_MINGW_DIRECTORY);
+    if (survey->is_current)
+        return;
     if (!os_remove(root))
         fail("cannot replace %s: %s", root, os_error());
     /* clang takes a folder for a toolkit if it has bin, include and libdevice. */

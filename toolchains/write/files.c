@@ -15,8 +15,8 @@ void files_write(struct survey *survey, const char *relative, const char *text) 
 
 /* One copy, so that an upgrade of the installed program leaves this directory as it is; the rest are links to it. */
 void files_write_wrapper(struct survey *survey, const char *relative) {
-    const char *first = "bin/vcwrap" OS_PROGRAM_SUFFIX, *program = path_join(survey->toolchain.directory, first);
-    if (!strings_contain(survey->written, first))
-        file_copy_program(os_executable(), files_claim(survey, first));
+    const char *program = path_join(survey->toolchain.directory, OWN_PROGRAM);
+    if (!strings_contain(survey->written, OWN_PROGRAM))
+        file_copy_program(os_executable(), files_claim(survey, OWN_PROGRAM));
     file_link_or_copy(program, files_claim(survey, relative));
 }

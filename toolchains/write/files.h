@@ -3,6 +3,8 @@
 #pragma once
 #include "toolchains/choose/survey.h"
 
+#define OWN_PROGRAM "bin/vcwrap" OS_PROGRAM_SUFFIX
+
 void files_write(struct survey *survey, const char *relative, const char *text);
 /* Puts this program there, under the last component as its name. ".exe" is not added. */
 void files_write_wrapper(struct survey *survey, const char *relative);

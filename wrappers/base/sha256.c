@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 64 };
+enum { BLOCK_SIZE = 64, PIECE_SIZE = 1024 * BLOCK_SIZE };
 
 static const uint32_t round_constants[64] = {
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
@@ -100,9 +100,14 @@ static void compress(uint32_t state[8], const unsigned char *data, size_t blocks
     compress_portably(state, data, blocks);
 }
 
-const char *sha256_of(struct bytes bytes) {
-    uint32_t state[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
-                         0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+static void start(uint32_t state[8]) {
+    static const uint32_t initial[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+                                        0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+    memcpy(state, initial, sizeof initial);
+}
+
+/* `bytes` are the last of `total`. */
+static const char *finish(uint32_t state[8], struct bytes bytes, uint64_t total) {
     size_t rest = bytes.size % BLOCK_SIZE;
     compress(state, (const unsigned char *)bytes.data, bytes.size / BLOCK_SIZE);
 
@@ -112,7 +117,7 @@ const char *sha256_of(struct bytes bytes) {
         memcpy(tail, bytes.data + bytes.size - rest, rest);
     tail[rest] = 0x80;
     for (size_t i = 0; i < 8; i++)
-        tail[tail_blocks * BLOCK_SIZE - 1 - i] = (unsigned char)((uint64_t)bytes.size * 8 >> (8 * i));
+        tail[tail_blocks * BLOCK_SIZE - 1 - i] = (unsigned char)(total * 8 >> (8 * i));
     compress(state, tail, tail_blocks);
 
     char *digits = arena_allocate(65);
@@ -121,9 +126,24 @@ const char *sha256_of(struct bytes bytes) {
     return digits;
 }
 
+const char *sha256_of(struct bytes bytes) {
+    uint32_t state[8];
+    start(state);
+    return finish(state, bytes, bytes.size);
+}
+
 const char *sha256_of_file(const char *path) {
-    struct bytes contents = os_map(path);
-    const char *digest = contents.data ? sha256_of(contents) : NULL;
-    os_unmap(contents);
-    return digest;
+    FILE *file = os_open(path, "rb");
+    if (!file)
+        return NULL;
+    uint32_t state[8];
+    start(state);
+    char piece[PIECE_SIZE];
+    uint64_t total = 0;
+    size_t size;
+    for (; (size = fread(piece, 1, sizeof piece, file)) == sizeof piece; total += size)
+        compress(state, (const unsigned char *)piece, size / BLOCK_SIZE);
+    bool is_whole = !ferror(file);
+    (void)fclose(file);
+    return is_whole ? finish(state, (struct bytes){piece, size}, total + size) : NULL;
 }

@@ -91,6 +91,7 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
     KEY(version, TEXT, LOCAL, "vcwrap", "version")             /* of the vcwrap that wrote it */ \
     KEY(fingerprint, TEXT, LOCAL, "vcwrap", "fingerprint")     /* the lock's; absent while `init` is at work */ \
     KEY(id, TEXT, LOCAL, "vcwrap", "id") \
+    KEY(directory, TEXT, LOCAL, "vcwrap", "directory")         /* where `init` wrote it; its files name that place */ \
     KEY(given_vs, TEXT, LOCAL, "places", "vs")                 /* what the flags of `init` named */ \
     KEY(given_llvm, TEXT, LOCAL, "places", "llvm") \
     KEY(given_mingw, TEXT, LOCAL, "places", "mingw") \
