@@ -117,10 +117,11 @@ UNIT_TEST(options_files_follow_their_system) {
 
 UNIT_TEST(quotes_stay_out_of_windows_options_files) {
     const char *directory = unit_directory(), *include = text_format("-I%0300d x", 0);
-    struct strings words = nvcc_shorten(STRINGS("-UA", include, "-D", "A=\\\"s\\\"", "-c"), directory, "T");
-    unit_assert_strings(words, STRINGS("--options-file", "T/options2.txt", "-D", "A=\\\"s\\\"", "-c"));
-    const char *text = file_read_text(path_join(directory, "options2.txt"), "file", MEBIBYTE);
-    unit_assert_strings(nvcc_split_options_file(true, text), STRINGS("-UA", include));
+    struct plan plan = {0};
+    struct strings words = nvcc_shorten(&plan, STRINGS("-UA", include, "-D", "A=\\\"s\\\"", "-c"), directory, "T");
+    unit_assert_strings(words, STRINGS("--options-file", "T/options0.txt", "-D", "A=\\\"s\\\"", "-c"));
+    ck_assert_str_eq(plan.files.items[0].path, path_join(directory, "options0.txt"));
+    unit_assert_strings(nvcc_split_options_file(true, plan.files.items[0].text), STRINGS("-UA", include));
 }
 
 UNIT_TEST(only_file_directives_are_rewritten) {

@@ -1,5 +1,6 @@
 /* `vcwrap explain`: the plan of a call, shown instead of run. */
 #include "toolchains/commands/commands.h"
+#include "toolchains/commands/explain_script.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
 #include "wrappers/formats/json_writer.h"
@@ -33,16 +34,23 @@ static void add_command(struct json_writer *json, const struct step *step) {
     }
     json_close(json, '}');
     json_strings(json, "unset", unset);
+    json_string(json, "directory", step->directory);
     json_close(json, '}');
 }
 
-static void print_json(const struct invocation *invocation, const struct plan *plan) {
+static struct strings script_of(struct plan *plan) {
+    plan_shorten(plan);
+    return plan->count ? explain_script(plan) : (struct strings){0};
+}
+
+static void print_json(const struct invocation *invocation, struct plan *plan) {
     struct json_writer json = {0};
     json_open(&json, NULL, '{');
     json_open(&json, "commands", '[');
     LIST_FOR_EACH(step, *plan)
         add_command(&json, step);
     json_close(&json, ']');
+    json_strings(&json, "script", script_of(plan));
     json_open(&json, "arguments", '[');
     LIST_FOR_EACH(argument, *invocation) {
         json_open(&json, NULL, '{');
@@ -57,7 +65,7 @@ static void print_json(const struct invocation *invocation, const struct plan *p
     print("%s", buffer_text(&json.text));
 }
 
-static void print_text(const struct invocation *invocation, const struct plan *plan) {
+static void print_text(const struct invocation *invocation, struct plan *plan) {
     struct buffer text = {0};
     LIST_FOR_EACH(argument, *invocation) {
         buffer_format(&text, "%-9s  %s", action_names[argument->action], quoting_display(argument->words));
@@ -68,11 +76,9 @@ static void print_text(const struct invocation *invocation, const struct plan *p
         buffer_add_char(&text, '\n');
     }
     buffer_add_text(&text, plan->count ? "\nWould run:\n" : "\nNothing would run.\n");
-    LIST_FOR_EACH(step, *plan) {
-        LIST_FOR_EACH(change, step->environment)
-            buffer_format(&text, "  %s %s\n", strchr(*change, '=') ? "with" : "without", *change);
-        buffer_format(&text, "  %s\n", quoting_display(step->argv));
-    }
+    struct strings script = script_of(plan);
+    LIST_FOR_EACH(line, script)
+        buffer_format(&text, "  %s\n", *line);
     print("%s", buffer_text(&text));
 }
 
@@ -94,6 +100,8 @@ const struct cli_command explain_command = {
     .name = "explain",
     .usage = "DIR [--json] -- TOOL ARGS...",
     .summary = "Show what a call would run, and what becomes of each argument",
+    .details = "Pasted into a shell, the commands make the files that the wrapper makes. The wrapper also tidies the "
+               "tool's\nmessages, and reports the headers that it read.",
     .flags = (const struct cli_flag[]){{"--json", NULL, "Print JSON"}, {0}},
     .least_operands = 1,
     .most_operands = 1,

@@ -85,6 +85,6 @@ void exports_prepare(struct invocation *invocation, struct plan *plan) {
         retire(given, "it is empty, and /EXPORTALL writes its own");
     /* Beside the output, because the linker records the path in the PDB. */
     const char *path = text_concat(invocation->output ? invocation->output : "vcwrap", ".exports.def");
-    plan_add_file(plan, (struct plan_file){path, definitions_of(invocation), NULL});
+    plan_add_file(plan, (struct plan_file){.path = path, .text = definitions_of(invocation)});
     invocation_append(invocation, STRINGS(text_concat("/DEF:", path)));
 }

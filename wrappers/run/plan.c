@@ -17,9 +17,12 @@ struct step *plan_add(struct plan *plan, struct strings argv, enum response_styl
 }
 
 const char *plan_temporary(struct plan *plan) {
-    if (!plan->temporary)
-        plan->temporary =
-            plan->rehearsal ? path_join(path_absolute(os_temporary_root()), "vcwrap-TEMPORARY") : directory_temporary();
+    if (!plan->temporary && !plan->rehearsal)
+        plan->temporary = directory_temporary();
+    if (!plan->temporary) {
+        plan->temporary = path_join(path_absolute(os_temporary_root()), "vcwrap-TEMPORARY");
+        plan_add_file(plan, (struct plan_file){.path = plan->temporary});
+    }
     return plan->temporary;
 }
 
@@ -27,10 +30,14 @@ void plan_add_file(struct plan *plan, struct plan_file file) {
     LIST_ADD(&plan->files, file);
 }
 
+struct bytes plan_file_contents(const struct plan_file *file) {
+    return (struct bytes){file->text, file->size ? file->size : strlen(file->text)};
+}
+
 static void make_file(const struct plan_file *file) {
     os_remove(file->path);
     os_remove_at_exit(file->path);
-    if (file->text && !os_write_file(file->path, bytes_of_text(file->text), false))
+    if (file->text && !os_write_file(file->path, plan_file_contents(file), false))
         fail("cannot write %s: %s", path_native(file->path), os_error());
     if (file->target && !os_symbolic_link(file->target, file->path))
         file_link_or_copy(file->target, file->path);
@@ -66,11 +73,16 @@ static struct strings through_response_file(struct plan *plan, const struct step
         contents =
             bytes_of_text(quoting_join(step->response == RESPONSE_GNU ? QUOTING_GNU : QUOTING_WINDOWS, moved, " "));
     const char *path = text_format("%s/arguments-%d.rsp", plan_temporary(plan), (int)(step - plan->items));
-    if (!os_write_file(path, contents, false))
-        fail("cannot write the response file %s: %s", path_native(path), os_error());
+    plan_add_file(plan, (struct plan_file){.path = path, .text = contents.data, .size = contents.size});
     struct strings argv = strings_from(step->argv.items, step->fixed + 1);
     strings_add(&argv, text_concat(step->at_path ? step->at_path : "@", path_native(path)));
     return argv;
+}
+
+void plan_shorten(struct plan *plan) {
+    LIST_FOR_EACH(step, *plan)
+        if (!fits(step))
+            step->argv = through_response_file(plan, step);
 }
 
 struct relay {
@@ -116,7 +128,7 @@ static struct os_result run_step(struct plan *plan, struct step *step) {
         step->before(plan, step);
     struct relay relay = {.step = step};
     struct os_command command = {
-        .argv = fits(step) ? step->argv : through_response_file(plan, step),
+        .argv = step->argv,
         .environment = step->environment,
         .directory = step->directory,
         .on_output = step->filter ? relay_piece : NULL,
@@ -141,6 +153,7 @@ static struct os_result run_step(struct plan *plan, struct step *step) {
 }
 
 void plan_run(struct plan *plan) {
+    plan_shorten(plan);
     LIST_FOR_EACH(file, plan->files)
         make_file(file);
     /* A device such as /dev/null, or a directory, is not ours to remove. */

@@ -37,6 +37,7 @@ struct plan_file {
     const char *path;
     const char *text;   /* its contents, or NULL */
     const char *target; /* or else what it is a link to; with neither it is a directory */
+    size_t size;        /* of `text`, if that may hold a NUL */
 };
 
 struct plan {
@@ -52,11 +53,16 @@ struct plan {
 /* Appends a step. The pointer is good until the next one is added. */
 struct step *plan_add(struct plan *plan, struct strings argv, enum response_style response);
 
-/* This call's private directory, made on first use and removed afterwards. A rehearsal only names one. */
+/* This call's private directory, made on first use and removed afterwards. A rehearsal adds it to `files`. */
 const char *plan_temporary(struct plan *plan);
 
 /* Has a file made for the commands. Its directory exists, or is an earlier file of the plan. */
 void plan_add_file(struct plan *plan, struct plan_file file);
+
+struct bytes plan_file_contents(const struct plan_file *file);
+
+/* Moves the arguments of each command that is too long into a response file. plan_run() does so too. */
+void plan_shorten(struct plan *plan);
 
 /* Runs the steps and exits with the status of the last. A lone step with nothing to tidy replaces this process. */
 _Noreturn void plan_run(struct plan *plan);

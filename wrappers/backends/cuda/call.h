@@ -46,7 +46,7 @@ void nvcc_add_host(struct nvcc_call *call);
 /* reproducible.c */
 
 void nvcc_add_reproducibility(struct nvcc_call *call);
-/* The part that has to ask nvcc first, just before `step` runs. */
+/* The part that has to ask nvcc first, for a step that is otherwise complete. */
 void nvcc_prepare_reproducibility(const struct nvcc_call *call, struct step *step);
 
 /* steps.c */

@@ -12,10 +12,9 @@
 #define VARIABLE "VCWRAP_CICC"
 #define DIRECTIVE "\n\t.file\t"
 
-struct strings cicc_install(const char *directory, const char *real, struct strings maps) {
-    const char *stand_in = path_join(directory, "cicc");
-    if (!os_symbolic_link(os_executable(), stand_in))
-        file_copy_program(os_executable(), stand_in);
+struct strings cicc_install(struct plan *plan, const char *real, struct strings maps) {
+    const char *directory = plan_temporary(plan);
+    plan_add_file(plan, (struct plan_file){.path = path_join(directory, "cicc"), .target = os_executable()});
     return STRINGS(text_concat("CICC_PATH=", directory),
                    text_format(VARIABLE "=%s\n%s", path_join(real, "cicc"), strings_join(maps, "\n")));
 }

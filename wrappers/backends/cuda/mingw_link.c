@@ -57,35 +57,29 @@ static const char *fatbin_name(const struct cuda_module *module) {
     return text_concat(module->id, ".fatbin");
 }
 
-static void write_fatbins(struct plan *plan, struct step *step) {
-    const struct link_inputs *inputs = step->context;
-    LIST_FOR_EACH(module, *inputs)
-        file_write(path_join(plan_temporary(plan), fatbin_name(module)), module->fatbin);
-}
-
-static const char *add_nvlink(const struct cuda_mingw_job *job, struct link_inputs *inputs,
-                              struct architecture target) {
+static const char *add_nvlink(const struct cuda_mingw_job *job, struct link_inputs inputs, struct architecture target) {
     const char *cubin = text_concat(architecture_real_name(target), ".cubin");
     struct strings flags = STRINGS("-m64", text_concat("--arch=", architecture_real_name(target)), "-o", cubin);
-    LIST_FOR_EACH(module, *inputs)
+    LIST_FOR_EACH(module, inputs)
         strings_add(&flags, fatbin_name(module));
-    struct step *step = cuda_mingw_add_step(job, PROGRAM_NVLINK, flags);
-    step->directory = plan_temporary(job->plan);
-    step->context = inputs;
-    step->before = write_fatbins;
+    cuda_mingw_add_step(job, PROGRAM_NVLINK, flags)->directory = plan_temporary(job->plan);
     return cubin;
 }
 
 void cuda_mingw_plan_link(const struct cuda_mingw_job *job) {
-    struct link_inputs *inputs = arena_allocate(sizeof *inputs);
-    *inputs = read_inputs(job->invocation->inputs);
+    struct link_inputs inputs = read_inputs(job->invocation->inputs);
+    LIST_FOR_EACH(module, inputs) {
+        const char *path = cuda_mingw_temporary(job, fatbin_name(module));
+        plan_add_file(job->plan,
+                      (struct plan_file){.path = path, .text = module->fatbin.data, .size = module->fatbin.size});
+    }
     struct strings images = STRINGS("--link");
     LIST_FOR_EACH(architecture, job->architectures)
         strings_add(&images, cuda_mingw_image("elf", *architecture, add_nvlink(job, inputs, *architecture)));
     cuda_mingw_add_fatbinary(job, images);
 
     struct buffer modules = {0};
-    LIST_FOR_EACH(module, *inputs)
+    LIST_FOR_EACH(module, inputs)
         buffer_format(&modules, "EACH(%s)", module->id);
     const char *output = cuda_mingw_output(job->invocation);
     struct strings flags = job->host->compiler_flags(job->toolchain, job->invocation);

@@ -99,7 +99,7 @@ static bool fits_options_file(struct strings words) {
 }
 
 /* Each run of arguments that fit gets a file of its own, so that the order stays. */
-struct strings nvcc_shorten(struct strings arguments, const char *directory, const char *seen_as) {
+struct strings nvcc_shorten(struct plan *plan, struct strings arguments, const char *directory, const char *seen_as) {
     struct invocation command = nvcc_parse(arguments);
     struct strings result = {0}, run = {0};
     for (size_t i = 0; i <= command.count; i++) {
@@ -109,8 +109,8 @@ struct strings nvcc_shorten(struct strings arguments, const char *directory, con
         }
         const char *text = text_format("\"%s\"\n", strings_join(run, "\" \""));
         if (strlen(text) >= SHORTEST_OPTIONS_FILE) {
-            const char *name = text_format("options%zu.txt", i);
-            file_write_text(path_join(directory, name), text);
+            const char *name = text_format("options%zu.txt", plan->files.count);
+            plan_add_file(plan, (struct plan_file){.path = path_join(directory, name), .text = text});
             run = STRINGS("--options-file", nvcc_quote_path(path_join(seen_as, name)));
         }
         strings_extend(&result, run);

@@ -1,7 +1,7 @@
 /* Gets text through nvcc unharmed. nvcc splits many values at commas, and then pastes the pieces into a command for
  * /bin/sh or, with `windows`, into a response file for cl. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "wrappers/run/plan.h"
 
 /* The value of a -D that gives the preprocessor exactly `definition`. */
 const char *nvcc_quote_definition(bool windows, const char *definition);
@@ -21,4 +21,4 @@ struct strings nvcc_split_options_file(bool windows, const char *text);
 
 /* Moves most of a command line for nvcc.exe into options files in `directory`, which it knows as `seen_as`. On Linux
  * that would not help: there the shell's limit, and gcc's, come first. */
-struct strings nvcc_shorten(struct strings arguments, const char *directory, const char *seen_as);
+struct strings nvcc_shorten(struct plan *plan, struct strings arguments, const char *directory, const char *seen_as);

@@ -82,8 +82,13 @@ void nvcc_add_reproducibility(struct nvcc_call *call) {
 
 /* The variables that nvcc.profile sets, as "NAME=value". */
 static struct strings read_profile(const struct step *step) {
-    struct os_command command = {.argv = STRINGS(step->argv.items[0], "--dryrun"), .environment = step->environment};
-    strings_extend(&command.argv, strings_tail(step->argv, 1));
+    struct os_command command = {.argv = STRINGS(step->argv.items[0], "--dryrun", "-E", "-x", "cu", "/dev/null"),
+                                 .environment = strings_from(step->environment.items, step->environment.count)};
+    strings_add(&command.environment, "TMPDIR"); /* the call's own does not exist yet */
+    struct invocation whole = nvcc_parse(strings_tail(step->argv, 1));
+    LIST_FOR_EACH(argument, whole)
+        if (argument->option && text_among(argument->option->spelling, "--compiler-bindir --target-directory"))
+            strings_extend(&command.argv, argument->words);
     struct strings variables = {0}, lines = text_lines(capture_command(command).err);
     LIST_FOR_EACH(line, lines) {
         const char *text = text_after(*line, "#$ ");
@@ -134,7 +139,7 @@ void nvcc_prepare_reproducibility(const struct nvcc_call *call, struct step *ste
     const char *cicc = take_variable(&variables, "CICC_PATH=");
     if (!cicc)
         return;
-    strings_extend(&variables, cicc_install(plan_temporary(call->plan), cicc, native_places(call->toolchain)));
+    strings_extend(&variables, cicc_install(call->plan, cicc, native_places(call->toolchain)));
     move_library_paths(&variables);
     take_variable(&step->environment, "PATH=");
     strings_extend(&step->environment, variables);

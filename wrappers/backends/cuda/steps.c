@@ -41,27 +41,16 @@ void nvcc_choose_workspace(struct nvcc_call *call) {
         owner = output;
     }
     call->workspace = path_normalize(path_join(parent, text_format("%.10s.tmp", sha256_of(bytes_of_text(owner)))));
+    plan_add_file(call->plan, (struct plan_file){.path = call->workspace});
 }
 
 static const char *makefile_of(const struct nvcc_call *call) {
     return path_join(call->workspace, "headers.d");
 }
 
-static void before(struct plan *plan, struct step *step) {
-    const struct nvcc_call *call = step->context;
-    if (call->logs)
-        print("%s\n", quoting_display(step->argv));
-    if (call->workspace != plan->temporary) {
-        os_remove_at_exit(call->workspace);
-        directory_make(call->workspace);
-    }
-    size_t first = step->fixed + 1;
-    struct strings arguments = strings_tail(step->argv, first);
-    if (call->windows && strlen(strings_join(arguments, "   ")) > LONGEST_WINDOWS_COMMAND) {
-        step->argv = strings_from(step->argv.items, first);
-        strings_extend(&step->argv, nvcc_shorten(arguments, call->workspace, nvcc_path(call, call->workspace)));
-    }
-    nvcc_prepare_reproducibility(call, step);
+static void log_command(struct plan *plan, struct step *step) {
+    (void)plan;
+    print("%s\n", quoting_display(step->argv));
 }
 
 /* nvcc.exe, and cl in each pass, print the name of the file that they start on. */
@@ -146,11 +135,14 @@ static int after(void *context, int status) {
 
 static void add_step(struct nvcc_call *call, struct strings words, bool is_last) {
     struct strings argv = STRINGS(call->nvcc);
+    if (call->windows && strlen(strings_join(words, "   ")) > LONGEST_WINDOWS_COMMAND)
+        words = nvcc_shorten(call->plan, words, call->workspace, nvcc_path(call, call->workspace));
     strings_extend(&argv, words);
     struct step *step = plan_add(call->plan, argv, RESPONSE_NONE);
     strings_extend(&step->environment, call->environment);
     step->context = call;
-    step->before = before;
+    step->before = call->logs ? log_command : NULL;
+    nvcc_prepare_reproducibility(call, step);
     step->filter = call->windows ? tidy_line : NULL;
     step->after = is_last ? after : NULL;
     if (call->wine)
