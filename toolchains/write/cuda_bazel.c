@@ -10,21 +10,10 @@
 
 #define FIRST_BAZEL_WITH_RULES "0.25"
 
-/* A target exists if the toolkit has its library. Each comes after those that it needs. */
-static const struct library {
+/* A row of cuda/libraries.bzl. A target exists if the toolkit has its library. */
+struct library {
     const char *target, *stem;
-    const char *needs; /* targets, space-separated; each has its stem as its name */
-} libraries[] = {
-    {"cuda_runtime", "cudart", "cudadevrt"},
-    {"nvJitLink", "nvJitLink", ""},
-    {"nvrtc", "nvrtc", ""},
-    {"cublasLt", "cublasLt", ""},
-    {"cublas", "cublas", "cublasLt"},
-    {"cufft", "cufft", ""},
-    {"curand", "curand", ""},
-    {"cusparse", "cusparse", "nvJitLink"},
-    {"cusolver", "cusolver", "cublas cublasLt cusparse nvJitLink"},
-    {"cudnn", "cudnn", ""},
+    struct strings needs; /* targets; each has its stem as its name */
 };
 
 /* What TensorFlow's own Windows toolchain has beyond Bazel's, and what changes the code. */
@@ -32,8 +21,11 @@ static const char tensorflow_windows_flags[] = "/J /D_SILENCE_STDEXT_HASH_DEPREC
 
 struct writer {
     struct survey *survey;
+    LIST_OF(struct library);
     struct strings targets;
 };
+
+static const struct strings none;
 
 /* The files of the wrapper directory that match, relative to it. Each % in `patterns` stands for `stem`. */
 static struct strings files_of(const struct writer *writer, const char *patterns, const char *stem) {
@@ -55,17 +47,17 @@ static const char *shared_object(const struct writer *writer, const char *stem) 
 }
 
 /* The labels of the headers' target, and of those of `needs` that exist. */
-static struct strings dependencies(const struct writer *writer, const char *needs) {
+static struct strings dependencies(const struct writer *writer, struct strings needs) {
     struct strings labels = STRINGS(":cuda_headers");
     LIST_FOR_EACH(earlier, writer->targets)
-        if (text_among(*earlier, needs))
+        if (strings_contain(needs, *earlier))
             strings_add(&labels, text_concat(":", *earlier));
     return labels;
 }
 
 /* Without files it adds nothing. */
 static void add_library(struct writer *writer, const char *target, struct strings files, const char *options,
-                        const char *needs) {
+                        struct strings needs) {
     if (!files.count)
         return;
     struct strings values = STRINGS("name", target, "files", template_starlark_list(files), "options",
@@ -77,7 +69,7 @@ static void add_library(struct writer *writer, const char *target, struct string
 
 /* Likewise. Bazel copies the first of `dlls` beside each program; with none, the system has to provide the library. */
 static void add_import(struct writer *writer, const char *target, struct strings interfaces, struct strings dlls,
-                       const char *needs) {
+                       struct strings needs) {
     if (!interfaces.count)
         return;
     struct strings deps = STRINGS(text_format(":%s_import", target));
@@ -97,36 +89,34 @@ static struct strings shared_objects(const struct writer *writer, const struct l
         return (struct strings){0};
     struct strings files = STRINGS(own);
     strings_extend(&files, files_of(writer, text_concat("cuda/lib64/lib%_*", strstr(own, ".so.")), library->stem));
-    struct strings needs = text_split(library->needs, " ");
-    LIST_FOR_EACH(stem, needs)
+    LIST_FOR_EACH(stem, library->needs)
         if (shared_object(writer, *stem))
             strings_add(&files, shared_object(writer, *stem));
     return files;
 }
 
 static void add_linux_targets(struct writer *writer) {
-    add_library(writer, "cudadevrt", files_of(writer, "cuda/lib64/lib%.a", "cudadevrt"), "", "");
-    for (const struct library *library = libraries; library < libraries + COUNT_OF(libraries); library++)
+    add_library(writer, "cudadevrt", files_of(writer, "cuda/lib64/lib%.a", "cudadevrt"), "", none);
+    LIST_FOR_EACH(library, *writer)
         add_library(writer, library->target, shared_objects(writer, library), "", library->needs);
-    add_import(writer, "cuda_driver", files_of(writer, "cuda/lib64/stubs/lib%.so", "cuda"), (struct strings){0}, "");
+    add_import(writer, "cuda_driver", files_of(writer, "cuda/lib64/stubs/lib%.so", "cuda"), none, none);
     struct strings runtime = files_of(writer, "cuda/lib64/lib%.a", "cudart_static");
     if (runtime.count) /* in this order, since the device runtime calls the other */
         add_library(writer, "cuda_runtime_static",
                     files_of(writer, "cuda/lib64/lib%devrt.a|cuda/lib64/lib%rt_static.a", "cuda"),
-                    "-ldl -lrt -lpthread", "");
+                    "-ldl -lrt -lpthread", none);
 }
 
 /* A static library counts as an import library here, since old Bazels would otherwise link all of it into a DLL, which
  * link.exe cannot do with cudart_static.lib. */
 static void add_windows_targets(struct writer *writer, const char *folder) {
     const char *pattern = path_join(folder, "%.lib");
-    struct strings none = {0};
-    add_import(writer, "cudadevrt", files_of(writer, pattern, "cudadevrt"), none, "");
-    for (const struct library *library = libraries; library < libraries + COUNT_OF(libraries); library++)
+    add_import(writer, "cudadevrt", files_of(writer, pattern, "cudadevrt"), none, none);
+    LIST_FOR_EACH(library, *writer)
         add_import(writer, library->target, files_of(writer, pattern, library->stem),
                    files_of(writer, "cuda/bin/%64_*.dll|cuda/bin/%_1*.dll", library->stem), library->needs);
-    add_import(writer, "cuda_driver", files_of(writer, pattern, "cuda"), none, "");
-    add_import(writer, "cuda_runtime_static", files_of(writer, pattern, "cudart_static"), none, "cudadevrt");
+    add_import(writer, "cuda_driver", files_of(writer, pattern, "cuda"), none, none);
+    add_import(writer, "cuda_runtime_static", files_of(writer, pattern, "cudart_static"), none, STRINGS("cudadevrt"));
 }
 
 static void add_tensorflow_config(struct survey *survey, bool for_windows) {
@@ -158,23 +148,22 @@ static void write_rules(struct survey *survey, const char *runtime) {
     files_write(survey, "cuda_rules.bzl", template_fill("cuda/cuda_rules.bzl", (struct strings){0}));
 }
 
-/* Of the driver, and of each library in the table. */
-static struct strings shared_stems(void) {
-    struct strings stems = STRINGS("cuda");
-    for (size_t i = 0; i < COUNT_OF(libraries); i++)
-        strings_add(&stems, libraries[i].stem);
-    return stems;
-}
-
 void write_cuda_bazel(struct survey *survey) {
     const struct backend *backend = survey->toolchain.settings.backend;
     if (!survey->toolchain.lock.cuda) {
         write_absent_rules(survey, "vcwrap: this toolchain has no CUDA toolkit; run `vcwrap init DIR --cuda PATH`");
         return;
     }
-    cuda_mingw_write(survey, shared_stems());
-    buffer_add_text(&survey->build, template_fill("cuda/headers.BUILD.tpl", (struct strings){0}));
     struct writer writer = {.survey = survey};
+    struct strings stems = STRINGS("cuda"); /* the driver's */
+    const struct json *table = template_literal(template_fill("cuda/libraries.bzl", none));
+    LIST_FOR_EACH(row, *table) {
+        struct strings words = template_texts(row);
+        LIST_ADD(&writer, (struct library){words.items[0], words.items[1], strings_tail(words, 2)});
+        strings_add(&stems, words.items[1]);
+    }
+    cuda_mingw_write(survey, stems);
+    buffer_add_text(&survey->build, template_fill("cuda/headers.BUILD.tpl", none));
     bool for_windows = backend->abi != ABI_LINUX;
     if (for_windows)
         add_windows_targets(&writer, backend->cuda == CUDA_BY_CLANG ? CUDA_MINGW_DIRECTORY "/lib" : "cuda/lib/x64");

@@ -30,6 +30,28 @@ const char *template_fill(const char *name, struct strings values) {
     return buffer_text(&filled);
 }
 
+const struct json *template_literal(const char *starlark) {
+    struct strings lines = text_lines(strstr(starlark, " = ") + strlen(" = "));
+    struct buffer json = {0};
+    LIST_FOR_EACH(line, lines) {
+        const char *text = text_trim(*line);
+        if ((*text == ']' || *text == '}') && json.size && json.data[json.size - 1] == ',')
+            json.size--;
+        buffer_add_text(&json, *text == '#' ? "" : text);
+    }
+    const struct json *value = json_parse(buffer_text(&json));
+    if (!value)
+        fail("internal error: a template's table is not a plain literal");
+    return value;
+}
+
+struct strings template_texts(const struct json *list) {
+    struct strings texts = {0};
+    for (size_t i = 0; list && i < list->count; i++)
+        strings_add(&texts, list->items[i].text);
+    return texts;
+}
+
 const char *template_starlark_string(const char *text) {
     const char *escaped = text_replace(text_replace(text, "\\", "\\\\"), "\"", "\\\"");
     return text_format("\"%s\"", text_replace(text_replace(escaped, "\n", "\\n"), "\r", "\\r"));

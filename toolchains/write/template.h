@@ -1,9 +1,10 @@
-/* The files of bazel/templates, embedded in the program. */
+/* The files of each folder named templates, embedded in the program. */
 #pragma once
 #include "wrappers/base/strings.h"
+#include "wrappers/formats/json_reader.h"
 
 struct template_file {
-    const char *name; /* relative to bazel/templates */
+    const char *name; /* relative to that folder */
     const char *text;
 };
 
@@ -13,6 +14,12 @@ extern const struct template_file template_files[];
 /* The template with each {{name}} replaced. `values` alternates names and values; a value is never expanded again,
  * and the caller quotes it for the file's language. */
 const char *template_fill(const char *name, struct strings values);
+
+/* The value of the one assignment in a Starlark file, so that Bazel and vcwrap can share a table. It is written as
+ * JSON would be, but for lines of comment and commas at the ends of lists. */
+const struct json *template_literal(const char *starlark);
+/* The strings of such a list; none for NULL. */
+struct strings template_texts(const struct json *list);
 
 /* `text` as a Starlark string. */
 const char *template_starlark_string(const char *text);
