@@ -3,16 +3,14 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/formats/fatbin.h"
 
 #include <string.h>
 
 #define MODULE_SYMBOL "__cudaRegisterLinkedBinary"
 #define MODULE_PREFIX "__nv_"
 
-enum { FATBIN_HEADER_SIZE = 16, FATBIN_SIZE_OFFSET = 8, LONGEST_ID = 16, LARGEST_OBJECT = 2047 * MEBIBYTE };
-
-/* The magic number, the version and the size of the header. */
-static const struct bytes fatbin_start = {"\x50\xED\x55\xBA\x01\x00\x10\x00", 8};
+enum { LONGEST_ID = 16, LARGEST_OBJECT = 2047 * MEBIBYTE };
 
 /* The offset of the first `needle`, or the size of `bytes`. */
 static size_t find(struct bytes bytes, struct bytes needle) {
@@ -23,13 +21,11 @@ static size_t find(struct bytes bytes, struct bytes needle) {
 }
 
 struct cuda_module cuda_mingw_module_of(struct bytes object) {
-    size_t start = find(object, fatbin_start);
-    uint64_t size = bytes_number(object, start + FATBIN_SIZE_OFFSET, sizeof size);
-    struct bytes fatbin = bytes_slice(object, start, size + FATBIN_HEADER_SIZE);
+    struct bytes fatbin = fatbin_find(object);
     struct bytes symbol = bytes_of_text(MODULE_SYMBOL MODULE_PREFIX);
     const char *digits = bytes_text(object, find(object, symbol) + symbol.size);
     size_t count = strspn(digits, "0123456789abcdef");
-    if (!fatbin.data || fatbin.size <= FATBIN_HEADER_SIZE || !count || count > LONGEST_ID || digits[count])
+    if (!fatbin.data || !count || count > LONGEST_ID || digits[count])
         return (struct cuda_module){0};
     return (struct cuda_module){text_concat(MODULE_PREFIX, digits), fatbin};
 }
