@@ -136,7 +136,9 @@ static struct os_result run_step(struct plan *plan, struct step *step) {
     };
     struct os_result result = {0};
     bool must_tidy = plan->temporary || plan->files.count || plan->outputs.count;
-    if (plan->count == 1 && !must_tidy && !step->before && !step->filter && !step->after)
+    if (step->run)
+        result = step->run(step->runner, command);
+    else if (plan->count == 1 && !must_tidy && !step->before && !step->filter && !step->after)
         os_become(&command);
     else
         result = os_run(&command);

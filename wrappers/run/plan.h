@@ -22,6 +22,10 @@ struct step {
     size_t limit;        /* the length above which a response file is used; 0 for this host's */
     const char *at_path; /* what comes before the response file's path; NULL for "@" */
 
+    /* If set, it stands in for os_run(). It gets the command as `explain` shows it. */
+    struct os_result (*run)(const void *runner, struct os_command command);
+    const void *runner;
+
     /* Each hook is optional, and gets `context`. */
     void *context;
     /* Runs just before the command. `explain` does not call it, so it must leave the command's meaning alone. */
