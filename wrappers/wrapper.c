@@ -1,12 +1,14 @@
 #include "wrappers/wrapper.h"
 
 #include "wrappers/backends/cuda/cuda.h"
+#include "wrappers/backends/cuda/host.h"
 #include "wrappers/backends/exports.h"
 #include "wrappers/backends/planner.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/response.h"
 #include "wrappers/options/rules.h"
+#include "wrappers/options/run_together.h"
 #include "wrappers/options/translate.h"
 #include "wrappers/record/version.h"
 
@@ -14,6 +16,16 @@ static void apply_nvcc_rules(const struct toolchain *toolchain, struct plan *pla
     LIST_FOR_EACH(step, *plan)
         if (text_equal(wrapper_name_of(step->argv.items[step->fixed]), "nvcc"))
             step->argv = rules_apply_to_command(&toolchain->settings, "nvcc", step->argv, step->fixed + 1);
+}
+
+static struct invocation read_call(const struct toolchain *toolchain, const char *name, enum tool tool,
+                                   struct strings words) {
+    if (!text_equal(name, "undname")) /* a decorated name may start with @ */
+        words = response_expand(tool, words, toolchain->settings.response_quoting);
+    struct invocation invocation = invocation_parse(name, words);
+    if (tool == TOOL_CL && host_is_called_by_nvcc(&invocation))
+        return invocation_parse(name, run_together_host_flags(words));
+    return invocation;
 }
 
 struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *name, struct strings words,
@@ -24,12 +36,13 @@ struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *n
     const char *personality = text_equal(name, "link") && words.count ? text_lower(words.items[0]) : "";
     if (text_among(personality, "/lib -lib"))
         return wrapper_plan(toolchain, "lib", strings_tail(words, 1), plan);
-    if (text_among(personality, "/dump -dump") && backend->vendor != VENDOR_MICROSOFT)
+    if (text_among(personality, "/dump -dump"))
         return wrapper_plan(toolchain, "dumpbin", strings_tail(words, 1), plan);
     enum tool tool = TOOL_OTHER;
-    invocation_tool_of(name, &tool);
+    if (!text_among(personality, "/edit -edit")) /* which reads no LINK variable */
+        invocation_tool_of(name, &tool);
     struct invocation *invocation = arena_allocate(sizeof *invocation);
-    *invocation = invocation_parse(name, response_expand(tool, words, toolchain->settings.response_quoting));
+    *invocation = read_call(toolchain, name, tool, words);
     rules_apply(&toolchain->settings, invocation);
     exports_prepare(invocation, plan);
     translate_arguments(invocation, planner->dialect, backend->abi != ABI_LINUX);
@@ -66,8 +79,15 @@ static _Noreturn void answer_link_probe(void) {
     os_exit(1100);
 }
 
+static bool has_microsofts_link(void) {
+    struct toolchain toolchain;
+    const char *directory = toolchain_directory_of(os_executable());
+    return directory && !toolchain_try_open(directory, &toolchain) &&
+           toolchain.settings.backend->vendor == VENDOR_MICROSOFT;
+}
+
 void wrapper_run(const char *name, struct strings words) {
-    if (!words.count && text_equal(name, "link"))
+    if (!words.count && text_equal(name, "link") && !has_microsofts_link())
         answer_link_probe();
     struct toolchain toolchain = toolchain_open_around(os_executable());
     check_id(&toolchain);

@@ -192,9 +192,11 @@ static wchar_t *add_quoted(wchar_t *end, const wchar_t *word) {
 static const wchar_t *for_llvm(const wchar_t *word) {
     const wchar_t *map = option(word, L"pathmap:");
     if (map)
-        return join(L"/clang:-ffile-prefix-map=", map, L"");
+        return is(L"cl.exe") ? join(L"/clang:-ffile-prefix-map=", map, L"") : NULL;
     if (option(word, L"experimental:deterministic"))
         return is(L"cl.exe") ? L"/clang:-ffile-compilation-dir=." : L"/pdbsourcepath:X:\\";
+    if (option(word, L"d1nodatetime"))
+        return L"-Wno-builtin-macro-redefined";
     if (is(L"lib.exe") && option(word, L"Brepro"))
         return NULL;
     return word;
@@ -234,6 +236,10 @@ int main(void) {
         return 0;
     }
     record();
+    if (!count && is(L"link.exe")) {
+        printf(" usage: LINK [options] [files] [@commandfile]\r\n\r\n      /DEBUG[:{FASTLINK|FULL|NONE}]\r\n");
+        return 1100;
+    }
     replay(L"stdout", stdout);
     replay(L"stderr", stderr);
     if (setting(L"linger"))

@@ -24,10 +24,29 @@ UNIT_TEST(bazels_compile_parameters_are_gcc_escaped_or_shell_quoted) {
         expand_text(TOOL_CL, "a.obj.params", "'/DTAG=\"red fox\"'\r\n''\r\n'/Ia\\b'\r\n'/DQ='\\'''\r\n"), expected);
 }
 
-UNIT_TEST(bazels_link_parameters_are_literal) {
-    const char *text = "/OUT:my dir\\a.exe\nit's \"b\".obj\n";
-    unit_assert_strings(expand_text(TOOL_LINK, "a.exe-2.params", text),
-                        STRINGS("/OUT:my dir\\a.exe", "it's \"b\".obj"));
+UNIT_TEST(bazels_compile_parameters_may_also_be_written_by_hand) {
+    unit_assert_strings(expand_text(TOOL_CL, "a.obj.params", "/c \n/I inc\\sub\n"), STRINGS("/c", "/I", "inc\\sub"));
+}
+
+static const char *const link_lines[][2] = {
+    {"/OUT:my dir\\a.exe", "/OUT:my dir\\a.exe"},
+    {"/OUT:a b.lib", "/OUT:a b.lib"},
+    {"/OUT:\"a b.exe\"", "/OUT:a b.exe"},
+    {"/LIBPATH:\"sub dir\\\"", "/LIBPATH:sub dir\\"},
+    {"/LIBPATH:sub dir", "/LIBPATH:sub dir"},
+    {"it's b.obj", "it's b.obj"},
+    {"my own.lib", "my own.lib"},
+    {"/DEBUG ", "/DEBUG"},
+    {"-DEFAULTLIB:advapi32.lib user32.lib", "-DEFAULTLIB:advapi32.lib|user32.lib"},
+    {"/OUT:a.exe /DEBUG", "/OUT:a.exe|/DEBUG"},
+    {"/MANIFESTUAC:level='asInvoker' uiAccess='false'", "/MANIFESTUAC:level='asInvoker' uiAccess='false'"},
+};
+
+UNIT_LOOP_TEST(a_line_of_link_parameters_is_one_file_or_what_link_reads, COUNT_OF(link_lines)) {
+    ck_assert_str_eq(strings_join(expand_text(TOOL_LINK, "a.exe-2.params", link_lines[_i][0]), "|"), link_lines[_i][1]);
+}
+
+UNIT_TEST(ccs_link_parameters_are_literal) {
     unit_assert_strings(expand_text(TOOL_CC, "a-0.params", "a b.o\n"), STRINGS("a b.o"));
     unit_assert_strings(expand_text(TOOL_CC, "a.o.params", "a\\ b.c\n"), STRINGS("a b.c"));
 }
@@ -36,7 +55,9 @@ UNIT_TEST(other_files_follow_the_tools_own_rules) {
     unit_assert_strings(expand_text(TOOL_CL, "a.rsp", "\"/ID:\\my inc\\\\\" /DK=2\r\n\"\" 'a"),
                         STRINGS("/ID:\\my inc\\", "/DK=2", "", "'a"));
     unit_assert_strings(expand_text(TOOL_CC, "a.rsp", "'a b' c\\ d"), STRINGS("a b", "c d"));
-    unit_assert_strings(expand_text(TOOL_LIB, "a.rsp", "a.obj ; not this\n\"b;c.obj\""), STRINGS("a.obj", "b;c.obj"));
+    unit_assert_strings(expand_text(TOOL_LIB, "a.rsp", "/OUT:a;b.lib \"c d\\\" \"e\"\"f\""),
+                        STRINGS("/OUT:a;b.lib", "c d\\", "ef"));
+    unit_assert_strings(expand_text(TOOL_CL, "a.rsp", "/I\xE9\x80 \"a\"\"b c\x1A d"), STRINGS("/Ié€", "a\"b", "c"));
     unit_assert_strings(expand_text(TOOL_CL, "a.rsp", "/link /DEBUG\na.c"), STRINGS("a.c", "/link", "/DEBUG"));
 }
 

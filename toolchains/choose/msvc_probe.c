@@ -18,7 +18,7 @@ static const struct probe {
      "/Brepro /experimental:deterministic /pathmap:a=b"},
     {PROGRAM_LINKER, offsetof(struct lock, linker_flags),
      "/nologo /dll /noentry /nodefaultlib /debug /incremental:no probe.obj",
-     "/Brepro /experimental:deterministic /PDBALTPATH:a"},
+     "/Brepro /experimental:deterministic /PDBALTPATH:a /pathmap:a=b"},
     {PROGRAM_ARCHIVER, offsetof(struct lock, archiver_flags), "/nologo /out:probe.lib probe.obj", "/Brepro"},
     {PROGRAM_ASSEMBLER, offsetof(struct lock, assembler_flags), "/nologo /c /Foempty.obj", "/Brepro"},
 };
@@ -66,8 +66,9 @@ void msvc_probe(struct survey *survey) {
 
     const char *compiler = toolchain_tool(toolchain, PROGRAM_COMPILER);
     struct capture answer = msvc_host_capture(
-        toolchain, STRINGS(compiler, "/nologo", "/EP", "/wd4117", "/D__DATE__=redefined", "time.c"), directory);
-    if (!answer.succeeded) {
+        toolchain, STRINGS(compiler, "/nologo", "/EP", "/d1nodatetime", "/D__DATE__=redefined", "time.c"), directory);
+    /* A cl that lacks this undocumented flag still prints the name of the source. */
+    if (!answer.succeeded && !strstr(answer.err, "time.c")) {
         struct strings lines = text_split(text_concat(answer.err, answer.out), "\r\n");
         warn("%s does not run (%s); repair Visual Studio, then run this again", path_native(compiler),
              lines.count ? lines.items[lines.count - 1] : text_format("status %d", answer.result.status));
@@ -78,7 +79,7 @@ void msvc_probe(struct survey *survey) {
             continue;
         struct strings accepted = accepted_flags(toolchain, directory, &probes[i]);
         if (i == 0 && strstr(answer.out, "redefined"))
-            strings_add(&accepted, "/D__DATE__");
+            strings_add(&accepted, "/d1nodatetime");
         const char *names = text_replace(text_replace(strings_join(accepted, " "), ":a=b", ""), ":a", "");
         schema_set(schema_key_at(lock_keys, probes[i].known), &survey->toolchain.lock,
                    (struct ini_entry){.value = names});

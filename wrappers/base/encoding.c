@@ -80,6 +80,44 @@ struct bytes encoding_to_utf16(const char *text) {
     return buffer_bytes(&wide);
 }
 
+const char *encoding_from_western(const char *text) {
+    /* Where the code page differs from Latin-1. */
+    static const uint16_t from_0x80[] = {0x20AC, 0x81,   0x201A, 0x192,  0x201E, 0x2026, 0x2020, 0x2021,
+                                         0x2C6,  0x2030, 0x160,  0x2039, 0x152,  0x8D,   0x17D,  0x8F,
+                                         0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                         0x2DC,  0x2122, 0x161,  0x203A, 0x153,  0x9D,   0x17E,  0x178};
+    struct buffer result = {0};
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+        encoding_add_utf8(&result, *byte >= 0x80 && *byte < 0xA0 ? from_0x80[*byte - 0x80] : *byte);
+    return buffer_text(&result);
+}
+
+static uint32_t lower_case(uint32_t character) {
+    /* Runs of capitals. Where the distance to the small letter is 1, the two alternate. */
+    static const struct {
+        uint32_t first, last;
+        int distance;
+    } capitals[] = {
+        {'A', 'Z', 32},     {0xC0, 0xD6, 32},   {0xD8, 0xDE, 32},     {0x100, 0x12E, 1},   {0x132, 0x136, 1},
+        {0x139, 0x147, 1},  {0x14A, 0x176, 1},  {0x178, 0x178, -121}, {0x179, 0x17D, 1},   {0x1A0, 0x1A4, 1},
+        {0x1AF, 0x1AF, 1},  {0x1CD, 0x1DB, 1},  {0x1DE, 0x1EE, 1},    {0x1F8, 0x21E, 1},   {0x386, 0x386, 38},
+        {0x388, 0x38A, 37}, {0x38C, 0x38C, 64}, {0x38E, 0x38F, 63},   {0x391, 0x3AB, 32},  {0x3C2, 0x3C2, 1},
+        {0x400, 0x40F, 80}, {0x410, 0x42F, 32}, {0x460, 0x480, 1},    {0x48A, 0x4BE, 1},   {0x4C1, 0x4CD, 1},
+        {0x4D0, 0x52E, 1},  {0x531, 0x556, 48}, {0x1E00, 0x1E94, 1},  {0x1EA0, 0x1EFE, 1}, {0xFF21, 0xFF3A, 32},
+    };
+    for (size_t i = 0; i < COUNT_OF(capitals) && character >= capitals[i].first; i++)
+        if (character <= capitals[i].last && (capitals[i].distance != 1 || (character - capitals[i].first) % 2 == 0))
+            return (uint32_t)((int)character + capitals[i].distance);
+    return character;
+}
+
+const char *encoding_fold(const char *text) {
+    struct buffer result = {0};
+    while (*text)
+        encoding_add_utf8(&result, lower_case(encoding_next(&text)));
+    return buffer_text(&result);
+}
+
 bool encoding_is_ascii(const char *text) {
     for (; *text; text++)
         if (*text & 0x80)

@@ -15,5 +15,11 @@ struct bytes encoding_to_utf16(const char *text);
 uint32_t encoding_next(const char **text);
 
 void encoding_add_utf8(struct buffer *buffer, uint32_t character);
+/* Text in code page 1252, which is what Wine gives the tools, as UTF-8. */
+const char *encoding_from_western(const char *text);
+/* In lower case, also beyond ASCII, for comparing names as Windows does. It knows the Latin, Greek, Cyrillic and
+ * Armenian letters. */
+const char *encoding_fold(const char *text);
+
 bool encoding_is_ascii(const char *text);
 bool encoding_is_utf8(const char *text);

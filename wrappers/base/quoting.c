@@ -14,9 +14,8 @@ static bool separates(char c, enum quoting quoting) {
     case QUOTING_COMMAND_LINE:
         return blank;
     case QUOTING_WINDOWS:
+    case QUOTING_LINKER:
         return blank || line_break;
-    case QUOTING_BAZEL:
-        return line_break;
     default:
         return blank || line_break || c == '\v' || c == '\f';
     }
@@ -25,7 +24,7 @@ static bool separates(char c, enum quoting quoting) {
 static const char *read_windows(const char *text, char **word, enum quoting quoting) {
     /* Even inside quotes, a line break ends an argument of a file. */
     for (bool quoted = false; *text && !(separates(*text, quoting) && (!quoted || *text == '\n' || *text == '\r'));) {
-        if (*text == '\\') {
+        if (*text == '\\' && quoting != QUOTING_LINKER) {
             size_t run = strspn(text, "\\"), kept = text[run] == '"' ? run / 2 : run;
             memset(*word, '\\', kept);
             *word += kept;
@@ -34,9 +33,10 @@ static const char *read_windows(const char *text, char **word, enum quoting quot
                 *(*word)++ = *text++;
         } else if (*text != '"') {
             *(*word)++ = *text++;
-        } else if (quoted && text[1] == '"') {
+        } else if (quoted && text[1] == '"' && quoting != QUOTING_LINKER) {
             *(*word)++ = '"';
             text += 2;
+            quoted = quoting == QUOTING_COMMAND_LINE; /* cl keeps to the rule of the C runtimes before 2008 */
         } else {
             quoted = !quoted;
             text++;
@@ -45,11 +45,18 @@ static const char *read_windows(const char *text, char **word, enum quoting quot
     return text;
 }
 
+/* Whether a backslash is an escape before `next`, inside `quote` or, if that is 0, outside any. */
+static bool escapes(char next, char quote, enum quoting quoting) {
+    if (!next || quoting == QUOTING_GNU)
+        return next;
+    if (quote)
+        return quote == '"' && strchr("\"\\$`", next);
+    return quoting == QUOTING_SHELL || strchr("\"'\\ \t\n\r\v\f", next);
+}
+
 static const char *read_posix(const char *text, char **word, enum quoting quoting) {
-    bool shell = quoting != QUOTING_GNU;
     for (char quote = 0; *text && (quote || !separates(*text, quoting)); text++) {
-        bool escapes = *text == '\\' && text[1] && (!shell || !quote || (quote == '"' && strchr("\"\\$`", text[1])));
-        if (escapes)
+        if (*text == '\\' && escapes(text[1], quote, quoting))
             *(*word)++ = *++text;
         else if (*text == quote)
             quote = 0;
@@ -65,7 +72,7 @@ struct strings quoting_split(enum quoting quoting, const char *text) {
     if (quoting == QUOTING_LINES)
         return text_lines(text);
     struct strings words = {0};
-    bool windows = quoting == QUOTING_WINDOWS || quoting == QUOTING_COMMAND_LINE;
+    bool windows = quoting == QUOTING_WINDOWS || quoting == QUOTING_COMMAND_LINE || quoting == QUOTING_LINKER;
     char *word = arena_allocate(strlen(text) + 1);
     for (;; word++) {
         while (separates(*text, quoting))
@@ -116,6 +123,8 @@ const char *quoting_quote(enum quoting quoting, const char *argument) {
     case QUOTING_COMMAND_LINE:
     case QUOTING_WINDOWS:
         return quote_windows(argument);
+    case QUOTING_LINKER:
+        return strpbrk(argument, " \t") ? text_format("\"%s\"", argument) : argument;
     case QUOTING_GNU:
         return quote_gnu(argument);
     case QUOTING_BAZEL:

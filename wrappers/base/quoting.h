@@ -4,11 +4,12 @@
 
 enum quoting {
     QUOTING_COMMAND_LINE, /* Microsoft's C runtime. */
-    QUOTING_WINDOWS, /* The response files of cl, link and clang-cl: the same, but a line break ends an argument. */
-    QUOTING_GNU,     /* gcc and clang: a backslash escapes anything, inside quotes too. */
-    QUOTING_SHELL,   /* POSIX shell: nothing is special inside single quotes. */
-    QUOTING_BAZEL,   /* One argument a line, shell-quoted or with GCC's escapes: Bazel's compile parameters. */
-    QUOTING_LINES,   /* One literal argument a line. */
+    QUOTING_WINDOWS,      /* The response files of cl and clang-cl: nearly so; a line break ends an argument. */
+    QUOTING_GNU,          /* gcc and clang: a backslash escapes anything, inside quotes too. */
+    QUOTING_SHELL,        /* POSIX shell: nothing is special inside single quotes. */
+    QUOTING_BAZEL,        /* Shell-quoted or with GCC's escapes: Bazel's compile parameters. Other backslashes stay. */
+    QUOTING_LINES,        /* One literal argument a line. */
+    QUOTING_LINKER,       /* The response files of link and lib: quotes only group, and nothing is an escape. */
 };
 
 struct strings quoting_split(enum quoting quoting, const char *text);

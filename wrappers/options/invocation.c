@@ -23,6 +23,8 @@ bool invocation_compiles(const struct invocation *invocation) {
 }
 
 const char *invocation_language_of(const struct invocation *invocation, const struct argument *input) {
+    if (argument_is(input, DIALECT_ML, "Ta"))
+        return "masm";
     if (input->option) /* /Tc and /Tp */
         return argument_is(input, DIALECT_CL, "Tc") ? "c" : "c++";
     const char *suffix = path_suffix(input->value);
@@ -66,7 +68,7 @@ static void note(struct invocation *invocation, const struct argument *argument)
     switch (argument->role) {
     case ROLE_INPUT:
         strings_add(&invocation->inputs, argument->value);
-        invocation->is_cuda |= text_ends_any_case(argument->value, ".cu");
+        invocation->is_cuda |= !argument->option && text_ends_any_case(argument->value, ".cu");
         break;
     case ROLE_OUTPUT:
         invocation->output = *argument->value ? argument->value : invocation->output;

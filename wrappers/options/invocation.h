@@ -23,7 +23,7 @@ struct argument {
     enum dialect dialect;
     enum role role;
     enum action action;
-    bool by_setting; /* vcwrap.ini decided it, so the functions below leave it alone */
+    bool by_setting; /* vcwrap.ini or the parser decided it, so the functions below leave it alone */
     bool for_linker; /* given to a compiler, for its link step */
     bool warns;      /* `reason` is printed as a warning */
 };
@@ -72,7 +72,7 @@ void argument_pass(struct argument *argument);
 /* `reason` may be NULL. If `output` is what was given, the action is a pass. */
 void argument_translate(struct argument *argument, struct strings output, const char *reason);
 void argument_drop(struct argument *argument, const char *reason);
-/* The reason names the cause and the mend. The run ends before any command starts. */
+/* The reason names the cause and the fix. The run ends before any command starts. */
 void argument_refuse(struct argument *argument, const char *reason);
 
 /* Appends the output of every argument, in order. For cl, the linker's come last, after /link: add nothing behind. */

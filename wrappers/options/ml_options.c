@@ -1,6 +1,8 @@
 /* The options of ml64 and ml, and what they are for llvm-ml. */
 #include "wrappers/options/option.h"
 
+#define NO_LINK "llvm-ml does not link; assemble with /c, then run link"
+
 static const struct option rows[] = {
     {"c", SHAPE_FLAG, ROLE_MODE, "/c", NULL},
     {"Fo", SHAPE_EITHER, ROLE_OUTPUT, "/Fo%", NULL},
@@ -21,8 +23,28 @@ static const struct option rows[] = {
     {"Cp", SHAPE_FLAG, ROLE_PLAIN, "", "llvm-ml keeps the letter case of names"},
     {"Cx", SHAPE_FLAG, ROLE_PLAIN, "", "llvm-ml keeps the letter case of names"},
     {"Cu", SHAPE_FLAG, ROLE_PLAIN, NULL, "llvm-ml cannot fold names to upper case"},
-    {"Fl", SHAPE_JOINED, ROLE_PLAIN, "", "llvm-ml writes no listing"},
+    {"Fl", SHAPE_JOINED, ROLE_PATH, "", "llvm-ml writes no listing"},
+    {"Fr", SHAPE_JOINED, ROLE_PATH, "", "llvm-ml writes no listing"},
+    {"FR", SHAPE_JOINED, ROLE_PATH, "", "llvm-ml writes no listing"},
+    {"Ss", SHAPE_EITHER, ROLE_PLAIN, "", "llvm-ml writes no listing"},
+    {"St", SHAPE_EITHER, ROLE_PLAIN, "", "llvm-ml writes no listing"},
+    {"Sl", SHAPE_EITHER, ROLE_PLAIN, "", "llvm-ml writes no listing"},
+    {"Sp", SHAPE_EITHER, ROLE_PLAIN, "", "llvm-ml writes no listing"},
     {"S", SHAPE_JOINED, ROLE_PLAIN, "", "llvm-ml writes no listing"},
+    {"EP", SHAPE_FLAG, ROLE_MODE, NULL, "llvm-ml cannot only preprocess; use the msvc back end"},
+    {"Zs", SHAPE_FLAG, ROLE_MODE, "--filetype=null", NULL},
+    {"X", SHAPE_FLAG, ROLE_PLAIN, "/X", NULL},
+    {"Zf", SHAPE_FLAG, ROLE_PLAIN, NULL, "llvm-ml cannot make all symbols public; name them with PUBLIC"},
+    {"Zp", SHAPE_JOINED, ROLE_PLAIN, NULL, "llvm-ml has no default alignment; give it after each STRUCT"},
+    {"Gy", SHAPE_FLAG, ROLE_PLAIN, "", "it only lets the linker remove unused procedures"},
+    {"Gy-", SHAPE_FLAG, ROLE_PLAIN, "", "llvm-ml behaves so by itself"},
+    {"link", SHAPE_FLAG, ROLE_PLAIN, NULL, NO_LINK},
+    {"Bl", SHAPE_EITHER, ROLE_PATH, NULL, NO_LINK},
+    {"Fe", SHAPE_EITHER, ROLE_PATH, NULL, NO_LINK},
+    {"Fm", SHAPE_JOINED, ROLE_PATH, NULL, NO_LINK},
+    {"F", SHAPE_NEXT, ROLE_PLAIN, NULL, NO_LINK},
+    {"?", SHAPE_FLAG, ROLE_PLAIN, "/?", NULL},
+    {"help", SHAPE_FLAG, ROLE_PLAIN, "/?", NULL},
     {"safeseh", SHAPE_FLAG, ROLE_PLAIN, "/safeseh", NULL},
     {"nologo", SHAPE_FLAG, ROLE_PLAIN, "", "llvm-ml behaves so by itself"},
     {"quiet", SHAPE_FLAG, ROLE_PLAIN, "", "llvm-ml behaves so by itself"},

@@ -3,6 +3,7 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/invocation.h"
+#include "wrappers/options/shared_spellings.h"
 #include "wrappers/os/os.h"
 
 #include <string.h>
@@ -20,18 +21,13 @@ static const struct {
     {"dumpbin undname rc mt ar", TOOL_OTHER},
 };
 
-/* Spellings that both tables would take, and that belong to one of them whatever the wrapper's name. */
-static const char always_gnu[] = "-Wall -O0 -O3 -O4 -Os -Og -Oz -Ofast -O";
-static const char gnu_beside_mf[] = "-MD -MT -MP";
-static const char always_cl[] =
-    "-openmp -openmp- -openmp:llvm -openmp:experimental -utf-8 -link -guard:cf -options:strict";
-
 static const char input_suffixes[] =
     ".c .cc .cpp .cxx .c++ .cu .i .ii .h .hpp .s .asm .o .obj .lo .a .lib .so .res .def .exp .rc";
 
 struct parser {
     struct invocation *invocation;
-    bool has_mf, has_e, after_link;
+    bool is_gnu; /* the word at hand, whatever the tool's own table says */
+    bool after_link, after_options;
 };
 
 bool invocation_tool_of(const char *name, enum tool *tool) {
@@ -54,9 +50,10 @@ static bool is_existing_input(const char *word) {
     return !OS_IS_WINDOWS && *word == '/' && has_input_suffix(word) && file_exists(word);
 }
 
-static bool is_gnu_spelling(const struct parser *parser, const char *word) {
-    return *word == '-' && (text_among(word, always_gnu) || (parser->has_mf && text_among(word, gnu_beside_mf)) ||
-                            (parser->has_e && text_equal(word, "-P")));
+/* Among the options of link that no table has, -name:value is no -l, -f, -g or -o of gcc's. */
+static bool has_link_shape(const char *word) {
+    size_t letters = strspn(text_lower(word + (*word != 0)), "abcdefghijklmnopqrstuvwxyz0123456789");
+    return *word == '-' && letters > 1 && word[letters + 1] == ':' && !strchr("\\/", word[letters + 2]);
 }
 
 /* The tables that may know `word`, in order, ending with NULL. */
@@ -65,19 +62,20 @@ static const struct option_table *const *tables_for(const struct parser *parser,
     static const struct option_table *const cl[] = {&cl_options, &crosstool_options, &gnu_options, NULL};
     static const struct option_table *const gnu[] = {&crosstool_options, &gnu_options, &cl_options, NULL};
     static const struct option_table *const link[] = {&link_options, &crosstool_options, &gnu_options, NULL};
+    static const struct option_table *const link_only[] = {&link_options, NULL};
     static const struct option_table *const ml[] = {&ml_options, &crosstool_options, &gnu_options, &cl_options, NULL};
     switch (parser->after_link ? TOOL_LINK : parser->invocation->tool) {
     case TOOL_CL:
-        return is_gnu_spelling(parser, word) ? gnu : cl;
+        return parser->is_gnu ? gnu : cl;
     case TOOL_CC:
         if (*word == '/') /* to gcc it is a path, unless it is plainly cl's */
             return os_stat(word).kind == OS_MISSING ? cl : none;
-        return text_among(word, always_cl) ? cl : gnu;
+        return shared_spellings_always_cl(word) ? cl : gnu;
     case TOOL_LINK:
     case TOOL_LIB:
-        return link;
+        return has_link_shape(word) ? link_only : link;
     case TOOL_ML:
-        return is_gnu_spelling(parser, word) || text_after(word, "-Wno-") ? gnu : ml;
+        return parser->is_gnu || text_after(word, "-Wno-") ? gnu : ml;
     default:
         return none;
     }
@@ -155,20 +153,43 @@ static struct argument parse_one(const struct parser *parser, struct strings wor
     return argument;
 }
 
+/* The wrapper adds options of its own, so the tool gets no "--". Each name is made safe without it. */
+static struct argument parse_from_dashes(struct parser *parser, struct strings words) {
+    const char *word = words.items[0];
+    struct argument argument = {.words = {words.items, 1, 0}, .dialect = own_dialect(parser), .value = ""};
+    if (parser->after_options) {
+        argument.role = ROLE_INPUT;
+        argument.value = value_of(&argument, *word == '-' && word[1] ? text_concat("./", word) : word);
+    } else {
+        argument_drop(&argument, "it only ends the options");
+        argument.by_setting = true;
+        parser->after_options = true;
+    }
+    return argument;
+}
+
+static bool is_past_options(const struct parser *parser, const char *word) {
+    if (!invocation_compiles(parser->invocation) || parser->after_link || text_equal(word, "/link"))
+        return false;
+    return parser->after_options || text_equal(word, "--");
+}
+
 static bool is_for_linker(const struct argument *argument) {
     return argument->role == ROLE_LINKER || argument->role == ROLE_LIBRARY || argument->role == ROLE_LIBRARY_PATH;
 }
 
 void invocation_append(struct invocation *invocation, struct strings words) {
     struct parser parser = {.invocation = invocation};
-    LIST_FOR_EACH(word, words) {
-        parser.has_mf |= text_after(*word, "-MF") != NULL;
-        parser.has_e |= text_equal(*word, "-E");
-    }
+    const bool *is_gnu = shared_spellings_of_gnu(words);
     for (size_t i = 0; i < words.count;) {
-        struct argument argument = parse_one(&parser, strings_tail(words, i));
-        argument.for_linker = invocation_compiles(invocation) && (parser.after_link || is_for_linker(&argument));
-        parser.after_link |= argument_is(&argument, DIALECT_CL, "link");
+        struct strings rest = strings_tail(words, i);
+        parser.is_gnu = is_gnu[i];
+        struct argument argument =
+            is_past_options(&parser, rest.items[0]) ? parse_from_dashes(&parser, rest) : parse_one(&parser, rest);
+        argument.for_linker = parser.after_link || (invocation_compiles(invocation) && is_for_linker(&argument));
+        if (parser.after_link && invocation->tool == TOOL_ML)
+            argument.option = NULL; /* only Microsoft's assembler links, so nothing is to be translated */
+        parser.after_link |= argument_is(&argument, DIALECT_CL, "link") || argument_is(&argument, DIALECT_ML, "link");
         LIST_ADD(invocation, argument);
         i += argument.words.count;
     }

@@ -5,6 +5,8 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
+#include "wrappers/options/run_together.h"
+#include "wrappers/os/legacy.h"
 #include "wrappers/os/os.h"
 
 #include <string.h>
@@ -17,10 +19,24 @@ struct expansion {
     size_t files, size;
 };
 
+static bool is_linker(enum tool tool) {
+    return tool == TOOL_LINK || tool == TOOL_LIB;
+}
+
+static bool is_gnu(enum tool tool) {
+    return tool == TOOL_CC || tool == TOOL_NVCC;
+}
+
+static enum quoting own_quoting(enum tool tool) {
+    if (is_linker(tool))
+        return QUOTING_LINKER;
+    return is_gnu(tool) ? QUOTING_GNU : QUOTING_WINDOWS;
+}
+
 /* Bazel names a link's file OUTPUT-2.params, and a compile's OBJECT.params. */
 static bool is_link_parameters(enum tool tool, const char *path) {
     if (tool != TOOL_CC)
-        return tool == TOOL_LINK || tool == TOOL_LIB || tool == TOOL_OTHER;
+        return is_linker(tool) || tool == TOOL_OTHER;
     const char *dash = strrchr(path, '-');
     return dash && strspn(dash + 1, "0123456789") == 1 && text_equal(dash + 2, ".params") &&
            !text_matches(path, "*.o-*");
@@ -37,17 +53,7 @@ static enum quoting quoting_of(const struct expansion *expansion, const char *pa
             return named[i].quoting;
     if (text_ends_any_case(path, ".params"))
         return is_link_parameters(expansion->tool, path) ? QUOTING_LINES : QUOTING_BAZEL;
-    return expansion->tool == TOOL_CC || expansion->tool == TOOL_NVCC ? QUOTING_GNU : QUOTING_WINDOWS;
-}
-
-static const char *without_comment(const char *line) {
-    bool quoted = false;
-    for (const char *c = line; *c; c++) {
-        quoted ^= *c == '"';
-        if (*c == ';' && !quoted)
-            return text_copy(line, (size_t)(c - line));
-    }
-    return line;
+    return own_quoting(expansion->tool);
 }
 
 static void add_words(struct expansion *expansion, struct strings words);
@@ -68,13 +74,20 @@ static void add_text(struct expansion *expansion, enum quoting quoting, const ch
         add_scope(expansion, quoting_split(quoting, text));
         return;
     }
+    bool is_for_link = is_linker(expansion->tool) && !text_equal(expansion->quoting, "lines");
     struct strings lines = text_lines(text);
     LIST_FOR_EACH(line, lines) {
         if (quoting == QUOTING_WINDOWS)
-            add_scope(expansion, quoting_split(quoting, expansion->tool == TOOL_LIB ? without_comment(*line) : *line));
+            add_scope(expansion, quoting_split(quoting, *line));
         else if (**line)
-            add_words(expansion, (struct strings){line, 1, 0});
+            add_words(expansion, is_for_link ? run_together_link_line(*line) : STRINGS(*line));
     }
+}
+
+/* Microsoft's tools stop at Ctrl-Z, and take a file that has no BOM to be in the ANSI code page. */
+static const char *as_microsoft_reads(const char *text) {
+    text = text_copy(text, strcspn(text, "\x1A"));
+    return encoding_is_utf8(text) ? text : os_from_ansi(text);
 }
 
 static void add_file(struct expansion *expansion, const char *path) {
@@ -89,17 +102,22 @@ static void add_file(struct expansion *expansion, const char *path) {
     if (++expansion->files > RESPONSE_FILE_LIMIT || expansion->size > RESPONSE_SIZE_LIMIT)
         fail("response file %s takes this command over the limit of %d files or %d MiB in all", path_native(path),
              RESPONSE_FILE_LIMIT, RESPONSE_SIZE_LIMIT / MEBIBYTE);
-    if (OS_IS_WINDOWS && !encoding_is_utf8(text)) /* Bazel writes Latin-1 there */
-        text = encoding_decode(encoding_to_utf16(text));
+    if (OS_IS_WINDOWS || !(is_gnu(expansion->tool) || expansion->tool == TOOL_OTHER))
+        text = as_microsoft_reads(text);
     strings_add(&expansion->open_files, path);
     add_text(expansion, quoting_of(expansion, path), text);
     expansion->open_files.count--;
 }
 
+static const char *host_path(const char *path) {
+    const char *found = os_stat(path).kind == OS_MISSING ? file_find_any_case(*path == '/' ? "/" : "", path) : NULL;
+    return found && !OS_IS_WINDOWS ? found : path;
+}
+
 static void add_words(struct expansion *expansion, struct strings words) {
     LIST_FOR_EACH(word, words) {
         if (**word == '@' && (*word)[1])
-            add_file(expansion, *word + 1);
+            add_file(expansion, host_path(*word + 1));
         else
             strings_add(&expansion->words, *word);
     }
@@ -117,14 +135,26 @@ static const char *variable_name(enum tool tool, bool after) {
 static void add_variable(struct expansion *expansion, bool after) {
     const char *name = variable_name(expansion->tool, after), *value = name ? os_variable(name) : NULL;
     if (value)
-        add_text(expansion, QUOTING_WINDOWS, value);
+        add_text(expansion, own_quoting(expansion->tool), value);
+}
+
+/* Removes "--" and the files after it, so that more options can come before them. */
+static struct strings take_from_dashes(struct strings *words) {
+    size_t options = 0;
+    while (options < words->count && !text_equal(words->items[options], "--"))
+        options++;
+    struct strings files = strings_from(words->items + options, words->count - options);
+    words->count = options;
+    return files;
 }
 
 struct strings response_expand(enum tool tool, struct strings words, const char *quoting) {
     struct expansion expansion = {.tool = tool, .quoting = quoting};
     add_variable(&expansion, false);
     add_scope(&expansion, words);
+    struct strings files = take_from_dashes(&expansion.words);
     add_variable(&expansion, true);
+    strings_extend(&expansion.words, files);
     if (expansion.linker_words.count) {
         strings_add(&expansion.words, "/link");
         expansion.tool = TOOL_LINK;

@@ -1,8 +1,13 @@
 #include "wrappers/os/legacy.h"
 
+#include "wrappers/base/encoding.h"
+
 struct strings os_legacy_readings(const char *text) {
-    (void)text;
-    return (struct strings){0};
+    return STRINGS(os_from_ansi(text));
+}
+
+const char *os_from_ansi(const char *text) {
+    return encoding_from_western(text);
 }
 
 const char *os_short_path(const char *path) {

@@ -16,6 +16,12 @@ struct strings os_legacy_readings(const char *text) {
     return readings;
 }
 
+const char *os_from_ansi(const char *text) {
+    size_t size = strlen(text) + 1;
+    wchar_t *wide = arena_allocate(size * sizeof *wide);
+    return MultiByteToWideChar(CP_ACP, 0, text, -1, wide, (int)size) ? wide_to_text(wide) : text;
+}
+
 const char *os_short_path(const char *path) {
     wchar_t result[WIDE_PATH_SIZE];
     DWORD size = GetShortPathNameW(wide_from_path(path_with_backslashes(path)), result, WIDE_PATH_SIZE);

@@ -1,5 +1,6 @@
 #include "wrappers/backends/msvc/output.h"
 
+#include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/notes.h"
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/file.h"
@@ -87,8 +88,13 @@ const char *msvc_output_filter(void *context, enum os_stream stream, const char 
         add_note(output, printed);
         return NULL;
     }
-    if (output->includes && !output->seen.count && !output->misread_note && msvc_note_is_likely(line))
-        output->misread_note = text_trim(line);
+    if (text_after(line, "Experimental features are provided") &&
+        !msvc_flags_given(output->invocation, "experimental:"))
+        output->lines_to_hide = 6;
+    if (output->lines_to_hide && stream == OS_STDERR) {
+        output->lines_to_hide--;
+        return NULL;
+    }
     if (strstr(line, " C1083"))
         look_for_header(output, strstr(line, " C1083"));
     output->fatal |= strstr(line, "fatal error LNK") != NULL;

@@ -12,6 +12,7 @@ struct msvc_output {
     struct string_set seen;
     const char *misread_note;
     const char *unreachable_header;
+    unsigned lines_to_hide;
     bool fatal;
 };
 
