@@ -2,6 +2,7 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/run/launcher.h"
 #include "wrappers/run/wine/wine.h"
 
 /* The low byte of STATUS_DLL_NOT_FOUND, which is all of it that reaches Linux. */
@@ -61,7 +62,10 @@ static int run(const struct cli_call *call) {
             STRINGS(search_path("PATH", wine_to_windows_list(runtime), ";", OS_IS_WINDOWS ? "PATH" : "WINEPATH"));
     if (!OS_IS_WINDOWS)
         add_test_paths(&command.environment);
-    struct os_result result = wine_run(&toolchain, command);
+    struct launcher *launcher = launcher_for_program(&toolchain, program, VIEW_REAL);
+    launcher->is_program = true;
+    launcher->start = START_FULL;
+    struct os_result result = launcher_run(launcher, command);
     if (!result.started)
         fail("cannot run %s: %s", path_native(program), os_error());
     if (OS_IS_WINDOWS ? (unsigned)result.status == windows_missing_dll : result.status == WINE_MISSING_DLL)

@@ -5,8 +5,9 @@
 
 const char *directory_temporary(void) {
     const char *root = path_absolute(os_temporary_root());
-    for (unsigned attempt = 0;; attempt++) {
-        const char *path = text_format("%s/vcwrap-%lu-%u", root, os_process_id(), attempt);
+    for (;;) {
+        /* Sandboxes repeat process ids, and a name that was removed must not come back while its maker lives. */
+        const char *path = text_format("%s/vcwrap-%012llx", root, (unsigned long long)os_random() >> 16);
         if (os_make_directory(path, true)) {
             os_remove_at_exit(path);
             return path;

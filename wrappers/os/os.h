@@ -22,7 +22,8 @@
 
 enum os_stream { OS_STDOUT = 1, OS_STDERR = 2 };
 
-/* Call first. Returns the arguments, the program's name included. */
+/* Call first. Returns the arguments, the program's name included. A closed standard stream stays unusable, but no
+ * other file can take its place. */
 struct strings os_start(int argc, char **argv);
 /* Removes what os_remove_at_exit() named, then exits. */
 _Noreturn void os_exit(int status);
@@ -38,6 +39,8 @@ const char *os_variable(const char *name);
 const char *os_temporary_root(void);
 /* Milliseconds on a clock that never goes back. */
 uint64_t os_milliseconds(void);
+/* Not for secrets. */
+uint64_t os_random(void);
 void os_sleep(unsigned milliseconds);
 
 /* Says that fresh memory is about to be used, so that the system maps it at once instead of page by page. */
@@ -47,7 +50,7 @@ bool os_write(enum os_stream stream, const void *data, size_t size);
 /* Whether the stream is a terminal that understands ANSI sequences. */
 bool os_is_terminal(enum os_stream stream);
 
-/* Has a file or tree removed when the run ends: by os_exit(), a failure, Ctrl-C, INT, TERM, HUP or PIPE. */
+/* Has a file or tree removed when the run ends: by os_exit(), a failure, Ctrl-C, INT, TERM, HUP, QUIT or PIPE. */
 void os_remove_at_exit(const char *path);
 void os_keep_at_exit(const char *path);
 
@@ -110,6 +113,8 @@ struct os_command {
     void (*on_output)(void *context, enum os_stream stream, struct bytes piece);
     void *context;
     bool no_input;
+    /* Wine turns SIGQUIT into status 0. With this, a child whose main thread ends in that handler has died by it. */
+    bool notices_quit;
     unsigned timeout; /* milliseconds until the child is killed; 0 for none */
 };
 

@@ -16,7 +16,7 @@
 
 enum { GRACE_MILLISECONDS = 2000 };
 
-static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static volatile sig_atomic_t running_child;
 
 static _Noreturn void die_by(int signal_number) {
@@ -68,7 +68,7 @@ static void stop_child(pid_t child, int signal_number) {
 
 static void on_interruption(int signal_number) {
     if (running_child)
-        stop_child(running_child, signal_number == SIGPIPE ? SIGTERM : signal_number);
+        stop_child(running_child, signal_number == SIGPIPE || signal_number == SIGQUIT ? SIGTERM : signal_number);
     die_by(signal_number);
 }
 
@@ -176,13 +176,32 @@ static void on_child_exit(int signal_number) {
     (void)signal_number;
 }
 
+/* A signal is blocked while its handler runs, and a process keeps its main thread's mask until it is reaped. */
+static bool ended_in_handler(pid_t child, int signal_number) {
+    struct bytes status = os_read_file(text_format("/proc/%d/status", child), 16384);
+    const char *blocked = status.data ? strstr(status.data, "SigBlk:") : NULL;
+    return blocked && strtoull(blocked + strlen("SigBlk:"), NULL, 16) >> (signal_number - 1) & 1;
+}
+
+/* Returns whether the child has ended, and then sets its wait status. */
+static bool reap(const struct os_command *command, pid_t child, int options, int *status) {
+    siginfo_t ended = {0};
+    if (command->notices_quit && waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT | options) == 0 && !ended.si_pid)
+        return false;
+    bool has_quit = ended.si_code == CLD_EXITED && ended.si_status == 0 && ended_in_handler(child, SIGQUIT);
+    pid_t reaped = waitpid(child, status, options);
+    if (has_quit)
+        *status = W_EXITCODE(0, SIGQUIT);
+    return reaped != 0;
+}
+
 /* SIGCHLD is blocked except inside ppoll, so the child's exit cannot slip by. Returns the wait status. */
 static int watch(const struct os_command *command, pid_t child, const int sources[2], sigset_t mask) {
     struct pollfd polled[2] = {{.fd = sources[0], .events = POLLIN}, {.fd = sources[1], .events = POLLIN}};
     uint64_t deadline = command->timeout ? os_milliseconds() + command->timeout : 0;
     int status = W_EXITCODE(1, 0);
     sigdelset(&mask, SIGCHLD);
-    while (waitpid(child, &status, deadline || polled[0].fd >= 0 || polled[1].fd >= 0 ? WNOHANG : 0) == 0) {
+    while (!reap(command, child, deadline || polled[0].fd >= 0 || polled[1].fd >= 0 ? WNOHANG : 0, &status)) {
         if (deadline && os_milliseconds() > deadline) {
             stop_child(child, SIGKILL);
             return W_EXITCODE(0, SIGKILL);

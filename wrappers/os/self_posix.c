@@ -2,15 +2,22 @@
 #include "wrappers/os/os.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 struct strings os_start(int argc, char **argv) {
+    struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    poll(streams, COUNT_OF(streams), 0);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i].revents & POLLNVAL)
+            (void)open("/dev/null", O_RDONLY); /* NOLINT(android-cloexec-open): it is the children's stream too */
     return (struct strings){(const char **)argv, (size_t)argc, 0};
 }
 
@@ -55,6 +62,15 @@ uint64_t os_milliseconds(void) {
     struct timespec now;
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+uint64_t os_random(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t value = 0;
+    if (syscall(SYS_getrandom, &value, sizeof value, 0) < 0) /* old C libraries have no function for it */
+        value = ((uint64_t)now.tv_sec << 30 | (uint64_t)now.tv_nsec) << 16;
+    return value;
 }
 
 void os_sleep(unsigned milliseconds) {

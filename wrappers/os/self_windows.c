@@ -76,6 +76,12 @@ uint64_t os_milliseconds(void) {
     return GetTickCount64();
 }
 
+uint64_t os_random(void) {
+    LARGE_INTEGER now;
+    QueryPerformanceCounter(&now);
+    return ((uint64_t)now.QuadPart << 16) ^ ((uint64_t)GetCurrentProcessId() << 44);
+}
+
 void os_sleep(unsigned milliseconds) {
     Sleep(milliseconds);
 }

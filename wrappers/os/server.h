@@ -7,8 +7,12 @@ struct os_server {
     int process; /* 0 if there is none */
 };
 
-/* `variables` ("NAME=value") are added to the environment. The server has no input, and writes to the file `log`. */
+/* `variables` change the environment, as in struct os_command. The server has no input, and writes to the file `log`.
+ * It is outside this process's group, and gets SIGINT if this process is killed, on which it must end its clients. */
 struct os_server os_server_start(struct strings argv, struct strings variables, const char *log);
+
+/* Has these trees removed once the server has ended, should this process be killed. A path may be NULL. */
+void os_server_guard(const struct os_server *server, struct strings trees);
 
 bool os_server_is_running(struct os_server *server);
 /* Its working directory, or NULL. */
@@ -18,3 +22,10 @@ bool os_server_answers(const struct os_server *server, const char *socket_name);
 
 /* Ends the server and every other descendant of this process. `gently` lets the server save its state first. */
 void os_server_stop(struct os_server *server, bool gently);
+
+/* What a link holds; NULL if `path` is no link. */
+const char *os_link_target(const char *path);
+
+enum os_cache { OS_CACHE_NONE, OS_CACHE_HOME, OS_CACHE_TEMPORARY };
+/* A folder for what this user's runs share, made if need be; NULL if there is none that is the user's own. */
+const char *os_user_cache(enum os_cache kind);

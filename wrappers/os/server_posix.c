@@ -5,19 +5,29 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ANSWER_SECONDS = 120, CHILD_LIST_LIMIT = 65536 };
+enum { ANSWER_SECONDS = 120, FAREWELL_MILLISECONDS = 30000, CHILD_LIST_LIMIT = 65536 };
+
+/* For a new child, which is to outlive a signal to our group, and to learn of our end by `farewell`. */
+static void leave_group(int farewell) {
+    setsid();
+    for (int number = 1; number < SIGSYS; number++)
+        (void)signal(number, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, farewell);
+}
 
 static _Noreturn void become_server(struct strings argv, struct strings variables, const char *log, pid_t parent) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    leave_group(SIGINT);
     int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (getppid() != parent || output < 0 || nothing < 0)
@@ -25,11 +35,7 @@ static _Noreturn void become_server(struct strings argv, struct strings variable
     dup2(nothing, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    LIST_FOR_EACH(variable, variables)
-        putenv((char *)*variable);
-    argv = strings_from(argv.items, argv.count);
-    strings_add(&argv, NULL);
-    execv(argv.items[0], (char *const *)argv.items);
+    os_become(&(struct os_command){.argv = argv, .environment = variables});
     perror(argv.items[0]);
     _exit(127);
 }
@@ -43,6 +49,28 @@ struct os_server os_server_start(struct strings argv, struct strings variables, 
     if (child == 0)
         become_server(argv, variables, log, parent);
     return (struct os_server){child > 0 ? child : 0};
+}
+
+void os_server_guard(const struct os_server *server, struct strings trees) {
+    pid_t parent = getpid();
+    if (fork() != 0)
+        return;
+    sigset_t farewell;
+    sigemptyset(&farewell);
+    sigaddset(&farewell, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &farewell, NULL);
+    leave_group(SIGUSR1);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        close(stream);
+    while (getppid() == parent)
+        sigwaitinfo(&farewell, NULL);
+    /* A process that has ended has no working directory, also before it is reaped. */
+    for (int waited = 0; os_server_directory(server) && waited < FAREWELL_MILLISECONDS; waited += 10)
+        os_sleep(10);
+    LIST_FOR_EACH(tree, trees)
+        if (*tree)
+            os_remove(*tree);
+    _exit(0);
 }
 
 bool os_server_is_running(struct os_server *server) {
@@ -95,4 +123,26 @@ void os_server_stop(struct os_server *server, bool gently) {
     server->process = 0;
     while (kill_children())
         continue;
+}
+
+const char *os_link_target(const char *path) {
+    char target[PATH_MAX];
+    ssize_t size = readlink(path, target, sizeof target);
+    return size > 0 ? text_copy(target, (size_t)size) : NULL;
+}
+
+const char *os_user_cache(enum os_cache kind) {
+    const char *root = os_variable("XDG_CACHE_HOME"), *home = os_variable("HOME");
+    if (!root && home)
+        root = text_concat(home, "/.cache");
+    if (kind == OS_CACHE_TEMPORARY)
+        root = os_temporary_root();
+    if (!root || *root != '/')
+        return NULL;
+    const char *cache = text_format("%s/vcwrap-wine-%u", root, (unsigned)geteuid());
+    os_make_directory(root, true);
+    os_make_directory(cache, true);
+    struct stat status;
+    bool is_own = lstat(cache, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+    return is_own && !(status.st_mode & (S_IWGRP | S_IWOTH)) ? cache : NULL;
 }

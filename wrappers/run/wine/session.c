@@ -21,14 +21,18 @@ const char *wine_server_of(const char *wine) {
 
 struct wine_session wine_session_new(const char *directory) {
     struct wine_session session = {.directory = directory, .prefix = path_join(directory, "prefix")};
+    session.devices = path_join(session.prefix, "dosdevices");
     directory_make(session.prefix);
     return session;
 }
 
 struct strings wine_session_variables(const struct wine_session *session) {
     /* Debian's Wine puts its socket under TMPDIR. Wine reads names and arguments in the locale's encoding. */
-    return STRINGS(text_concat("WINEPREFIX=", session->prefix), text_concat("TMPDIR=", session->directory),
-                   "LC_ALL=C.UTF-8");
+    struct strings variables = STRINGS(text_concat("WINEPREFIX=", session->prefix),
+                                       text_concat("TMPDIR=", session->directory), "LC_ALL=C.UTF-8", "WINEARCH");
+    if (!os_variable("HOME")) /* Wine crashes if the user has no passwd entry either */
+        strings_add(&variables, text_concat("HOME=", session->directory));
+    return variables;
 }
 
 bool wine_session_is_alive(struct wine_session *session) {
@@ -38,7 +42,7 @@ bool wine_session_is_alive(struct wine_session *session) {
 void wine_session_start(struct wine_session *session, const char *wine) {
     const char *server = wine_server_of(wine), *log = path_join(session->directory, "wineserver.log");
     session->server = os_server_start(STRINGS(server, "-f", "-p"), wine_session_variables(session), log);
-    for (uint64_t deadline = os_milliseconds() + START_MILLISECONDS; !wine_session_is_alive(session); os_sleep(3)) {
+    for (uint64_t deadline = os_milliseconds() + START_MILLISECONDS; !wine_session_is_alive(session); os_sleep(1)) {
         if (os_server_is_running(&session->server) && os_milliseconds() < deadline)
             continue;
         const char *said = file_try_text(log, MEBIBYTE);
@@ -51,6 +55,7 @@ void wine_session_start(struct wine_session *session, const char *wine) {
     session->socket_directory = place && text_after(path_name(place), "server-") ? place : NULL;
     if (session->socket_directory)
         os_remove_at_exit(session->socket_directory);
+    os_server_guard(&session->server, STRINGS(session->directory, session->socket_directory));
 }
 
 void wine_session_stop(struct wine_session *session, bool saving) {

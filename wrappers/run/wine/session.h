@@ -1,10 +1,15 @@
-/* Inside wine/ only: a throwaway prefix with a server of its own. */
+/* Inside wine/ only: a throwaway prefix with a server of its own. Wine's processes exit with 0 when their server dies,
+ * so no server is shared, and a success counts only if the server still answers afterwards. */
 #pragma once
 #include "wrappers/os/server.h"
+
+/* No offer to install Mono or Gecko, no menu entries, and no debugger that waits after a crash. */
+#define WINE_QUIET_OVERRIDES "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
 
 struct wine_session {
     const char *directory; /* holds the prefix, the server's socket and its log */
     const char *prefix;
+    const char *devices; /* the prefix's folder of drives */
     const char *socket_directory;
     struct os_server server;
 };
@@ -16,7 +21,7 @@ const char *wine_server_of(const char *wine);
 struct wine_session wine_session_new(const char *directory);
 /* Starts the server, and waits until it answers. */
 void wine_session_start(struct wine_session *session, const char *wine);
-/* What a program of the session needs in its environment. */
+/* The changes that a program of the session needs in its environment. */
 struct strings wine_session_variables(const struct wine_session *session);
 bool wine_session_is_alive(struct wine_session *session);
 /* Ends its processes. The registry is written to the prefix only if `saving`. */

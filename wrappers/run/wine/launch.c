@@ -1,0 +1,99 @@
+#include "wrappers/run/wine/launch.h"
+
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/os/tap.h"
+#include "wrappers/run/wine/base.h"
+#include "wrappers/run/wine/drives.h"
+#include "wrappers/run/wine/prefix.h"
+#include "wrappers/run/wine/wine.h"
+
+struct wine_launch {
+    const struct launcher *launcher;
+    const char *wine, *program;
+    struct wine_session session;
+    struct os_tap *tap;
+};
+
+const char *wine_launch_temporary(struct strings environment) {
+    const char *temporary = NULL, *value;
+    LIST_FOR_EACH(change, environment)
+        if ((value = text_after(*change, "TMP=")) || (value = text_after(*change, "TEMP=")))
+            temporary = value;
+    return temporary;
+}
+
+static bool is_full_start_forced(void) {
+    const char *asked = os_variable("VCWRAP_WINE_START");
+    if (asked && !text_among(asked, "full auto"))
+        fail("VCWRAP_WINE_START is \"%s\"; set it to full or auto", asked);
+    return text_equal(asked, "full");
+}
+
+/* Returns the start that this Wine can give. */
+static enum launcher_start make_prefix(struct wine_launch *launch, const char *temporary) {
+    const struct launcher *launcher = launch->launcher;
+    bool may_be_quick = launcher->start != START_FULL && !is_full_start_forced();
+    const char *builtins = may_be_quick ? wine_base_builtins(launcher->toolchain, launch->wine) : NULL;
+    enum launcher_start start = builtins ? launcher->start : START_FULL;
+    const char *base = start == START_BARE ? NULL : wine_base_prefix(launcher->toolchain, launch->wine);
+    launch->session = wine_session_new(directory_temporary());
+    if (base)
+        wine_prefix_clone(&launch->session, base, temporary);
+    else
+        wine_prefix_make_bare(&launch->session, builtins, temporary);
+    if (start == START_LIGHT)
+        wine_prefix_disable(&launch->session, "services.exe");
+    return start;
+}
+
+struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os_command *command) {
+    struct wine_launch *launch = arena_allocate(sizeof *launch);
+    const char *program = command->argv.items[0], *temporary = wine_launch_temporary(command->environment);
+    *launch = (struct wine_launch){launcher, wine_require(launcher->toolchain, program), program, {0}, NULL};
+    struct wine_session *session = &launch->session;
+    enum launcher_start start =
+        make_prefix(launch, temporary ? path_with_backslashes(launcher_to_tool(launcher, temporary)) : NULL);
+    const char *directory = wine_drives_make(launcher, session->devices);
+    wine_session_start(session, launch->wine);
+
+    const char *debug = os_variable("WINEDEBUG"), *overrides = os_variable("WINEDLLOVERRIDES");
+    /* These errors are the only word of a missing DLL, and of a thread that overflowed its stack. */
+    struct strings environment =
+        STRINGS(text_format("WINEDEBUG=%s,err+module,err+virtual", debug ? debug : "-all"),
+                text_format("WINEDLLOVERRIDES=%s;%s", WINE_QUIET_OVERRIDES, overrides ? overrides : ""));
+    strings_extend(&environment, command->environment);
+    strings_extend(&environment, wine_session_variables(session));
+    strings_add(&environment, text_concat("PWD=", directory));
+    if (start == START_BARE)
+        strings_add(&environment, WINE_BARE_VARIABLE);
+    if (!launcher->is_program)
+        STRINGS_ADD(&environment, "DISPLAY", "WAYLAND_DISPLAY");
+    command->environment = environment;
+    struct strings argv = STRINGS(launch->wine, launcher_to_tool(launcher, program));
+    strings_extend(&argv, strings_tail(command->argv, 1));
+    command->argv = argv;
+    command->notices_quit = !launcher->is_program;
+    launch->tap = launcher->is_program ? os_tap_start("setup_exception stack overflow") : NULL;
+    return launch;
+}
+
+struct os_result wine_launch_end(struct wine_launch *launch, struct os_result result) {
+    struct wine_session *session = &launch->session;
+    const char *cause = result.started ? NULL : os_error();
+    bool is_trusted = result.status != 0 || wine_session_is_alive(session);
+    wine_session_stop(session, false);
+    if (os_tap_finish(launch->tap) && result.status == 0)
+        fail("a thread of %s overflowed its stack, which on Windows is a crash; fix the recursion, or link with a "
+             "larger /STACK",
+             launch->program);
+    wine_drives_collect(launch->launcher, session->devices);
+    os_remove(session->directory);
+    os_keep_at_exit(session->directory);
+    if (cause)
+        fail("cannot run %s: %s", launch->wine, cause);
+    if (!is_trusted)
+        fail("Wine's server ended while %s ran, so its result is unknown; run it again", launch->program);
+    return result;
+}
