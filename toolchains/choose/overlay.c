@@ -4,7 +4,6 @@
 #include "wrappers/base/sha256.h"
 #include "wrappers/base/text.h"
 #include "wrappers/formats/patch.h"
-#include "wrappers/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,7 @@ struct overlay_patch overlay_read(const char *path) {
 struct overlay_patches overlay_stored(const char *directory) {
     struct overlay_patches patches = {0};
     const char *folder = path_join(directory, OVERLAY_PATCHES);
-    struct strings names = os_list(folder);
+    struct strings names = directory_list(folder);
     LIST_FOR_EACH(name, names) {
         if (!text_ends_any_case(*name, ".patch") && !text_ends_any_case(*name, ".diff"))
             continue;

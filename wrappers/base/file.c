@@ -3,7 +3,7 @@
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "wrappers/os/files.h"
 
 #include <string.h>
 
@@ -116,6 +116,13 @@ void directory_make(const char *path) {
         fail("cannot make the directory %s: %s", path_native(path), cause);
 }
 
+struct strings directory_list(const char *path) {
+    struct strings names;
+    if (!os_try_list(path, &names) && !os_error_is_missing())
+        fail("cannot list %s: %s; get permission to read it", path_native(path), os_error());
+    return names;
+}
+
 struct ancestor {
     const char *path;
     const struct ancestor *parent;
@@ -125,10 +132,12 @@ static void collect_files(const struct ancestor *directory, const char *relative
     for (const struct ancestor *above = directory->parent; above; above = above->parent)
         if (os_same_file(above->path, directory->path))
             return;
-    struct strings names = os_list(directory->path);
+    struct strings names = directory_list(directory->path);
     LIST_FOR_EACH(name, names) {
         const char *path = path_join(directory->path, *name);
         enum os_kind kind = os_stat(path).kind;
+        if (kind == OS_MISSING && !os_error_is_missing())
+            fail("cannot read %s: %s; get permission to enter its directory", path_native(path), os_error());
         if (kind == OS_DIRECTORY)
             collect_files(&(struct ancestor){path, directory}, path_join(relative, *name), files);
         else if (kind == OS_FILE)

@@ -1,6 +1,6 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "wrappers/os/files.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -56,17 +56,44 @@ static bool is_dot_entry(const char *name) {
     return text_among(name, ". ..");
 }
 
-struct strings os_list(const char *directory) {
-    struct strings names = {0};
+bool os_try_list(const char *directory, struct strings *names) {
+    *names = (struct strings){0};
     DIR *stream = opendir(directory);
     if (!stream)
-        return names;
-    for (struct dirent *entry; (entry = readdir(stream));)
+        return false;
+    for (struct dirent *entry; errno = 0, (entry = readdir(stream));)
         if (!is_dot_entry(entry->d_name))
-            strings_add(&names, text_copy(entry->d_name, strlen(entry->d_name)));
+            strings_add(names, text_copy(entry->d_name, strlen(entry->d_name)));
+    int cause = errno;
     closedir(stream);
-    strings_sort(&names);
+    strings_sort(names);
+    errno = cause;
+    return !cause;
+}
+
+struct strings os_list(const char *directory) {
+    struct strings names;
+    os_try_list(directory, &names);
     return names;
+}
+
+bool os_error_is_missing(void) {
+    return errno == ENOENT || errno == ENOTDIR || errno == ELOOP;
+}
+
+const char *os_link_target(const char *path) {
+    char target[PATH_MAX];
+    ssize_t size = readlink(path, target, sizeof target);
+    return size < 0 ? NULL : text_copy(target, (size_t)size);
+}
+
+uint64_t os_file_number(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 ? status.st_ino : 0;
+}
+
+const char *os_name_from_legacy(const char *name) {
+    return name;
 }
 
 static void close_keeping_error(int file) {
@@ -135,6 +162,11 @@ struct bytes os_map(const char *path) {
 void os_unmap(struct bytes mapped) {
     if (mapped.size)
         munmap((void *)mapped.data, mapped.size);
+}
+
+void os_forget_pages(struct bytes mapped) {
+    if (mapped.size)
+        madvise((void *)mapped.data, mapped.size, MADV_DONTNEED);
 }
 
 FILE *os_open(const char *path, const char *mode) {

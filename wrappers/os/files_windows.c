@@ -1,6 +1,6 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "wrappers/os/files.h"
 #include "wrappers/os/wide_windows.h"
 
 #include <wchar.h>
@@ -94,19 +94,33 @@ static bool is_dot_entry(const wchar_t *name) {
     return wcscmp(name, L".") == 0 || wcscmp(name, L"..") == 0;
 }
 
-struct strings os_list(const char *directory) {
-    struct strings names = {0};
+bool os_try_list(const char *directory, struct strings *names) {
+    *names = (struct strings){0};
     WIN32_FIND_DATAW entry;
     HANDLE search = FindFirstFileW(wide_from_path(path_join(directory, "*")), &entry);
     if (search == INVALID_HANDLE_VALUE)
-        return names;
+        return GetLastError() == ERROR_FILE_NOT_FOUND; /* an empty root has no dot entries */
     do {
         if (!is_dot_entry(entry.cFileName))
-            strings_add(&names, wide_to_text(entry.cFileName));
+            strings_add(names, wide_to_text(entry.cFileName));
     } while (FindNextFileW(search, &entry));
+    DWORD cause = GetLastError();
     FindClose(search);
-    strings_sort(&names);
+    strings_sort(names);
+    SetLastError(cause);
+    return cause == ERROR_NO_MORE_FILES;
+}
+
+struct strings os_list(const char *directory) {
+    struct strings names;
+    os_try_list(directory, &names);
     return names;
+}
+
+bool os_error_is_missing(void) {
+    DWORD cause = GetLastError();
+    return cause == ERROR_FILE_NOT_FOUND || cause == ERROR_PATH_NOT_FOUND || cause == ERROR_DIRECTORY ||
+           cause == ERROR_CANT_RESOLVE_FILENAME;
 }
 
 static DWORD piece_of(size_t size) {
@@ -152,6 +166,11 @@ struct bytes os_map(const char *path) {
 void os_unmap(struct bytes mapped) {
     if (mapped.size)
         UnmapViewOfFile(mapped.data);
+}
+
+void os_forget_pages(struct bytes mapped) {
+    if (mapped.size) /* for pages that are not locked, this takes them out of the working set */
+        VirtualUnlock((void *)mapped.data, mapped.size);
 }
 
 FILE *os_open(const char *path, const char *mode) {

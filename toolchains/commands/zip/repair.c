@@ -17,7 +17,7 @@ static bool is_list_of(const char *name, const char *archive_name) {
 /* Versions of Bazel number the file differently, so an old one may lie beside the current one. */
 static const char *find_list(const char *archive) {
     const char *directory = path_parent(archive), *newest = NULL;
-    struct strings names = os_list(directory);
+    struct strings names = directory_list(directory);
     LIST_FOR_EACH(name, names) {
         const char *path = path_join(directory, *name);
         if (is_list_of(*name, path_name(archive)) && (!newest || os_stat(path).modified > os_stat(newest).modified))
