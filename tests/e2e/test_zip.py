@@ -5,8 +5,10 @@ import pty
 import random
 import shutil
 import signal
+import struct
 import subprocess
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -271,3 +273,124 @@ def test_beyond_four_gibibytes_on_windows(vcwrap_exe, work):
     assert (work / "out/numbers").read_bytes() == text(9000)
     shutil.rmtree(work / "out")
     (work / "a.zip").unlink()
+
+
+def entry(name, attributes=0o100644 << 16, system=3, extra=b""):
+    made = zipfile.ZipInfo(name)
+    made.external_attr, made.create_system, made.extra = attributes, system, extra
+    return made
+
+
+def link(name):
+    return entry(name, 0o120777 << 16)
+
+
+def files_in(root):
+    return {str(path.relative_to(root)): path.read_text() for path in root.rglob("*") if path.is_file()}
+
+
+def rename_unflagged(archive, names):
+    """zipfile writes only ASCII without the flag for UTF-8."""
+    data = archive.read_bytes()
+    for placeholder, name in names.items():
+        data = data.replace(placeholder.encode(), name)
+    archive.write_bytes(data)
+
+
+def test_names_in_an_old_code_page_stay_apart(program, work):
+    names = {"AAAA.txt": "файл.txt".encode("cp866"), "BBBB.txt": "план.txt".encode("cp866")}
+    write_archive("a.zip", {"AAAA.txt": "1", "BBBB.txt": "2"})
+    rename_unflagged(work / "a.zip", names)
+    program("zip", "x", "a.zip", "-d", "out")
+    read = (lambda name: name.decode("cp437")) if program.path.suffix else os.fsdecode
+    assert files_in(work / "out") == {read(names["AAAA.txt"]): "1", read(names["BBBB.txt"]): "2"}
+
+
+def test_a_name_in_the_unicode_field_wins(program, work):
+    old, new = "файл".encode("cp866"), "файл".encode()
+    field = struct.pack("<HHBI", 0x7075, 5 + len(new), 1, zlib.crc32(old)) + new
+    write_archive("a.zip", {entry("AAAA", extra=field): "1", entry("renamed since", extra=field): "2"})
+    rename_unflagged(work / "a.zip", {"AAAA": old})
+    program("zip", "x", "a.zip", "-d", "out")
+    assert files_in(work / "out") == {"файл": "1", "renamed since": "2"}
+
+
+@pytest.mark.parametrize(
+    ("letters", "first", "second"),
+    [("x", "a/b", "./a//b"), ("x", "a/b", "a\\b"), ("x", "/a", "a"), ("xf", "a/x", "b/x")],
+)
+def test_two_entries_for_one_file(vcwrap, work, letters, first, second):
+    write_archive("a.zip", {first: "1", second: "2"})
+    assert "would be one file" in vcwrap.refusal("zip", letters, "a.zip", "-d", "out")
+    assert not (work / "out").exists()
+    write_archive("a.zip", {first: "1", second: "1"})
+    vcwrap("zip", letters, "a.zip", "-d", "out")
+    assert list(files_in(work / "out").values()) == ["1"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("xt_MARK.h", "xt_mark.h"), ("Файл", "файл"), ("a", "a.")])
+def test_names_that_only_windows_merges(vcwrap, vcwrap_exe, work, first, second):
+    write_archive("a.zip", {first: "1", second: "2"})
+    assert f"{first} and {second} in a.zip differ" in vcwrap_exe.refusal("zip", "x", "a.zip", "-d", "windows")
+    assert files_in(work / "windows") in ({}, {first: "1"})
+    vcwrap_exe("zip", "x", "a.zip", "-d", "second", second)
+    assert list(files_in(work / "second").values()) == ["2"]
+    vcwrap("zip", "x", "a.zip", "-d", "linux")
+    assert files_in(work / "linux") == {first: "1", second: "2"}
+
+
+def test_entries_that_meet_through_an_old_link(vcwrap, work):
+    (work / "alias").symlink_to("dir")
+    write_archive("a.zip", {"dir/tool": "1", "alias/tool": "2"})
+    assert "would be one file" in vcwrap.refusal("zip", "x", "a.zip")
+    assert files_in(work / "dir") == {"tool": "1"}
+
+
+@pytest.mark.parametrize("name", ["folder/", "a/."])
+def test_a_directory_with_contents_is_refused(vcwrap, work, name):
+    write_archive("a.zip", {entry(name): "lost"})
+    assert "has contents" in vcwrap.refusal("zip", "x", "a.zip", "-d", "out")
+
+
+def test_an_archive_from_windows(program, work):
+    entries = {entry("a\\b\\c.txt", 0x20, 0): "1", entry("pinned", 0x80020, 0): "2"}
+    write_archive("a.zip", entries | {entry("a\\empty\\", 0x10, 0): "", entry("bare", 0x100010, 0): ""})
+    program("zip", "x", "a.zip", "-d", "out")
+    assert files_in(work / "out") == {"a/b/c.txt": "1", "pinned": "2"}
+    assert (work / "out/pinned").stat().st_mode & 0o600 == 0o600
+    assert (work / "out/a/empty").is_dir()
+    assert (work / "out/bare").is_dir()
+    program("zip", "x", "a.zip", "-d", "one", "a\\b\\c.txt")
+    assert files_in(work / "one") == {"a/b/c.txt": "1"}
+
+
+def test_links_are_links_or_on_windows_copies(program, work):
+    links = {link("lib64"): "lib", link("lib/a.so"): "a.so.1", link("lib/a.so.1"): "../lib/a.so.1.2"}
+    write_archive("a.zip", links | {"lib/a.so.1.2": "code"})
+    for _ in range(2):
+        program("zip", "x", "a.zip", "-d", "out")
+        assert (work / "out/lib64/a.so").read_text() == "code"
+        assert (work / "out/lib/a.so").is_symlink() == (not program.path.suffix)
+
+
+@pytest.mark.parametrize("target", ["../..", "../../numbers", "{work}/numbers", "b/../../../numbers"])
+def test_a_link_that_leads_out_is_refused(program, work, target):
+    write_archive("a.zip", {"first": "1", link("a/link"): target.format(work=work)})
+    assert "leads out" in program.refusal("zip", "x", "a.zip", "-d", "out")
+    assert not (work / "out").exists()
+
+
+def test_no_link_leads_out_through_another(vcwrap, work):
+    write_archive("a.zip", {link("a/up"): "..", link("b"): "a/up/.."})
+    vcwrap("zip", "x", "a.zip", "-d", "out")
+    assert (work / "out/b").resolve() == work / "out/a"
+    write_archive("a.zip", {link("a/up/c"): "../numbers"})
+    assert "leads out" in vcwrap.refusal("zip", "x", "a.zip", "-d", "out")
+    assert not (work / "out/c").is_symlink()
+
+
+def test_a_broken_link_is_not_lost(vcwrap, vcwrap_exe, work):
+    write_archive("a.zip", {link("link"): "absent"})
+    assert "cannot be copied" in vcwrap_exe.refusal("zip", "x", "a.zip", "-d", "out")
+    vcwrap("zip", "x", "a.zip", "-d", "out")
+    assert (work / "out/link").readlink() == Path("absent")

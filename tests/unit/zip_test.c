@@ -3,21 +3,21 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/formats/zip_reader.h"
+#include "wrappers/formats/extraction.h"
 
 static const struct {
     const char *name;
     bool on_linux, on_windows;
 } dangers[] = {
-    {"a/b.txt", false, false}, {"..a/b..", false, false}, {"/rooted", false, false},   {"..", true, true},
-    {"a/../../b", true, true}, {"a\\..\\b", true, true},  {".. /b", false, true},      {"C:/b", false, true},
-    {"a:stream", false, true}, {"a/NUL", false, true},    {"aux.h", false, true},      {"Com1 .txt/a", false, true},
-    {"common", false, false},  {"console", false, false}, {"com10/lpt", false, false},
+    {"a/b.txt", false, false}, {"..a/b..", false, false}, {"/rooted", false, false}, {"..", true, true},
+    {"a/../../b", true, true}, {"a\\..\\b", true, true},  {".. /b", false, true},    {"C:/b", false, true},
+    {"a:stream", false, true}, {"a/NUL", false, true},    {"aux.h", false, true},    {"Com1 .txt/a", false, true},
+    {"a?b", false, true},      {"common", false, false},  {"console", false, false}, {"com10/lpt", false, false},
 };
 
 UNIT_LOOP_TEST(dangerous_names, COUNT_OF(dangers)) {
-    ck_assert_int_eq(zip_name_danger(dangers[_i].name, false) != NULL, dangers[_i].on_linux);
-    ck_assert_int_eq(zip_name_danger(dangers[_i].name, true) != NULL, dangers[_i].on_windows);
+    ck_assert_int_eq(extraction_name_danger(dangers[_i].name, false) != NULL, dangers[_i].on_linux);
+    ck_assert_int_eq(extraction_name_danger(dangers[_i].name, true) != NULL, dangers[_i].on_windows);
 }
 
 UNIT_TEST(list_lines_are_literal) {

@@ -34,7 +34,8 @@ void file_commit(const char *staged, const char *path);
 void directory_make(const char *path);
 /* A new private directory under the system's temporary one. It is removed when the run ends, by a signal too. */
 const char *directory_temporary(void);
-/* The sorted names in a directory; none if it does not exist. Unlike os_list(), it takes no unreadable one for empty. */
+/* The sorted names in a directory; none if it does not exist. Unlike os_list(), it takes no unreadable one for empty.
+ */
 struct strings directory_list(const char *path);
 /* Likewise the files below `root`, relative to it. Follows links, short of loops, and leaves out broken ones. */
 struct strings directory_files(const char *root);

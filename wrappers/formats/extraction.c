@@ -1,153 +1,194 @@
-#include "toolchains/commands/zip/report.h"
-#include "toolchains/commands/zip/zip.h"
+#include "wrappers/formats/extraction.h"
+
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/formats/zip_reader.h"
+#include "wrappers/os/files.h"
 
 #include <string.h>
 
-struct extraction {
-    const char *root;   /* with its links resolved */
-    const char *folder; /* that of the last entry, below the root; known to exist and to be inside */
-    const char *staged; /* a name in that folder */
-    struct buffer path;
-    struct os_handle file;
-    uint64_t written;
-    struct zip_report report;
-};
-
-static bool is_device_name(const char *part, size_t size) {
-    static const char *const devices[] = {"con", "prn", "aux", "nul", "conin$", "conout$", "com", "lpt"};
-    enum { FIRST_NUMBERED = 6 };
-    for (size_t i = 0; i < COUNT_OF(devices); i++) {
-        const char *rest = text_after_any_case(part, devices[i]);
-        bool numbered = i >= FIRST_NUMBERED;
-        if (!rest || (numbered && (*rest < '1' || *rest > '9')))
-            continue;
-        rest += numbered;
-        rest += strspn(rest, " ");
-        if (rest == part + size || *rest == '.')
-            return true;
-    }
-    return false;
+struct extraction extraction_start(const char *directory) {
+    directory_make(directory);
+    struct extraction extraction = {.archive = "the archive", .root = os_real_path(directory)};
+    if (!extraction.root)
+        fail("cannot enter %s: %s", path_native(directory), os_error());
+    return extraction;
 }
 
-const char *zip_name_danger(const char *name, bool on_windows) {
-    if (on_windows && strchr(name, ':'))
-        return "names a drive or a stream";
-    for (const char *part = name; *part; part += strspn(part, "/\\")) {
-        size_t size = strcspn(part, "/\\");
-        /* Windows drops the dots and spaces that end a name. */
-        if (size >= 2 && text_after(part, "..") && (size == 2 || (on_windows && strspn(part, ". ") == size)))
-            return "leads out of the directory";
-        if (on_windows && is_device_name(part, size))
-            return "names a device";
-        part += size;
-    }
-    return NULL;
+static void refuse(const struct extraction *extraction, const char *name, const char *danger) {
+    if (danger)
+        fail("%s in %s %s; check that it is the right archive", name, extraction->archive, danger);
 }
 
-/* The name to extract to, or NULL if the entry is not wanted. */
-static const char *chosen_name(const struct zip_request *request, const struct string_set *wanted,
-                               const struct zip_entry *entry) {
-    if ((wanted->count && !string_set_has(wanted, entry->name)) || (request->flatten && zip_is_directory(entry)))
-        return NULL;
-    return request->flatten ? path_name(entry->name) : entry->name;
+/* `path` with its links resolved. A link that was there before may lead anywhere. */
+static const char *resolve(const struct extraction *extraction, const char *path) {
+    const char *real = os_real_path(path);
+    if (!real || (!text_equal(real, extraction->root) && !path_inside(real, extraction->root)))
+        fail("%s is a link that leads out of %s; remove it, or extract elsewhere", path_native(path),
+             path_native(extraction->root));
+    return real;
 }
 
-/* Refuses before anything is written. Returns the size of the chosen entries. */
-static uint64_t check_entries(const struct zip_request *request, const struct string_set *wanted,
-                              const struct zip_archive *archive) {
-    struct string_set present = {0};
-    uint64_t total = 0;
-    LIST_FOR_EACH(entry, *archive) {
-        const char *name = chosen_name(request, wanted, entry);
-        const char *danger = name && request->extract ? zip_name_danger(name, OS_IS_WINDOWS) : NULL;
-        if (danger)
-            fail("%s in %s %s, so nothing was extracted; name the entries that you want", name, archive->name, danger);
-        if (string_set_has(wanted, entry->name))
-            string_set_add(&present, entry->name);
-        total += name ? entry->size : 0;
-    }
-    LIST_FOR_EACH(name, request->entries)
-        if (!string_set_has(&present, *name))
-            fail("%s has no entry %s; `vcwrap zip v` lists the names", archive->name, *name);
-    return total;
-}
-
-/* Makes the first `size` bytes of `name` a folder. A link that is already there may lead anywhere. */
+/* Makes the first `size` bytes of `name` a folder. */
 static void enter_folder(struct extraction *extraction, const char *name, size_t size) {
+    refuse(extraction, name, extraction_name_danger(name, OS_IS_WINDOWS));
+    extraction->name = name;
     if (extraction->folder && strlen(extraction->folder) == size && memcmp(extraction->folder, name, size) == 0)
         return;
     extraction->folder = text_copy(name, size);
-    const char *path = extraction->root, *real;
+    const char *path = extraction->root;
     struct strings parts = text_split(extraction->folder, OS_IS_WINDOWS ? "/\\" : "/");
     LIST_FOR_EACH(part, parts) {
-        path = text_format("%s/%s", path, *part);
-        if (os_is_link(path) && (!(real = os_real_path(path)) ||
-                                 (!text_equal(real, extraction->root) && !path_inside(real, extraction->root))))
-            fail("%s is a link that leads out of %s; remove it, or extract elsewhere", path_native(path),
-                 path_native(extraction->root));
+        path = text_equal(*part, ".") ? path : path_join(path, *part);
+        path = os_is_link(path) ? resolve(extraction, path) : path;
         directory_make(path);
     }
     if (extraction->staged)
         os_keep_at_exit(extraction->staged);
+    extraction->folder_path = path;
     extraction->staged = file_stage(path_join(path, ".vcwrap"));
 }
 
-static void check(struct extraction *extraction, bool written) {
-    if (!written)
-        fail("cannot write %s: %s", path_native(buffer_text(&extraction->path)), os_error());
+static void enter_parent(struct extraction *extraction, const char *name) {
+    enter_folder(extraction, name, (size_t)(path_name(name) - name));
 }
 
-static void write_piece(void *context, struct bytes piece) {
-    struct extraction *extraction = context;
-    check(extraction, os_handle_write(extraction->file, extraction->written, piece.data, piece.size));
-    extraction->written += piece.size;
-    zip_report_bytes(&extraction->report, piece.size);
+static const char *current_path(const struct extraction *extraction) {
+    return path_join(extraction->folder_path, path_name(extraction->name));
+}
+
+static void check(const struct extraction *extraction, bool written) {
+    const char *cause = written ? NULL : os_error();
+    if (cause)
+        fail("cannot write %s: %s", path_native(current_path(extraction)), cause);
+}
+
+static bool are_alike(const char *a, const char *b) {
+    if (os_is_link(a) || os_is_link(b))
+        return text_equal(os_link_target(a), os_link_target(b));
+    struct bytes first = os_map(a), second = os_map(b);
+    bool alike = first.data && second.data && first.size == second.size && !memcmp(first.data, second.data, first.size);
+    os_unmap(first);
+    os_unmap(second);
+    return alike;
+}
+
+static const char *number_text(uint64_t number) {
+    return text_format("%llx", (unsigned long long)number);
 }
 
 /* A file arrives by a rename, which replaces a link of its name instead of writing through it. */
-static void extract_entry(struct extraction *extraction, const struct zip_archive *archive,
-                          const struct zip_entry *entry, const char *name) {
-    bool directory = zip_is_directory(entry) || !*path_name(name);
-    enter_folder(extraction, name, directory ? strlen(name) : (size_t)(path_name(name) - name));
-    if (directory)
-        return;
-    extraction->path.size = 0;
-    buffer_add_text(&extraction->path, extraction->root);
-    buffer_add_char(&extraction->path, '/');
-    buffer_add_text(&extraction->path, name);
-    const char *path = buffer_text(&extraction->path);
-
-    check(extraction, os_handle_create(&extraction->file, extraction->staged, zip_mode(entry)));
-    extraction->written = 0;
-    zip_stream(archive, entry, write_piece, extraction);
-    os_allow_replacing(path);
-    check(extraction, os_handle_keep(extraction->file, extraction->staged) && os_rename(extraction->staged, path));
+static void commit(struct extraction *extraction) {
+    const char *path = current_path(extraction);
+    uint64_t old = os_file_number(path);
+    if (old && !extraction->replaces && string_set_has(&extraction->made, number_text(old)) &&
+        !are_alike(path, extraction->staged))
+        extraction_fail_clash(extraction->archive, extraction->name,
+                              os_name_on_disk(path) ? os_name_on_disk(path) : "a link");
+    if (old)
+        os_allow_replacing(path);
+    check(extraction, os_rename(extraction->staged, path));
+    if (!extraction->replaces)
+        string_set_add(&extraction->made, number_text(os_file_number(path)));
 }
 
-void zip_extract(const struct zip_request *request) {
-    struct zip_archive archive = zip_open(request->archive);
-    struct string_set wanted = {0};
-    LIST_FOR_EACH(name, request->entries)
-        string_set_add(&wanted, *name);
-    struct extraction extraction = {.report = zip_report_start(request->verbose)};
-    extraction.report.total = check_entries(request, &wanted, &archive);
-    if (request->extract) {
-        const char *root = *request->directory ? request->directory : ".";
-        directory_make(root);
-        if (!(extraction.root = os_real_path(root)))
-            fail("cannot enter %s: %s", path_native(root), os_error());
+void extraction_open(struct extraction *extraction, const char *name, unsigned mode) {
+    enter_parent(extraction, name);
+    check(extraction, os_handle_create(&extraction->file, extraction->staged, mode & 0777));
+    extraction->written = 0;
+}
+
+void extraction_write(void *extraction, struct bytes piece) {
+    struct extraction *self = extraction;
+    check(self, os_handle_write(self->file, self->written, piece.data, piece.size));
+    self->written += piece.size;
+    if (self->on_bytes)
+        self->on_bytes(self->context, piece.size);
+}
+
+void extraction_close(struct extraction *extraction) {
+    check(extraction, os_handle_keep(extraction->file, extraction->staged));
+    commit(extraction);
+}
+
+void extraction_add_directory(struct extraction *extraction, const char *name) {
+    enter_folder(extraction, name, strlen(name));
+}
+
+static void copy_file(struct extraction *extraction, const char *name, const char *source) {
+    struct bytes contents = os_map(source);
+    if (!contents.data)
+        fail("cannot read %s: %s", path_native(source), os_error());
+    extraction_open(extraction, name, os_stat(source).mode);
+    check(extraction, os_handle_write(extraction->file, 0, contents.data, contents.size));
+    os_unmap(contents);
+    extraction_close(extraction);
+}
+
+void extraction_add_copy(struct extraction *extraction, const char *name, const char *earlier) {
+    const char *source = text_format("%s/%s", extraction->root, earlier);
+    refuse(extraction, earlier, extraction_name_danger(earlier, OS_IS_WINDOWS));
+    refuse(extraction, name, file_exists(source) ? NULL : "is a hard link to a file that was not extracted");
+    copy_file(extraction, name, resolve(extraction, source));
+}
+
+void extraction_add_link(struct extraction *extraction, const char *name, const char *target) {
+    refuse(extraction, name, extraction_link_danger(name, target));
+    enter_parent(extraction, name);
+    LIST_ADD(extraction, (struct extraction_link){text_concat(name, ""), path_normalize(target)});
+}
+
+void extraction_add_zip_entry(struct extraction *extraction, const struct zip_archive *archive,
+                              const struct zip_entry *entry, const char *name) {
+    extraction->archive = archive->name;
+    if (zip_is_directory(entry) || !*path_name(name)) {
+        extraction_add_directory(extraction, name);
+    } else if (zip_is_link(entry)) {
+        extraction_add_link(extraction, name, zip_link_target(archive, entry));
+    } else {
+        extraction_open(extraction, name, zip_mode(entry));
+        zip_stream(archive, entry, extraction_write, extraction);
+        extraction_close(extraction);
     }
-    LIST_FOR_EACH(entry, archive) {
-        const char *name = chosen_name(request, &wanted, entry);
-        if (name)
-            zip_report_entry(&extraction.report, entry, name);
-        if (name && request->extract)
-            extract_entry(&extraction, &archive, entry, name);
+}
+
+/* Returns false if the link has to be a copy, and its target is not there yet. */
+static bool make_link(struct extraction *extraction, const struct extraction_link *link) {
+    enter_parent(extraction, link->name);
+    /* The target has ".." only at its start, so the real folder decides how far up that leads. */
+    const char *target = path_normalize(path_join(extraction->folder_path, link->target));
+    if (!text_equal(target, extraction->root) && !path_inside(target, extraction->root))
+        refuse(extraction, link->name, "is a link that leads out of the directory");
+    os_remove(extraction->staged);
+    if (os_symbolic_link(link->target, extraction->staged)) {
+        commit(extraction);
+    } else if (file_exists(target)) {
+        copy_file(extraction, link->name, resolve(extraction, target));
+    } else if (directory_exists(target)) {
+        LIST_FOR_EACH(other, *extraction) /* a link inside the target comes first */
+            if (other->name && path_inside(path_normalize(text_format("%s/%s", extraction->root, other->name)), target))
+                return false;
+        struct strings files = directory_files(resolve(extraction, target));
+        extraction_add_directory(extraction, link->name);
+        LIST_FOR_EACH(file, files)
+            copy_file(extraction, path_join(link->name, *file), path_join(target, *file));
+    } else {
+        return false;
     }
-    zip_report_finish(&extraction.report);
-    os_handle_close(archive.file);
+    return true;
+}
+
+void extraction_finish(struct extraction *extraction) {
+    for (bool progress = true; progress;) {
+        progress = false;
+        LIST_FOR_EACH(link, *extraction)
+            if (link->name && make_link(extraction, link)) {
+                link->name = NULL;
+                progress = true;
+            }
+    }
+    LIST_FOR_EACH(link, *extraction)
+        if (link->name)
+            fail("%s in %s is a link to %s, which cannot be copied in its place; extract it where links are allowed",
+                 link->name, extraction->archive, link->target);
 }

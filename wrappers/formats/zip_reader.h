@@ -18,7 +18,12 @@ struct zip_archive zip_open(const char *path);
 /* The bytes must outlive the result. */
 struct zip_archive zip_parse(struct bytes bytes, const char *name);
 
+/* A name as the entries have theirs: backslashes, which tools on Windows write, become "/". */
+const char *zip_plain_name(const char *name);
+
 bool zip_is_directory(const struct zip_entry *entry);
+bool zip_is_link(const struct zip_entry *entry);
+const char *zip_link_target(const struct zip_archive *archive, const struct zip_entry *entry);
 /* Its permission bits; 0777 if the archive has none. */
 unsigned zip_mode(const struct zip_entry *entry);
 
@@ -27,3 +32,8 @@ void zip_stream(const struct zip_archive *archive, const struct zip_entry *entry
                 void (*receive)(void *context, struct bytes piece), void *context);
 /* The contents, in the arena and NUL-terminated. An entry of more than `limit` bytes ends the run. */
 struct bytes zip_read(const struct zip_archive *archive, const struct zip_entry *entry, size_t limit);
+
+/* For the reader's own files. `room` holds the bytes if the archive is not in memory; NULL takes some from the arena.
+ */
+struct bytes zip_read_at(const struct zip_archive *archive, uint64_t offset, uint64_t size, char *room);
+_Noreturn void zip_fail_damaged(const struct zip_archive *archive, const char *cause);

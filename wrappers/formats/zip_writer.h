@@ -1,4 +1,4 @@
-/* Inside zip/ only: writes an archive's records. The archive replaces its file whole, or not at all. */
+/* Writes an archive's records. The archive replaces its file whole, or not at all. */
 #pragma once
 #include "wrappers/formats/zip.h"
 #include "wrappers/os/handle.h"

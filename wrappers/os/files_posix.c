@@ -81,21 +81,6 @@ bool os_error_is_missing(void) {
     return errno == ENOENT || errno == ENOTDIR || errno == ELOOP;
 }
 
-const char *os_link_target(const char *path) {
-    char target[PATH_MAX];
-    ssize_t size = readlink(path, target, sizeof target);
-    return size < 0 ? NULL : text_copy(target, (size_t)size);
-}
-
-uint64_t os_file_number(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 ? status.st_ino : 0;
-}
-
-const char *os_name_from_legacy(const char *name) {
-    return name;
-}
-
 static void close_keeping_error(int file) {
     int cause = errno;
     close(file);

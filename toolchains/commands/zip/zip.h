@@ -25,6 +25,3 @@ void zip_create(const struct zip_request *request);
 /* Extracts, lists, or both. */
 void zip_extract(const struct zip_request *request);
 void zip_repair(const char *archive);
-
-/* Why extracting an entry of this name could reach outside the directory, or NULL. */
-const char *zip_name_danger(const char *name, bool on_windows);
