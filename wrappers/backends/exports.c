@@ -37,7 +37,7 @@ static bool is_internal(const char *name) {
     for (size_t i = 0; i < COUNT_OF(internal_symbols); i++)
         if (text_matches(name, internal_symbols[i]))
             return true;
-    return !*name || strchr(name, '"');
+    return !*name || strpbrk(name, "\" =;,");
 }
 
 static const char *definitions_of(const struct invocation *invocation) {
@@ -52,7 +52,8 @@ static const char *definitions_of(const struct invocation *invocation) {
         if (is_internal(symbol->name) || !string_set_add(&seen, symbol->name))
             continue;
         bool underscored = contents.is_x86 && *symbol->name == '_' && !strchr(symbol->name, '@');
-        buffer_format(&text, "    \"%s\"%s\n", symbol->name + underscored, symbol->is_code ? "" : " DATA");
+        /* link.exe takes quotes for a part of the name. */
+        buffer_format(&text, "    %s%s\n", symbol->name + underscored, symbol->is_code ? "" : " DATA");
     }
     return buffer_text(&text);
 }

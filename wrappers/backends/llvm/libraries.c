@@ -50,6 +50,14 @@ struct library libraries_find(const struct toolchain *toolchain, const struct in
     return (struct library){0};
 }
 
+/* lld looks for a library's PDBs beside the name that it found it by. */
+static void add_debug_files(const char *library, const char *folder) {
+    struct strings names = os_list(path_parent(library));
+    LIST_FOR_EACH(name, names)
+        if (text_ends_any_case(*name, ".pdb"))
+            os_symbolic_link(path_absolute(path_join(path_parent(library), *name)), path_join(folder, *name));
+}
+
 void libraries_add_aliases(const struct toolchain *toolchain, const struct invocation *invocation, const char *option,
                            struct strings *argv) {
     if (OS_IS_WINDOWS)
@@ -82,5 +90,6 @@ void libraries_add_aliases(const struct toolchain *toolchain, const struct invoc
         made = true;
         if (!os_symbolic_link(path_absolute(path), path_join(folder, name)))
             file_link_or_copy(path, path_join(folder, name));
+        add_debug_files(path, folder);
     }
 }
