@@ -65,7 +65,7 @@ static void check(const struct extraction *extraction, bool written) {
 
 static bool are_alike(const char *a, const char *b) {
     if (os_is_link(a) || os_is_link(b))
-        return text_equal(os_link_target(a), os_link_target(b));
+        return text_equal(os_read_link(a), os_read_link(b));
     struct bytes first = os_map(a), second = os_map(b);
     bool alike = first.data && second.data && first.size == second.size && !memcmp(first.data, second.data, first.size);
     os_unmap(first);

@@ -8,7 +8,7 @@ bool os_try_list(const char *directory, struct strings *names);
 bool os_error_is_missing(void);
 
 /* What a symbolic link says; NULL if it is none. Windows gives "" for any link. */
-const char *os_link_target(const char *path);
+const char *os_read_link(const char *path);
 /* A number that no other file of that volume has now; 0 if there is no such file. Follows no link at the path's end. */
 uint64_t os_file_number(const char *path);
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const char *os_link_target(const char *path) {
+const char *os_read_link(const char *path) {
     char target[PATH_MAX];
     ssize_t size = readlink(path, target, sizeof target);
     return size < 0 ? NULL : text_copy(target, (size_t)size);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-const char *os_link_target(const char *path) {
+const char *os_read_link(const char *path) {
     return os_is_link(path) ? "" : NULL;
 }
 
