@@ -1,8 +1,11 @@
 #include "toolchains/commands/commands.h"
+#include "toolchains/find/msvc/runtime.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/run/launcher.h"
+#include "wrappers/run/wine/drives.h"
+#include "wrappers/run/wine/needs.h"
 #include "wrappers/run/wine/wine.h"
 
 /* The low byte of STATUS_DLL_NOT_FOUND, which is all of it that reaches Linux. */
@@ -31,12 +34,31 @@ static const char *const test_path_variables[] = {
     "GTEST_TMP_DIR", "RUNFILES_DIR", "TEST_SRCDIR", "TEST_TMPDIR", "TEST_UNDECLARED_OUTPUTS_DIR", "XML_OUTPUT_FILE",
 };
 
-static void add_test_paths(struct strings *environment) {
+/* Under a long label, Bazel's paths pass Windows' limit. */
+static const char *within_reach(struct launcher *launcher, const char *path) {
+    if (!wine_drives_can_name(path) && !path_inside(path, launcher->host_directory))
+        launcher_add_drive(launcher, directory_exists(path) ? path : path_parent(path));
+    return launcher_to_tool(launcher, path);
+}
+
+static struct strings prepare_wine(struct launcher *launcher, const char *program, struct strings runtime) {
+    struct strings environment = {0}, folders = text_split(os_variable("WINEPATH") ? os_variable("WINEPATH") : "", ";");
     for (size_t i = 0; i < COUNT_OF(test_path_variables); i++) {
         const char *value = os_variable(test_path_variables[i]);
         if (value && value[0] == '/')
-            strings_add(environment, text_format("%s=%s", test_path_variables[i], wine_to_windows(value)));
+            strings_add(&environment, text_format("%s=%s", test_path_variables[i], within_reach(launcher, value)));
     }
+    within_reach(launcher, program);
+    LIST_FOR_EACH(folder, folders)
+        *folder = wine_to_host(*folder);
+    strings_extend(&folders, runtime);
+    struct wine_needs needs = wine_needs_of(program, folders);
+    launcher->is_program = true;
+    launcher->start = needs.services ? START_FULL : START_LIGHT;
+    launcher->debug_runtime = needs.debug_runtime;
+    if (launcher->toolchain)
+        launcher->libraries = msvc_runtime_files(launcher->toolchain);
+    return environment;
 }
 
 static int run(const struct cli_call *call) {
@@ -45,30 +67,29 @@ static int run(const struct cli_call *call) {
     strings_extend(&argv, call->rest);
     if (!argv.count)
         fail_usage("no program given; usage: vcwrap run %s", run_command.usage);
-    struct toolchain toolchain = toolchain_open(call->operands.items[0]);
+    bool has_directory = !text_equal(call->operands.items[0], "-");
+    struct toolchain toolchain = has_directory ? toolchain_open(call->operands.items[0]) : (struct toolchain){0};
     const char *program = argv.items[0] = find_program(argv.items[0]);
-    struct strings runtime = toolchain.local.runtime;
+    struct strings runtime = has_directory ? msvc_runtime_folders(&toolchain) : (struct strings){0};
+    struct launcher *launcher = launcher_for_program(has_directory ? &toolchain : NULL, program, VIEW_REAL);
     struct os_command command = {.argv = argv};
 
-    if (!OS_IS_WINDOWS && !wine_is_needed(program)) {
-        if (runtime.count)
-            command.environment =
-                STRINGS(search_path("LD_LIBRARY_PATH", strings_join(runtime, ":"), ":", "LD_LIBRARY_PATH"));
+    if (!OS_IS_WINDOWS && !launcher->wine) {
+        if (toolchain.local.runtime.count)
+            command.environment = STRINGS(
+                search_path("LD_LIBRARY_PATH", strings_join(toolchain.local.runtime, ":"), ":", "LD_LIBRARY_PATH"));
         os_become(&command);
         fail("cannot run %s: %s", program, os_error());
     }
+    if (launcher->wine)
+        command.environment = prepare_wine(launcher, program, runtime);
     if (runtime.count)
-        command.environment =
-            STRINGS(search_path("PATH", wine_to_windows_list(runtime), ";", OS_IS_WINDOWS ? "PATH" : "WINEPATH"));
-    if (!OS_IS_WINDOWS)
-        add_test_paths(&command.environment);
-    struct launcher *launcher = launcher_for_program(&toolchain, program, VIEW_REAL);
-    launcher->is_program = true;
-    launcher->start = START_FULL;
+        strings_add(&command.environment, search_path("PATH", launcher_to_tool_list(launcher, runtime), ";",
+                                                      launcher->wine ? "WINEPATH" : "PATH"));
     struct os_result result = launcher_run(launcher, command);
     if (!result.started)
         fail("cannot run %s: %s", path_native(program), os_error());
-    if (OS_IS_WINDOWS ? (unsigned)result.status == windows_missing_dll : result.status == WINE_MISSING_DLL)
+    if (launcher->wine ? result.status == WINE_MISSING_DLL : (unsigned)result.status == windows_missing_dll)
         warn("%s ended with the status that a missing DLL gives; `vcwrap doctor --program` names the DLL",
              path_native(program));
     os_exit_like(result);
@@ -79,7 +100,7 @@ const struct cli_command run_command = {
     .usage = "DIR -- PROGRAM [ARGS...]",
     .summary = "Run a built program on this host, under Wine if need be",
     .details = "The toolchain's runtime libraries are on the program's search path. Its streams and status are its "
-               "own.\nvcwrap.bazelrc gives this command to Bazel as --run_under.",
+               "own.\nvcwrap.bazelrc gives this command to Bazel as --run_under. With - for DIR, no toolchain is used.",
     .least_operands = 1,
     .most_operands = 2,
     .takes_rest = true,

@@ -69,8 +69,11 @@ static void allow_wine(struct rc *rc) {
     if (directory_exists("/run/user")) /* Debian's wineserver keeps its socket there, and dies if it is read-only */
         add(rc, "--sandbox_tmpfs_path=", "/run/user");
     add(rc, "--test_env=", "WINEPREFIX");
+    /* The command is part of each test's cache key, and a label is the same in every checkout. */
+    struct strings command = STRINGS(path_join(directory, "bin/vcwrap"), "run", directory, "--");
     add(rc, "--run_under=",
-        quoting_join(QUOTING_SHELL, STRINGS(path_join(directory, "bin/vcwrap"), "run", directory, "--"), " "));
+        repository_is_at_least(rc->survey, "4") ? text_format("@%s//:run", rc->name)
+                                                : quoting_join(QUOTING_SHELL, command, " "));
 }
 
 static struct strings usage_of(const struct survey *survey, const char *name) {

@@ -20,11 +20,10 @@ const char *os_server_directory(const struct os_server *server);
 /* Whether it greets a new connection to the socket of this name in its working directory. */
 bool os_server_answers(const struct os_server *server, const char *socket_name);
 
+/* Tells the server to end its clients. Any thread may call it. */
+void os_server_interrupt(const struct os_server *server);
 /* Ends the server and every other descendant of this process. `gently` lets the server save its state first. */
 void os_server_stop(struct os_server *server, bool gently);
-
-/* What a link holds; NULL if `path` is no link. */
-const char *os_link_target(const char *path);
 
 enum os_cache { OS_CACHE_NONE, OS_CACHE_HOME, OS_CACHE_TEMPORARY };
 /* A folder for what this user's runs share, made if need be; NULL if there is none that is the user's own. */

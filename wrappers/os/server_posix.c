@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/personality.h>
@@ -115,6 +114,11 @@ static bool kill_children(void) {
     return children.count > 0;
 }
 
+void os_server_interrupt(const struct os_server *server) {
+    if (server->process)
+        kill(server->process, SIGINT);
+}
+
 void os_server_stop(struct os_server *server, bool gently) {
     if (os_server_is_running(server)) {
         kill(server->process, gently ? SIGTERM : SIGKILL);
@@ -123,12 +127,6 @@ void os_server_stop(struct os_server *server, bool gently) {
     server->process = 0;
     while (kill_children())
         continue;
-}
-
-const char *os_link_target(const char *path) {
-    char target[PATH_MAX];
-    ssize_t size = readlink(path, target, sizeof target);
-    return size > 0 ? text_copy(target, (size_t)size) : NULL;
 }
 
 const char *os_user_cache(enum os_cache kind) {

@@ -20,17 +20,16 @@ bool os_server_answers(const struct os_server *server, const char *socket_name) 
     return false;
 }
 
+void os_server_interrupt(const struct os_server *server) {
+    (void)server;
+}
+
 void os_server_stop(struct os_server *server, bool gently) {
     (void)server, (void)gently;
 }
 
 void os_server_guard(const struct os_server *server, struct strings trees) {
     (void)server, (void)trees;
-}
-
-const char *os_link_target(const char *path) {
-    (void)path;
-    return NULL;
 }
 
 const char *os_user_cache(enum os_cache kind) {

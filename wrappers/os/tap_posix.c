@@ -6,12 +6,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <string.h>
 #include <unistd.h>
 
+enum { PIPE_SIZE = 65536 };
+
 struct os_tap {
-    const char *text;
-    bool seen, shared;
+    os_tap_filter *filter;
+    void *context;
+    bool shared;
     int source, target;
     struct os_thread *thread;
 };
@@ -24,31 +26,29 @@ static bool pass_on(int target, const char *data, size_t size) {
     return true;
 }
 
-/* The end of each piece is kept, since the text may straddle two. */
+/* Each read empties the pipe, so it ends where a write did. */
 static void relay(void *context) {
     struct os_tap *tap = context;
-    char piece[32768];
-    size_t length = strlen(tap->text), kept = 0;
-    for (ssize_t count; (count = read(tap->source, piece + kept, sizeof piece - kept)) > 0;) {
-        size_t size = kept + (size_t)count;
-        tap->seen |= memmem(piece, size, tap->text, length) != NULL;
-        if (!pass_on(tap->target, piece + kept, (size_t)count))
+    char piece[PIPE_SIZE + 1];
+    for (ssize_t count; (count = read(tap->source, piece, PIPE_SIZE)) > 0;) {
+        piece[count] = '\0';
+        if (!pass_on(tap->target, piece, tap->filter(tap->context, piece, (size_t)count)))
             break;
-        kept = size < length ? size : length;
-        memmove(piece, piece + size - kept, kept);
     }
     close(tap->source);
 }
 
-struct os_tap *os_tap_start(const char *text) {
-    int ends[2], target = isatty(STDERR_FILENO) ? -1 : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
+struct os_tap *os_tap_start(os_tap_filter *filter, void *context, bool terminal_too) {
+    int ends[2], target = !terminal_too && isatty(STDERR_FILENO) ? -1 : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
     if (target < 0)
         return NULL;
     struct os_tap *tap = arena_allocate(sizeof *tap);
     if (pipe2(ends, O_CLOEXEC) != 0)
         fail("cannot make a pipe: %s", os_error());
-    *tap = (struct os_tap){.text = text,
-                           .shared = os_same_file("/proc/self/fd/1", "/proc/self/fd/2"),
+    fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
+    *tap = (struct os_tap){.filter = filter,
+                           .context = context,
+                           .shared = !isatty(STDOUT_FILENO) && os_same_file("/proc/self/fd/1", "/proc/self/fd/2"),
                            .source = ends[0],
                            .target = target};
     if (!(tap->thread = os_thread_start(relay, tap)))
@@ -60,13 +60,12 @@ struct os_tap *os_tap_start(const char *text) {
     return tap;
 }
 
-bool os_tap_finish(struct os_tap *tap) {
+void os_tap_finish(struct os_tap *tap) {
     if (!tap)
-        return false;
+        return;
     dup2(tap->target, STDERR_FILENO);
     if (tap->shared)
         dup2(tap->target, STDOUT_FILENO);
     os_thread_join(tap->thread);
     close(tap->target);
-    return tap->seen;
 }

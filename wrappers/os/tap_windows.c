@@ -1,13 +1,10 @@
 #include "wrappers/os/tap.h"
 
-#include <stddef.h>
-
-struct os_tap *os_tap_start(const char *text) {
-    (void)text;
+struct os_tap *os_tap_start(os_tap_filter *filter, void *context, bool terminal_too) {
+    (void)filter, (void)context, (void)terminal_too;
     return NULL;
 }
 
-bool os_tap_finish(struct os_tap *tap) {
+void os_tap_finish(struct os_tap *tap) {
     (void)tap;
-    return false;
 }

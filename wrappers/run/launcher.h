@@ -36,8 +36,9 @@ struct launcher {
     unsigned levels;            /* of the fixed name; 0 if `directory` is the real path */
     struct strings drives;      /* see launcher_add_drive() */
     enum launcher_start start;
-    struct strings libraries; /* folders whose runtime DLLs replace Wine's own; not for START_BARE */
-    bool is_program;          /* a user's, whose debug reports are watched, and which may use the display */
+    bool is_program;          /* a user's, which may use the display */
+    bool debug_runtime;       /* its reports are to be printed, and fail the run */
+    struct strings libraries; /* the paths of runtime DLLs that replace Wine's own */
 };
 
 /* Whether the back end's tools, or this program by its format, run under Wine on this host. */

@@ -3,17 +3,18 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/os/tap.h"
 #include "wrappers/run/wine/base.h"
 #include "wrappers/run/wine/drives.h"
+#include "wrappers/run/wine/ntlm.h"
 #include "wrappers/run/wine/prefix.h"
+#include "wrappers/run/wine/reports.h"
 #include "wrappers/run/wine/wine.h"
 
 struct wine_launch {
     const struct launcher *launcher;
     const char *wine, *program;
     struct wine_session session;
-    struct os_tap *tap;
+    struct wine_reports *reports;
 };
 
 const char *wine_launch_temporary(struct strings environment) {
@@ -31,6 +32,12 @@ static bool is_full_start_forced(void) {
     return text_equal(asked, "full");
 }
 
+/* These errors are the only word of a missing DLL, and of a thread that overflowed its stack. */
+static const char *debug_channels(void) {
+    const char *asked = os_variable("WINEDEBUG");
+    return text_concat(asked ? asked : "-all", ",err+module,err+virtual");
+}
+
 /* Returns the start that this Wine can give. */
 static enum launcher_start make_prefix(struct wine_launch *launch, const char *temporary) {
     const struct launcher *launcher = launch->launcher;
@@ -40,12 +47,23 @@ static enum launcher_start make_prefix(struct wine_launch *launch, const char *t
     const char *base = start == START_BARE ? NULL : wine_base_prefix(launcher->toolchain, launch->wine);
     launch->session = wine_session_new(directory_temporary());
     if (base)
-        wine_prefix_clone(&launch->session, base, temporary);
+        wine_prefix_clone(&launch->session, base, temporary,
+                          launcher->debug_runtime ? wine_reports_registry(debug_channels()) : "");
     else
         wine_prefix_make_bare(&launch->session, builtins, temporary);
     if (start == START_LIGHT)
         wine_prefix_disable(&launch->session, "services.exe");
     return start;
+}
+
+static const char *overrides_for(const struct wine_launch *launch) {
+    const struct launcher *launcher = launch->launcher;
+    const char *asked = os_variable("WINEDLLOVERRIDES"), *runtime = "";
+    if (launcher->is_program)
+        runtime = wine_prefix_install(&launch->session, launcher->libraries,
+                                      launcher->libraries.count &&
+                                          text_equal(launcher->toolchain->settings.target->name, "x86"));
+    return text_format("WINEDLLOVERRIDES=%s;%s;%s", WINE_QUIET_OVERRIDES, runtime, asked ? asked : "");
 }
 
 struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os_command *command) {
@@ -55,27 +73,25 @@ struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os
     struct wine_session *session = &launch->session;
     enum launcher_start start =
         make_prefix(launch, temporary ? path_with_backslashes(launcher_to_tool(launcher, temporary)) : NULL);
-    const char *directory = wine_drives_make(launcher, session->devices);
-    wine_session_start(session, launch->wine);
 
-    const char *debug = os_variable("WINEDEBUG"), *overrides = os_variable("WINEDLLOVERRIDES");
-    /* These errors are the only word of a missing DLL, and of a thread that overflowed its stack. */
     struct strings environment =
-        STRINGS(text_format("WINEDEBUG=%s,err+module,err+virtual", debug ? debug : "-all"),
-                text_format("WINEDLLOVERRIDES=%s;%s", WINE_QUIET_OVERRIDES, overrides ? overrides : ""));
+        STRINGS(text_format("WINEDEBUG=%s%s", debug_channels(), launcher->debug_runtime ? WINE_REPORT_CHANNELS : ""),
+                overrides_for(launch));
     strings_extend(&environment, command->environment);
     strings_extend(&environment, wine_session_variables(session));
-    strings_add(&environment, text_concat("PWD=", directory));
+    strings_add(&environment, text_concat("PWD=", wine_drives_make(launcher, session->devices)));
     if (start == START_BARE)
         strings_add(&environment, WINE_BARE_VARIABLE);
     if (!launcher->is_program)
-        STRINGS_ADD(&environment, "DISPLAY", "WAYLAND_DISPLAY");
+        STRINGS_ADD(&environment, "DISPLAY", "WAYLAND_DISPLAY", wine_ntlm_offer(session->directory));
     command->environment = environment;
     struct strings argv = STRINGS(launch->wine, launcher_to_tool(launcher, program));
     strings_extend(&argv, strings_tail(command->argv, 1));
     command->argv = argv;
     command->notices_quit = !launcher->is_program;
-    launch->tap = launcher->is_program ? os_tap_start("setup_exception stack overflow") : NULL;
+
+    wine_session_start(session, launch->wine);
+    launch->reports = launcher->is_program ? wine_reports_watch(session, launcher->debug_runtime) : NULL;
     return launch;
 }
 
@@ -84,15 +100,14 @@ struct os_result wine_launch_end(struct wine_launch *launch, struct os_result re
     const char *cause = result.started ? NULL : os_error();
     bool is_trusted = result.status != 0 || wine_session_is_alive(session);
     wine_session_stop(session, false);
-    if (os_tap_finish(launch->tap) && result.status == 0)
-        fail("a thread of %s overflowed its stack, which on Windows is a crash; fix the recursion, or link with a "
-             "larger /STACK",
-             launch->program);
+    const char *failure = launch->reports ? wine_reports_finish(launch->reports, result.status) : NULL;
     wine_drives_collect(launch->launcher, session->devices);
     os_remove(session->directory);
     os_keep_at_exit(session->directory);
     if (cause)
         fail("cannot run %s: %s", launch->wine, cause);
+    if (failure)
+        fail("%s failed: %s", launch->program, failure);
     if (!is_trusted)
         fail("Wine's server ended while %s ran, so its result is unknown; run it again", launch->program);
     return result;

@@ -4,6 +4,7 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/os/files.h"
 #include "wrappers/os/os.h"
 #include "wrappers/run/wine/drives.h"
 
@@ -68,19 +69,19 @@ static const char *temporary_key(const char *temporary) {
                        buffer_text(&quoted));
 }
 
-const char *wine_prefix_system_folder(const struct wine_session *session) {
+static const char *system_folder(const struct wine_session *session) {
     return path_join(session->devices, "c:/windows/system32");
 }
 
 /* Wine would take a missing file for its own program, but gives up at once on an empty one. */
 void wine_prefix_disable(const struct wine_session *session, const char *program) {
-    const char *path = path_join(wine_prefix_system_folder(session), program);
+    const char *path = path_join(system_folder(session), program);
     os_remove(path);
     put(path, bytes_of_text(""));
 }
 
 void wine_prefix_make_bare(const struct wine_session *session, const char *builtins, const char *temporary) {
-    const char *system = wine_prefix_system_folder(session);
+    const char *system = system_folder(session);
     directory_make(system);
     directory_make(path_join(path_parent(system), "temp"));
     wine_prefix_disable(session, "wineboot.exe");
@@ -95,7 +96,7 @@ void wine_prefix_make_bare(const struct wine_session *session, const char *built
 
 /* Programs write to folders and to small files such as win.ini, so those are copied. */
 static void clone_tree(const char *from, const char *to, unsigned depth) {
-    const char *original = os_link_target(from);
+    const char *original = os_read_link(from);
     struct os_status status = original ? (struct os_status){0} : os_stat(from);
     if (status.kind == OS_DIRECTORY && depth) {
         directory_make(to);
@@ -110,7 +111,8 @@ static void clone_tree(const char *from, const char *to, unsigned depth) {
     }
 }
 
-void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary) {
+void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary,
+                       const char *settings) {
     const char *drive = path_join(session->devices, "c:"), *original = path_join(base, "drive_c");
     directory_make(path_join(drive, "users"));
     wine_link(drive, path_join(session->prefix, "drive_c"));
@@ -121,8 +123,23 @@ void wine_prefix_clone(const struct wine_session *session, const char *base, con
             clone_tree(path_join(original, *name), path_join(drive, *name), is_wines ? CLONE_DEPTH : 0);
     }
     directory_make(path_join(drive, "windows/temp"));
-    wine_prefix_copy_registry(base, session->prefix, "user.reg", temporary_key(temporary));
+    wine_prefix_copy_registry(base, session->prefix, "user.reg", text_concat(temporary_key(temporary), settings));
     wine_prefix_copy_registry(base, session->prefix, "system.reg", "");
     /* An update would write through the links. */
     put(path_join(session->prefix, ".update-timestamp"), bytes_of_text("disable\n"));
+}
+
+const char *wine_prefix_install(const struct wine_session *session, struct strings libraries, bool is_32_bit) {
+    const char *wow = path_join(path_parent(system_folder(session)), "syswow64");
+    const char *folder = is_32_bit && directory_exists(wow) ? wow : system_folder(session);
+    struct strings names = text_split("concrt140 msvcp140 msvcp140_1 msvcp140_2 msvcp140_atomic_wait "
+                                      "msvcp140_codecvt_ids vcomp140 vcruntime140 vcruntime140_1",
+                                      " ");
+    LIST_FOR_EACH(library, libraries) {
+        const char *name = text_lower(path_name(*library));
+        os_remove(path_join(folder, name));
+        wine_link(*library, path_join(folder, name));
+        strings_add_new(&names, path_with_suffix(name, ""));
+    }
+    return text_concat(strings_join(names, ","), "=n,b");
 }
