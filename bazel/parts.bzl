@@ -1,22 +1,10 @@
 """Reaches the CUDA libraries of the selected toolchain, so that one BUILD file serves several toolchains."""
 
+load(":templates/cuda/libraries.bzl", "SHARED_LIBRARIES")
+
 _TYPE = Label("//bazel:parts_type")
 
-CUDA_LIBRARIES = [
-    "cublas",
-    "cublasLt",
-    "cuda_driver",
-    "cuda_headers",
-    "cuda_runtime",
-    "cuda_runtime_static",
-    "cudnn",
-    "cufft",
-    "curand",
-    "cusolver",
-    "cusparse",
-    "nvJitLink",
-    "nvrtc",
-]
+CUDA_LIBRARIES = ["cuda_driver", "cuda_headers", "cuda_runtime_static"] + [row[0] for row in SHARED_LIBRARIES]
 
 def _cuda_part(ctx):
     toolchain = ctx.toolchains[_TYPE]

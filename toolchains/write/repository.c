@@ -1,11 +1,15 @@
 #include "toolchains/write/repository.h"
 
 #include "toolchains/find/bazel_version.h"
+#include "toolchains/write/features.h"
 #include "toolchains/write/template.h"
 #include "wrappers/base/encoding.h"
+#include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
+
+#include <string.h>
 
 #define USUAL_BAZEL "7"
 
@@ -84,8 +88,40 @@ static void write_starlark(struct survey *survey, struct strings values) {
     files_write(survey, "BUILD", template_fill("repository/BUILD.tpl", values));
 }
 
+/* What `vcwrap run` reads on a remote worker. Before Bazel 7.4, no runfile may have a space in its name. */
+static struct strings run_files(const struct survey *survey) {
+    struct strings files = STRINGS(SETTINGS_FILE, LOCK_FILE, PORTABLE_FILE);
+    LIST_FOR_EACH(folder, survey->toolchain.local.runtime) {
+        const char *relative = path_inside(*folder, survey->toolchain.directory);
+        if (!text_after(relative ? relative : "", PORTABLE_FOLDER "/") || strstr(relative, "/cuda/") ||
+            (strchr(relative, ' ') && !repository_is_at_least(survey, "7.4")))
+            continue;
+        struct strings names = directory_files(*folder);
+        LIST_FOR_EACH(name, names)
+            strings_add_new(&files, path_join(relative, *name));
+    }
+    return files;
+}
+
+/* Returns the values that say which files each kind of action has as inputs. */
+static struct strings declare_inputs(struct survey *survey) {
+    const char *portable = repository_is_at_least(survey, "1") ? toolchain_portable_text(&survey->toolchain) : NULL;
+    struct strings values =
+        STRINGS("run_files", template_starlark_list(portable ? run_files(survey) : (struct strings){0}));
+    struct strings groups = STRINGS("all_files", "archiver_files", "compiler_files", "linker_files");
+    LIST_FOR_EACH(group, groups)
+        STRINGS_ADD(&values, *group, portable ? *group : "wrapper_files");
+    if (portable) {
+        files_write(survey, PORTABLE_FILE, portable);
+        buffer_add_text(&survey->build, template_fill("repository/portable.BUILD.tpl", (struct strings){0}));
+    }
+    return values;
+}
+
 void repository_write(struct survey *survey) {
-    struct strings values = template_values(survey);
+    struct strings values = declare_inputs(survey);
+    strings_extend(&values, template_values(survey));
+    strings_extend(&values, features_values(&survey->toolchain));
     files_write(survey, "WORKSPACE", template_fill("repository/WORKSPACE.tpl", values));
     files_write(survey, "MODULE.bazel", template_fill("repository/MODULE.bazel.tpl", values));
     files_write(survey, ".bazelignore", template_fill("repository/bazelignore", values));

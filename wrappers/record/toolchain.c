@@ -30,6 +30,45 @@ const char *toolchain_init_command(const struct toolchain *toolchain) {
     return quoting_display(STRINGS("vcwrap", "init", path_native(toolchain->local_directory)));
 }
 
+static bool travels(const struct toolchain *toolchain, const struct ini *paths) {
+    LIST_FOR_EACH(path, *paths) {
+        const char *relative = path_inside(path->value, toolchain->directory);
+        if (!relative || !(text_after(relative, PORTABLE_FOLDER "/") || text_after(relative, "cuda/")))
+            return false;
+    }
+    return true;
+}
+
+const char *toolchain_portable_text(const struct toolchain *toolchain) {
+    struct local local = toolchain->local;
+    if (!travels(toolchain, &local.tools) || !travels(toolchain, &local.trees))
+        return NULL;
+    local.format = SCHEMA_FORMAT;
+    local.fingerprint = toolchain->lock.fingerprint;
+    local.stamps = (struct ini){0};
+    struct ini all = schema_all_lines(local_keys, &local), kept = {0};
+    LIST_FOR_EACH(line, all) {
+        const char *relative = path_is_absolute(line->value) ? path_inside(line->value, toolchain->directory) : NULL;
+        if (relative || !path_is_absolute(line->value))
+            ini_add(&kept, line->section, line->key, relative ? text_concat("./", relative) : line->value);
+    }
+    return text_concat("# Where the tools lie in this directory. Written by `vcwrap init`.\n", ini_format(&kept));
+}
+
+static bool read_portable(struct toolchain *toolchain) {
+    const char *path = path_join(toolchain->directory, PORTABLE_FILE), *text = file_try_text(path, SCHEMA_FILE_LIMIT);
+    struct ini file = ini_parse(text ? text : "", path);
+    LIST_FOR_EACH(line, file) {
+        const struct key *key = schema_find(local_keys, line->section, line->key);
+        const char *relative = text_after(line->value, "./");
+        if (relative)
+            line->value = path_join(toolchain->directory, relative);
+        if (key)
+            schema_set(key, &toolchain->local, *line);
+    }
+    return toolchain->portable = text != NULL;
+}
+
 /* vcwrap.local is no input of an action, so a remote worker keeps its own. */
 static void read_worker_local(struct toolchain *toolchain) {
     const char *data = OS_IS_WINDOWS ? os_variable("ProgramData") : "/etc";
@@ -93,7 +132,8 @@ struct toolchain toolchain_open(const char *directory) {
 
     if (!schema_read(lock_keys, &toolchain.lock, path_join(toolchain.directory, LOCK_FILE)))
         fail_unfinished(&toolchain);
-    if (!schema_read(local_keys, &toolchain.local, path_join(toolchain.directory, LOCAL_FILE)))
+    if (!schema_read(local_keys, &toolchain.local, path_join(toolchain.directory, LOCAL_FILE)) &&
+        !read_portable(&toolchain))
         read_worker_local(&toolchain);
 
     if (!toolchain.local.fingerprint)
@@ -148,6 +188,8 @@ const char *toolchain_stamp(const char *path) {
 }
 
 void toolchain_check_tool(const struct toolchain *toolchain, const struct ini_entry *tool) {
+    if (toolchain->portable)
+        return;
     const char *name = tool->key, *path = tool->value, *stamp = toolchain_stamp(path);
     if (!stamp)
         fail("the %s %s is gone, as after an update; run `%s` to use what is installed now", name, path_native(path),

@@ -6,6 +6,10 @@
 #define FIXED_HEADERS "include"
 /* The patched include folder of CUDA, where it is an input of each action and so reaches remote workers. */
 #define OVERLAY_INCLUDE "overlay/include"
+/* Compilers below this folder of a wrapper directory are inputs of each action too. The file then stands for
+ * vcwrap.local on a remote worker, and is the same on every machine. */
+#define PORTABLE_FOLDER "fetched"
+#define PORTABLE_FILE "vcwrap.portable"
 
 /* What a toolchain is used for. */
 enum purpose {
@@ -19,6 +23,7 @@ enum purpose {
 struct toolchain {
     const char *directory;       /* absolute */
     const char *local_directory; /* where vcwrap.local was found: `directory`, except on a remote worker */
+    bool portable;               /* its tools came with the action, whose key vouches for them */
     enum purpose purpose;
     struct settings settings;
     struct lock lock;
@@ -31,6 +36,9 @@ struct toolchain toolchain_open(const char *directory);
 const char *toolchain_try_open(const char *directory, struct toolchain *toolchain);
 /* Opens the toolchain that a wrapper belongs to, for the purpose that the wrapper's folder says. */
 struct toolchain toolchain_open_around(const char *executable);
+
+/* The text of PORTABLE_FILE; NULL if a tool or a tree lies outside PORTABLE_FOLDER and the CUDA view. */
+const char *toolchain_portable_text(const struct toolchain *toolchain);
 
 /* The wrapper directory above an executable, or NULL. */
 const char *toolchain_directory_of(const char *executable);

@@ -29,12 +29,12 @@ vcwrap_config(name = "config")
 
 cc_toolchain(
     name = "cc_toolchain",
-    all_files = ":wrapper_files",
-    ar_files = ":wrapper_files",
-    as_files = ":wrapper_files",
-    compiler_files = ":wrapper_files",
+    all_files = ":{{all_files}}",
+    ar_files = ":{{archiver_files}}",
+    as_files = ":{{compiler_files}}",
+    compiler_files = ":{{compiler_files}}",
     dwp_files = ":no_files",
-    linker_files = ":wrapper_files",
+    linker_files = ":{{linker_files}}",
     objcopy_files = ":no_files",
     strip_files = ":no_files",
     supports_param_files = 1,
@@ -61,6 +61,7 @@ program(
 program(
     name = "run",
     src = "bin/vcwrap{{suffix}}",
+    data = {{run_files}},
 )
 {{targets}}
 selection(
