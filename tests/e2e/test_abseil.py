@@ -14,7 +14,7 @@ from rigs.abseil import VERSION, abseil_workspace
 SLICE = ["ascii_test", "match_test", "str_cat_test"]
 
 # Cases that rely on the C library where MinGW-w64's is at fault.
-EXCLUDED_CASES = {
+EXCLUDED_WITH_MINGW = {
     "FromChars.NaNDoubles": 'nan("") has its sign bit set',
     "FromChars.NaNFloats": "likewise nanf",
     "FormatConvertTest.Double": 'printf writes a negative NaN as "nan"',
@@ -25,10 +25,16 @@ EXCLUDED_CASES = {
 }
 
 
+@pytest.fixture(scope="module", params=["mingw", "msvc", "clang-cl"])
+def backend(request: pytest.FixtureRequest) -> str:
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def abseil(vcwrap, wine, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Bazel]:
+def abseil(request, backend, vcwrap, wine, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Bazel]:
     root = tmp_path_factory.mktemp("abseil")
-    vcwrap("init", root / "wrap", "--backend", "mingw", "--bazel", VERSION)
+    studio = [] if backend == "mingw" else ["--vs", request.getfixturevalue("real_studio").root]
+    vcwrap("init", root / "wrap", "--backend", backend, "--bazel", VERSION, *studio)
     with Bazel(VERSION, abseil_workspace(root)) as bazel:
         yield bazel
 
@@ -50,9 +56,11 @@ def test_slice_of_strings(abseil: Bazel) -> None:
 
 @pytest.mark.wide
 @pytest.mark.timeout(3600)
-def test_all_of_strings(abseil: Bazel) -> None:
+def test_all_of_strings(abseil: Bazel, backend: str) -> None:
     build_file = (abseil.workspace / "absl/strings/BUILD.bazel").read_text()
     # The benchmarks need Google Benchmark. Abseil tags cordz_test as one, and as not for Visual C++.
     expected = set(re.findall(r'cc_test\(\s+name = "(\w+_test)"', build_file)) - {"cordz_test"}
-    selection = ["--build_tests_only", "--test_tag_filters=-benchmark", f"--test_filter=-{':'.join(EXCLUDED_CASES)}"]
+    selection = ["--build_tests_only", "--test_tag_filters=-benchmark"]
+    if backend == "mingw":
+        selection.append(f"--test_filter=-{':'.join(EXCLUDED_WITH_MINGW)}")
     assert passed(abseil, *selection, "//absl/strings:all") == expected

@@ -1,21 +1,19 @@
 """Real Bazels find and use a wrapper directory as their Visual Studio.
 
-VCWRAP_TEST_VS names a real Visual Studio or msvc-wine tree for the tests named `any_compiler` to use.
+Its compiler is the real one, but for the tests that need a second toolset or Visual Studio 2026's layout.
 """
 
-import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from rigs import ROOT, Bazel, Result, Vcwrap, WindowsBazel, Wine, write_files
+from rigs import ROOT, Bazel, RealStudio, Result, Vcwrap, WindowsBazel, Wine, write_files
 from rigs.offline_repositories import offline_options
 from rigs.visual_studio import TOOLSETS, visual_studio
 
 EXAMPLE = ROOT / "examples/bazel_vc"
-REAL = os.environ.get("VCWRAP_TEST_VS")
 
 
 @pytest.fixture(scope="module")
@@ -25,8 +23,8 @@ def stand_in(wine: Wine) -> Path:
 
 
 @pytest.fixture(scope="module")
-def studio(stand_in: Path) -> Path:
-    return Path(REAL).absolute() if REAL else stand_in
+def studio(real_studio: RealStudio) -> Path:
+    return real_studio.root
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +62,7 @@ def import_bazelrc(project: Path, wine: Wine, wrap: Path) -> None:
 
 
 @pytest.mark.parametrize("version", ["0.20.0", "0.25.1", "0.27.0", "2.1.0"])
-def test_any_compiler_serves_a_bazel_that_fails_alone(vcwrap_exe, wine, stand_in, studio, wrap, version) -> None:
+def test_real_cl_serves_a_bazel_that_fails_alone(vcwrap_exe, wine, stand_in, studio, wrap, version) -> None:
     bazel = WindowsBazel(version, example(wine), wine)
     alone = build(bazel, env={"BAZEL_VC": stand_in / "VC"}, check=False)
     assert alone.returncode != 0
@@ -94,7 +92,7 @@ def test_rebuilds_after_a_header_edit_and_a_change_of_toolset(vcwrap_exe, wine, 
 @pytest.mark.parametrize(
     "version", ["0.27.0", *(pytest.param(each, marks=pytest.mark.wide) for each in ("0.20.0", "0.25.1", "2.1.0"))]
 )
-def test_any_compiler_serves_crosstool_top(vcwrap_exe, wine, studio, version) -> None:
+def test_real_cl_serves_crosstool_top(vcwrap_exe, wine, studio, version) -> None:
     wrap = wine.directory() / "wrap"
     vcwrap_exe("init", wrap, "--backend", "msvc", "--vs", studio, "--bazel", version)
     project = example(wine)
@@ -104,7 +102,43 @@ def test_any_compiler_serves_crosstool_top(vcwrap_exe, wine, studio, version) ->
     assert greeting(bazel, "--config=vcwrap") == f"Hello from Visual C++ {newest_msc_ver(vcwrap_exe, studio)}\n"
 
 
-def test_any_compiler_gives_the_same_bytes_from_two_directories(wine, wrap) -> None:
+DLL_PROJECT = {
+    "BUILD": """
+        cc_binary(name = "words.dll", srcs = ["words.cc"], features = ["windows_export_all_symbols"], linkshared = 1)
+        filegroup(name = "interface", srcs = [":words.dll"], output_group = "interface_library")
+        cc_import(name = "words", interface_library = ":interface", shared_library = ":words.dll")
+        cc_binary(name = "hello", srcs = ["hello.cc"], deps = [":words"])
+    """,
+    "words.cc": """
+        #include <stdexcept>
+        #include <string>
+        std::string word() { return "from " + std::to_string(_MSC_VER); }
+        void complain() { throw std::runtime_error("across a DLL"); }
+    """,
+    "hello.cc": """
+        #include <iostream>
+        #include <string>
+        std::string word();
+        void complain();
+        int main() {
+            try { complain(); } catch (const std::exception &error) { std::cout << word() << ", " << error.what(); }
+        }
+    """,
+}
+
+
+@pytest.mark.parametrize("way", ["BAZEL_VC", "crosstool_top"])
+def test_real_cl_builds_a_cpp_program_with_a_dll(vcwrap_exe, wine, studio, way) -> None:
+    wrap = wine.directory() / "wrap"
+    vcwrap_exe("init", wrap, "--backend", "msvc", "--vs", studio, "--bazel", "0.27.0")
+    project = write_files(wine.directory(), DLL_PROJECT)
+    import_bazelrc(project, wine, wrap)
+    bazel = WindowsBazel("0.27.0", project, wine, env={"BAZEL_VC": wrap / "VC"} if way == "BAZEL_VC" else {})
+    options = [] if way == "BAZEL_VC" else ["--config=vcwrap"]
+    assert greeting(bazel, *options) == f"from {newest_msc_ver(vcwrap_exe, studio)}, across a DLL"
+
+
+def test_real_cl_gives_the_same_bytes_from_two_directories(wine, wrap) -> None:
     outputs = []
     for name in ("a", "another"):
         project = example(wine, name)
@@ -128,7 +162,7 @@ def test_awkward_directory(vcwrap_exe, wine, stand_in, name) -> None:
 
 
 @pytest.mark.parametrize("version", ["6.6.0", "7.7.1"])
-def test_any_compiler_passes_the_detection_of_newer_bazels(wine, wrap, tmp_path, version) -> None:
+def test_real_cl_passes_the_detection_of_newer_bazels(wine, wrap, tmp_path, version) -> None:
     environment = {"BAZEL_VC": wine.windows_path(wrap / "VC"), "SYSTEMROOT": "C:\\windows", "TMP": "C:\\windows\\temp"}
     files = {
         "BUILD": "",

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from rigs import WindowsBazel, run, tool, write_files
+from rigs import run, tool, write_files
 from rigs.cuda_programs import copy_cuda_example, device_images, dump_fatbins, stand_in_cudart
 from rigs.projects import imported_dlls
 from rigs.toolkits import whole_toolkit
-from rigs.visual_studio import visual_studio
 
 wide = pytest.mark.wide
 
@@ -54,7 +53,10 @@ def test_example_for_linux(start_project, cuda: str, version: str) -> None:
     assert {"saxpy", "polynomial", "_Z6hornerf"} <= kernels(program)
     assert device_images(program) == {"sm_90.cubin", "sm_90.ptx"}
     ran = run(program, check=False)
-    assert ran.returncode == 0 or ran.stderr.startswith("CUDA error"), ran
+    if Path("/dev/nvidiactl").exists():
+        assert (ran.returncode, ran.stdout.count("agrees with")) == (0, 2), ran
+    else:  # The two errors that say that there is no driver, or no GPU.
+        assert re.match(r"CUDA error (35|100):", ran.stderr), ran
 
     (bazel.workspace / "horner.cuh").write_text("#error edited\n")
     assert "#error edited" in bazel.build("--config=vcwrap", "//:compare", check=False).output
@@ -73,28 +75,6 @@ def test_example_for_windows(start_project, wine, cuda: str, version: str) -> No
     count, factor = struct.pack("<i", 1000).hex(), struct.pack("<f", 3).hex()
     launches = [line for line in lines if line.startswith("launch")]
     assert launches == [f"launch saxpy 4 256 {count} {factor}", f"launch polynomial 4 256 {count}"]
-
-
-@wide
-@pytest.mark.parametrize("version", ["7.7.1", "windows-0.27.0"])
-def test_example_libraries_with_nvcc_exe(vcwrap, vcwrap_exe, start_bazel, wine, version: str) -> None:
-    """cl.exe is a stand-in that forwards to clang, and has no C++ library to link a program with."""
-    directory = wine.directory()
-    studio = visual_studio(wine.directory(), 2022, tools="cuda", toolsets=["14.44.35207"])
-    release = version.removeprefix("windows-")
-    options = ["--backend", "msvc", "--vs", studio.root, "--cuda", tool("cuda-windows-13.0") / "nvidia/cu13"]
-    program = vcwrap if release == version else vcwrap_exe
-    program("init", directory / "w", *options, "--cuda-arch", "9.0", "--bazel", release)
-    workspace = copy_cuda_example(directory / "p", directory / "w")
-    if release == version:
-        bazel = start_bazel(release, workspace)
-    else:
-        (workspace / ".bazelrc").write_text("import %workspace%/../w/vcwrap.bazelrc\n")
-        bazel = WindowsBazel(release, workspace, wine, env={"BAZEL_VC": directory / "w/VC"})
-    bazel.build("--config=vcwrap", "//:saxpy", "//:polynomial")
-    assert "saxpy" in kernels(bazel.bin / "saxpy.lib")
-    (linked,) = bazel.bin.glob("_cuda/*/*_device_link.obj")
-    assert {"polynomial", "_Z6hornerf"} <= kernels(linked)
 
 
 RELOCATABLE_LIBRARIES = {

@@ -1,13 +1,16 @@
 """`init`, the settings, the lock and `verify`, and what a wrapper says when one of them is wrong."""
 
+import json
 import os
 import re
 import shutil
+import threading
 
 import pytest
 
 from rigs import ROOT, Vcwrap, run, tool, write_files
 from rigs.llvm import copy_llvm, upgrade
+from rigs.toolkits import small_toolkit
 from rigs.visual_studio import xwin
 
 
@@ -177,11 +180,90 @@ def test_wrappers_of_another_version_are_seen_and_renewed(vcwrap, tmp_path):
 
 
 def test_files_of_format_1_still_open(vcwrap, tmp_path):
-    """tests/formats/1 is what the first release wrote. It must never change."""
+    """tests/formats/1 is what the first release wrote. It must never change. See also test_released.py."""
     stored = shutil.copytree(ROOT / "tests/formats/1", tmp_path / "wrap")
-    locked = vcwrap("init", tmp_path / "other", "--locked", stored / "vcwrap.lock", check=False)
-    assert "[settings]" not in locked.stderr
-    assert locked.returncode == 0 or "this machine does not match" in locked.stderr
     vcwrap("init", stored)
     assert (stored / "vcwrap.ini").read_text() == (ROOT / "tests/formats/1/vcwrap.ini").read_text()
     assert "-DSTORED=1" in vcwrap("explain", stored, "--", "cl", "/c", "a.c").stdout
+
+
+def test_a_lock_that_lacks_what_init_learned_is_accepted(vcwrap, wrap):
+    text = (wrap / "vcwrap.lock").read_text()
+    lines = re.search(r"\[facts\]\n(.*?)\n\n", text, re.DOTALL)[1].splitlines()
+    assert len(lines) >= 3
+    older = [text.replace(f"\n{line}\n", "\n") for line in (*lines, re.search("(?m)^undname = .*", text)[0])]
+    for number, lock in enumerate([*older, text.replace(" -ffile-prefix-map", ""), text + "[facts]\nlater = 1\n"]):
+        write_files(wrap.parent, {"old.lock": lock})
+        vcwrap("init", wrap.parent / str(number), "--locked", wrap.parent / "old.lock")
+        assert (wrap.parent / str(number) / "vcwrap.lock").read_text() == text
+
+
+def test_a_lock_without_cuda_or_a_folder_is_refused_with_them(vcwrap, wrap, tmp_path):
+    lock = wrap / "vcwrap.lock"
+    assert "[tools] nvcc: the lock has nothing" in vcwrap.refusal(
+        "init", tmp_path / "a", "--locked", lock, "--cuda", tool("cuda-12.9")
+    )
+    lock.write_text(re.sub("(?m)^library.2 = .*", "", lock.read_text()))
+    assert "[trees] library.2: the lock has nothing" in vcwrap.refusal("init", tmp_path / "a", "--locked", lock)
+
+
+@pytest.mark.parametrize("edit", ["[vcwrap]\ntarget = arm64", "[msvc]\ntoolset = 14.29", "[msvc]\nsdk = 10.0.19041"])
+def test_a_setting_that_chooses_the_tools_needs_init(wrap, edit):
+    append(wrap / "vcwrap.ini", f"{edit}\n")
+    message = cl(wrap).refusal("/c", "/DEXTRA=1", "a.c", cwd=wrap.parent, env={"VCWRAP_DECLARED": "1"})
+    assert f"now says {edit.splitlines()[1]}, which the lock does not cover" in message
+
+
+def problems(vcwrap, wrap):
+    return json.dumps(vcwrap.json("doctor", wrap, "--json", check=False))
+
+
+@pytest.mark.parametrize("name", ["cuda/include/cuda_fp16.h", "cuda/include/new.h", "config.bzl"])
+def test_verify_and_doctor_name_an_edit_of_what_init_wrote(vcwrap, tmp_path, name):
+    wrap = tmp_path / "wrap"
+    vcwrap("init", wrap, "--backend", "native", "--cuda", small_toolkit(tmp_path / "toolkit"))
+    with (wrap / name).open("a") as file:
+        file.write("\n")
+    assert str(wrap / name) in problems(vcwrap, wrap)
+    result = vcwrap("verify", wrap, check=False)
+    assert (result.returncode, result.stdout.split()[1:]) == (1, [str(wrap / name)])
+    vcwrap("init", wrap)
+    vcwrap("verify", wrap)
+
+
+def test_a_change_under_the_old_time_is_found_and_can_be_accepted(vcwrap, tmp_path):
+    sdk, wrap = xwin(tmp_path / "sdk").root, tmp_path / "wrap"
+    vcwrap("init", wrap, "--vs", sdk)
+    header = sdk / "crt/include/toolset.h"
+    before = header.stat()
+    header.write_text(header.read_text().lower())
+    os.utime(header, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert vcwrap("verify", wrap, check=False).stdout == f"changed: {header}\n"
+    vcwrap("init", wrap)
+    vcwrap("verify", wrap)
+
+
+def test_a_copied_directory_is_not_current(vcwrap, wrap, tmp_path):
+    run("cp", "-a", wrap, tmp_path / "wrap2")
+    assert f"its files still name {wrap})" in problems(vcwrap, tmp_path / "wrap2")
+    vcwrap("init", tmp_path / "wrap2")
+    assert "still name" not in problems(vcwrap, tmp_path / "wrap2")
+
+
+def test_no_call_fails_during_an_init_that_changes_nothing(vcwrap, tmp_path):
+    wrap = tmp_path / "wrap"
+    vcwrap("init", wrap, "--backend", "mingw", "--cuda", tool("cuda-12.9"))
+    files = [wrap / "vcwrap.local", wrap / "vcwrap.lock", wrap / "bin/cl", wrap / "cuda_mingw/include/vcwrap_mingw.h"]
+    before = [file.stat().st_mtime_ns for file in files]
+    renewal = threading.Thread(target=vcwrap, args=("init", wrap))
+    renewal.start()
+    while renewal.is_alive():
+        vcwrap("explain", wrap, "--", "cl", "/c", "a.c")
+    assert [file.stat().st_mtime_ns for file in files] == before
+
+
+def test_what_a_killed_init_was_staging_is_removed(vcwrap, wrap):
+    staged = ["BUILD.12.tmp", "bin/cl.12.tmp", "VC/bin/amd64/cl.exe.12.tmp", "include/mutex.7.tmp"]
+    write_files(wrap, dict.fromkeys([*staged, "notes.old.tmp"], ""))
+    vcwrap("init", wrap)
+    assert [path.name for path in wrap.rglob("*.tmp")] == ["notes.old.tmp"]

@@ -52,14 +52,19 @@ static bool fits(const struct step *step) {
     return step->response == RESPONSE_NONE || size <= (step->limit ? step->limit : OS_COMMAND_LIMIT);
 }
 
-/* link cannot read a very long line, and cl's /link takes only the rest of its own. */
+static bool is_option(const char *word) {
+    return (*word == '/' || *word == '-') && word[1];
+}
+
+/* link cannot read a very long line, and cl looks for an option's value, and for what /link takes, on one line only. */
 static const char *microsoft_lines(struct strings words) {
     struct buffer text = {0};
     bool after_link = false;
     LIST_FOR_EACH(word, words) {
         after_link |= text_equal(*word, "/link");
         buffer_add_text(&text, quoting_quote(QUOTING_WINDOWS, *word));
-        buffer_add_text(&text, after_link ? " " : "\r\n");
+        bool takes_next = word + 1 < word_end && is_option(*word) && !is_option(word[1]);
+        buffer_add_text(&text, after_link || takes_next ? " " : "\r\n");
     }
     return buffer_text(&text);
 }
