@@ -6,6 +6,7 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/progress.h"
 #include "wrappers/base/text.h"
+#include "wrappers/run/launcher.h"
 #include "wrappers/run/wine/wine.h"
 
 static void record_trees(struct survey *survey, struct strings *list, struct strings of_toolset,
@@ -111,7 +112,7 @@ const char *msvc_survey(struct survey *survey) {
     survey->toolchain.local.programs = record_programs(survey, &choice, target);
     if (target != TARGET_X64)
         record_host_tools(survey, &choice);
-    if (!OS_IS_WINDOWS)
+    if (launcher_backend_needs_wine(survey->toolchain.settings.backend))
         survey->toolchain.local.wine = wine_find(&survey->toolchain);
     learn_flags(survey);
     if (toolchain_is_reproducible(&survey->toolchain))

@@ -4,6 +4,7 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
+#include "wrappers/run/launcher.h"
 #include "wrappers/run/wine/wine.h"
 
 /* A version that someone asked for. */
@@ -78,7 +79,7 @@ static const char *program_obstacle(const struct survey *survey, const struct ms
         if (!msvc_find_program(folders, needed[i]))
             return text_format("toolset %s in %s has no %s.exe for %s; install it, or use --backend clang-cl",
                                toolset->version, path_native(toolset->install->root), needed[i], target);
-    if (!OS_IS_WINDOWS && !wine_find(&survey->toolchain))
+    if (launcher_backend_needs_wine(survey->toolchain.settings.backend) && !wine_find(&survey->toolchain))
         return "cl.exe needs Wine on this host; install wine, or use --backend clang-cl";
     return NULL;
 }

@@ -123,7 +123,7 @@ static int init(const struct cli_call *call) {
 }
 
 static const struct cli_flag flags[] = {
-    {"--backend", "NAME", "msvc, clang-cl, mingw or native; by default the first of the first three that is found"},
+    {"--backend", "NAME", "One of" BACKENDS(BACKEND_NAME) "; by default the first for Windows that is found"},
     {"--target", "CPU", "x64 (the default), x86 or arm64"},
     {"--vs", "PATH", "A Visual Studio, or an msvc-wine or xwin tree"},
     {"--toolset", "VERSION", "As 14.29, 14.29.30133, v142, 1929 or 2019"},

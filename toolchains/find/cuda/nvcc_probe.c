@@ -3,6 +3,7 @@
 #include "toolchains/find/cuda/releases.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/run/launcher.h"
 #include "wrappers/run/wine/wine.h"
 
 #include <stdlib.h>
@@ -72,7 +73,7 @@ static struct capture ask(const struct cuda_toolkit *toolkit, const struct toolc
         .argv = STRINGS(toolkit->nvcc, flag),
         .environment = STRINGS("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"),
     };
-    return wine_is_needed(toolkit->nvcc) ? wine_capture(toolchain, command) : capture_command(command);
+    return launcher_capture(launcher_for_program(toolchain, toolkit->nvcc, VIEW_SHORT), command);
 }
 
 static struct nvcc_probe failed(const struct cuda_toolkit *toolkit, const char *flag, struct capture answer) {
@@ -84,7 +85,7 @@ static struct nvcc_probe failed(const struct cuda_toolkit *toolkit, const char *
 }
 
 struct nvcc_probe nvcc_probe(const struct cuda_toolkit *toolkit, const struct toolchain *toolchain) {
-    if (wine_is_needed(toolkit->nvcc) && !wine_find(toolchain))
+    if (launcher_program_needs_wine(toolkit->nvcc) && !wine_find(toolchain))
         return (struct nvcc_probe){.failure = "nvcc.exe needs Wine, which is not installed"};
     struct capture version = ask(toolkit, toolchain, "--version");
     struct nvcc_probe probe = {.version = nvcc_probe_version(version.out)};
