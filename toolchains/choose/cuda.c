@@ -110,7 +110,7 @@ static const struct cudnn *choose_cudnn(struct survey *survey, const struct cuda
 static void record_cudnn(struct survey *survey, const struct cudnn *cudnn) {
     survey->toolchain.local.cudnn = cudnn->path;
     survey->toolchain.lock.cudnn = cudnn->version;
-    if (places_all(cudnn->include, "cudnn*").count == os_list(cudnn->include).count)
+    if (places_all(cudnn->include, "cudnn*").count == directory_list(cudnn->include).count)
         survey_tree(survey, &survey->toolchain.local.cudnn_include, cudnn->include);
     strings_add(&survey->found, text_format("cuDNN: %s at %s", cudnn->version, path_native(cudnn->path)));
 }

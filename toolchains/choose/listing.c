@@ -48,7 +48,7 @@ static void add_line(struct buffer *listing, const char *digest, const char *nam
 
 /* A linker reads only the folder itself, where GCC also keeps its compilers. */
 static struct strings library_files(const char *directory) {
-    struct strings names = os_list(directory), libraries = {0};
+    struct strings names = directory_list(directory), libraries = {0};
     LIST_FOR_EACH(name, names)
         if ((text_among(text_lower(path_suffix(*name)), ".a .o .lib .obj .dll") || strstr(*name, ".so")) &&
             file_exists(path_join(directory, *name)))

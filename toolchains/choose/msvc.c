@@ -2,6 +2,7 @@
 
 #include "toolchains/choose/msvc_choice.h"
 #include "toolchains/choose/msvc_probe.h"
+#include "toolchains/find/msvc/runtime.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/progress.h"
@@ -14,6 +15,18 @@ static void record_trees(struct survey *survey, struct strings *list, struct str
     strings_extend(&of_toolset, of_sdk);
     LIST_FOR_EACH(path, of_toolset)
         survey_tree(survey, list, *path);
+}
+
+static void describe_runtime(struct survey *survey) {
+    if (OS_IS_WINDOWS || survey->toolchain.settings.target != TARGET_X64)
+        return;
+    struct msvc_runtime_origins origins = msvc_runtime_origins(&survey->toolchain);
+    if (origins.warning)
+        warn("%s; link with /MT, or use a Visual Studio that has VC/Redist", origins.warning);
+    else if (origins.wine.count)
+        strings_add(&survey->found, text_format("Programs that run under Wine get Wine's own %s, since this tree lacks "
+                                                "Microsoft's",
+                                                strings_join(origins.wine, " and ")));
 }
 
 static void record_libraries(struct survey *survey, const struct msvc_choice *choice) {
@@ -36,6 +49,7 @@ static void record_libraries(struct survey *survey, const struct msvc_choice *ch
                 text_format("Visual C++ %s (%u) in %s: %s", toolset->version, toolset->year,
                             path_native(toolset->install->root), choice->reason),
                 text_format("Windows SDK %s in %s", sdk->version, path_native(sdk->root)));
+    describe_runtime(survey);
 }
 
 /* Returns their folders. */

@@ -2,6 +2,7 @@
 #include "toolchains/commands/commands.h"
 #include "wrappers/backends/cuda/cicc.h"
 #include "wrappers/base/text.h"
+#include "wrappers/run/wine/ntlm.h"
 #include "wrappers/wrapper.h"
 
 int main(int argc, char **argv) {
@@ -9,13 +10,16 @@ int main(int argc, char **argv) {
     if (cicc_is_called(arguments))
         os_exit(cicc_main(arguments));
     const char *name = wrapper_name_of(arguments.count ? arguments.items[0] : os_executable());
+    if (text_equal(name, WINE_NTLM_HELPER))
+        os_exit(wine_ntlm_main(words));
     enum tool tool = TOOL_OTHER;
     if (invocation_tool_of(name, &tool))
         wrapper_run(name, words);
     struct strings command = text_equal(name, "zipper") ? STRINGS("zip") : (struct strings){0};
-    const char *directory = text_equal(name, "run") ? toolchain_directory_of(os_executable()) : NULL;
-    if (directory) /* a --run_under label can carry no path */
-        command = STRINGS("run", directory, "--");
+    if (text_equal(name, "run")) { /* a --run_under label can carry no path; a remote worker may have no directory */
+        const char *directory = toolchain_directory_of(os_executable());
+        command = STRINGS("run", directory ? directory : "-", "--");
+    }
     strings_extend(&command, words);
     os_exit(commands_run(command));
 }

@@ -45,11 +45,11 @@ static void place(const char *from, const char *to, const char *name) {
 /* CUDA's headers include one another by relative path, so a folder with only the mended ones would be passed by. */
 void cuda_mingw_write_headers(const char *from, const char *to) {
     directory_make(path_join(to, "crt"));
-    struct strings names = os_list(from);
+    struct strings names = directory_list(from);
     LIST_FOR_EACH(name, names)
         if (!text_equal(*name, "crt"))
             place(from, to, *name);
-    names = os_list(path_join(from, "crt"));
+    names = directory_list(path_join(from, "crt"));
     LIST_FOR_EACH(name, names)
         place(from, to, path_join("crt", *name));
 

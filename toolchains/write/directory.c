@@ -22,7 +22,7 @@ static const char *path_of(const struct survey *survey, const char *name) {
 
 static void check_ours(const struct survey *survey) {
     const char *directory = survey->toolchain.directory;
-    struct strings names = os_list(directory);
+    struct strings names = directory_list(directory);
     if (strings_contain(names, GUARD_FILE) ||
         (strings_contain(names, SETTINGS_FILE) && strings_contain(names, "vcwrap.bazelrc")))
         return;
@@ -76,7 +76,7 @@ struct os_lock *directory_open(struct survey *survey) {
     struct os_lock *guard = os_lock(path_of(survey, GUARD_FILE));
     if (!guard)
         fail("cannot write in %s: %s; name a directory of your own", path_native(directory), os_error());
-    if (os_list(directory).count == 1)
+    if (directory_list(directory).count == 1)
         os_remove_at_exit(kind == OS_MISSING ? directory : path_of(survey, GUARD_FILE));
 
     const char *path = path_of(survey, SETTINGS_FILE);
@@ -146,7 +146,7 @@ void directory_begin_writing(struct survey *survey) {
 
 /* A killed `init` leaves the file that it was staging, NAME.PROCESS.tmp, and all of bin/ is an input of each action. */
 static void remove_staged(const char *folder) {
-    struct strings names = os_list(folder);
+    struct strings names = directory_list(folder);
     LIST_FOR_EACH(name, names) {
         unsigned long long process = 0;
         const char *number = text_ends(*name, ".tmp") ? path_suffix(path_with_suffix(*name, "")) : "";
@@ -169,7 +169,7 @@ static void remove_stale(const struct survey *survey, const char *relative) {
     do {
         os_remove(path);
         path = path_parent(path);
-    } while (path_inside(path, root) && !os_list(path).count);
+    } while (path_inside(path, root) && !directory_list(path).count);
 }
 
 void directory_finish(struct survey *survey, const char *lock_text) {

@@ -27,7 +27,7 @@ static void remove_path(const char *path) {
 
 /* Removes what is not wanted. A link in place of a folder goes too, so nothing is later written through one. */
 static void prune(const char *folder, const char *prefix, const struct string_set *wanted) {
-    struct strings entries = os_list(folder);
+    struct strings entries = directory_list(folder);
     LIST_FOR_EACH(entry, entries) {
         const char *path = path_join(folder, *entry);
         bool is_folder = !os_is_link(path) && directory_exists(path);

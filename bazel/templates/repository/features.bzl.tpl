@@ -4,7 +4,6 @@ load("{{definitions}}:cc_toolchain_config_lib.bzl", "env_entry", "env_set", "fea
 
 CXX = ["c++-compile", "c++-header-parsing", "c++-module-compile", "c++-module-codegen", "linkstamp-compile"]
 COMPILE = ["c-compile"] + CXX
-PREPROCESS = COMPILE + ["preprocess-assemble"]
 ASSEMBLE = ["assemble", "preprocess-assemble"]
 TRANSLATE = COMPILE + ASSEMBLE
 LINK_DLL = ["c++-link-dynamic-library", "c++-link-nodeps-dynamic-library"]

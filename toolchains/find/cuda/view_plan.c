@@ -44,7 +44,7 @@ static void add_file(struct planner *planner, const char *name, const char *sour
 /* Adds the entries of `from`, files and whole trees, that match one of `kinds` and, without "lib", one of `names`. */
 static void add_folder(struct planner *planner, const char *to, const char *from, const char *names,
                        const char *kinds) {
-    struct strings entries = from ? os_list(from) : (struct strings){0};
+    struct strings entries = from ? directory_list(from) : (struct strings){0};
     struct strings name_patterns = text_split(names, "|"), kind_patterns = text_split(kinds, "|");
     LIST_FOR_EACH(entry, entries) {
         const char *bare = text_after(*entry, "lib") && !text_ends(*entry, ".h") ? text_after(*entry, "lib") : *entry;
@@ -163,5 +163,6 @@ const char *view_headers_hash(const struct view *view, struct strings except) {
 }
 
 bool view_may_write(const char *root) {
-    return !os_list(root).count || places_first(root, VIEW_RECORD "*"); /* a killed run may have left it staged */
+    return !directory_list(root).count ||
+           places_first(root, VIEW_RECORD "*"); /* a killed run may have left it staged */
 }
