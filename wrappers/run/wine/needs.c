@@ -23,14 +23,24 @@ static const char telling_functions[] =
 /* The static C runtime imports LoadLibraryExW for itself, so what else it loads shows only by name. */
 static const char telling_libraries[] = "ole32 combase rpcrt4 ws2_32 iphlpapi setupapi sechost advapi32.dll";
 
-static bool holds(struct bytes bytes, struct bytes part) {
-    for (const char *at = bytes.data, *end = at + bytes.size; (size_t)(end - at) >= part.size; at++) {
+static const char *find(struct bytes bytes, const char *from, struct bytes part) {
+    for (const char *at = from, *end = bytes.data + bytes.size; (size_t)(end - at) >= part.size; at++) {
         at = memchr(at, *part.data, (size_t)(end - at) - part.size + 1);
-        if (!at)
-            return false;
-        if (memcmp(at, part.data, part.size) == 0)
-            return true;
+        if (!at || memcmp(at, part.data, part.size) == 0)
+            return at;
     }
+    return NULL;
+}
+
+static bool holds(struct bytes bytes, struct bytes part) {
+    return find(bytes, bytes.data, part) != NULL;
+}
+
+/* The C++ library's messages end with the same word. */
+static bool imports_system(struct bytes bytes) {
+    for (const char *at = bytes.data; (at = find(bytes, at + 1, (struct bytes){"system", sizeof "system"}));)
+        if (at[-1] != ' ')
+            return true;
     return false;
 }
 
@@ -50,12 +60,11 @@ static bool holds_any(struct bytes bytes, const char *words, struct bytes (*enco
 static void read_constants(struct wine_needs *needs, const struct binary *binary) {
     LIST_FOR_EACH(section, binary->sections) {
         struct bytes bytes = bytes_slice(binary->file, section->offset, section->size);
-        if (!bytes.data || !text_among(section->name, ".rdata .idata"))
+        if (!bytes.size || !text_among(section->name, ".rdata .idata"))
             continue;
         needs->debug_runtime |= holds(bytes, wide("Debug %ls!"));
         needs->services = needs->services || holds_any(bytes, telling_functions, bytes_of_text) ||
-                          holds(bytes, (struct bytes){"system", sizeof "system"}) ||
-                          holds_any(bytes, telling_libraries, wide);
+                          imports_system(bytes) || holds_any(bytes, telling_libraries, wide);
     }
 }
 

@@ -18,7 +18,8 @@ enum { REGISTRY_LIMIT = 256 * MEBIBYTE, COPY_LIMIT = 256 * KIBIBYTE, CLONE_DEPTH
     "[Software\\\\Classes\\\\CLSID\\\\{" id "}\\\\InprocServer32]\n@=\"" library "\"\n\"ThreadingModel\"=\"Both\"\n"
 
 /* clang-format off */
-/* cl hashes with these providers. Its analyser and mt use the XML classes: documents, readers, writers and schemas. */
+/* cl hashes with these providers. The XML classes are the documents, readers, writers and schemas that its analyser
+ * may ask for. mspdbsrv's clients need NTLM, which is MSV1_0, and the computer's name. */
 static const char bare_registry[] = REGISTRY_START
     PROVIDER("001", "Microsoft Enhanced Cryptographic Provider v1.0") "\"Type\"=dword:00000001\n"
     PROVIDER("024", "Microsoft Enhanced RSA and AES Cryptographic Provider") "\"Type\"=dword:00000018\n"
@@ -28,6 +29,8 @@ static const char bare_registry[] = REGISTRY_START
     XML_CLASS("88D96A07-F192-11D4-A65F-0040963251E5", "msxml6.dll")
     XML_CLASS("88D96A0C-F192-11D4-A65F-0040963251E5", "msxml6.dll")
     XML_CLASS("88D96A0F-F192-11D4-A65F-0040963251E5", "msxml6.dll")
+    "[System\\\\CurrentControlSet\\\\Control\\\\Lsa\\\\MSV1_0]\n"
+    "[System\\\\CurrentControlSet\\\\Control\\\\ComputerName\\\\ActiveComputerName]\n\"ComputerName\"=\"WINE\"\n"
     "[System\\\\CurrentControlSet\\\\Control\\\\Session Manager\\\\Environment]\n"
     "\"ComSpec\"=\"C:\\\\windows\\\\system32\\\\cmd.exe\"\n"
     "\"OS\"=\"Windows_NT\"\n"

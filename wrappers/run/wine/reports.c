@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DIALOG ":trace:msgbox:MSGBOX_OnInit L\""
-#define DEBUGGER ":warn:debugstr:OutputDebugStringA \""
 #define OVERFLOW "setup_exception stack overflow"
 enum { THREAD_ID_SIZE = 4, KEPT_LIMIT = 256 * 1024 };
 
@@ -59,22 +57,32 @@ static void take_debugger_text(struct wine_reports *reports, const char *text) {
     reports->in_leaks &= !text_after(text, "Object dump complete.");
 }
 
+static bool is_of_our_channels(const char *line) {
+    return text_after(line, ":trace:msgbox:") || text_after(line, ":warn:debugstr:") || text_after(line, ":warn:seh:");
+}
+
+static void take_line(struct wine_reports *reports, const char *line) {
+    const char *quote = strchr(line, '"');
+    if (quote && text_after(line, ":trace:msgbox:"))
+        take_dialog(reports, quote + 1);
+    else if (quote && strstr(line, ":OutputDebugStringA "))
+        take_debugger_text(reports, quote + 1);
+}
+
 /* Wine writes each line of its log at once, but maybe in the middle of one of the program's. */
 static size_t filter(void *context, char *piece, size_t size) {
     struct wine_reports *reports = context;
     char *end = piece + size, *line_end;
-    for (char *at = piece; (at = memchr(at, ':', (size_t)(end - at))); at++) {
+    for (char *at = piece; at < end && (at = memchr(at, ':', (size_t)(end - at))); at++) {
         reports->overflowed |= text_after(at + 1, "virtual_" OVERFLOW) || text_after(at + 1, OVERFLOW);
-        const char *dialog = text_after(at, DIALOG), *text = dialog ? dialog : text_after(at, DEBUGGER);
-        if (!reports->debug_runtime || !text || at - piece < THREAD_ID_SIZE || !(line_end = strchr(at, '\n')))
+        if (!reports->debug_runtime || !is_of_our_channels(at) || at - piece < THREAD_ID_SIZE ||
+            !(line_end = strchr(at, '\n')))
             continue;
         *line_end++ = '\0';
-        (dialog ? take_dialog : take_debugger_text)(reports, text);
+        take_line(reports, at);
         at -= THREAD_ID_SIZE;
         memmove(at, line_end, (size_t)(end - line_end) + 1);
         end -= line_end - at;
-        if (at == end)
-            break;
     }
     return (size_t)(end - piece);
 }
@@ -110,7 +118,10 @@ const char *wine_reports_finish(struct wine_reports *reports, int status) {
     struct buffer text = {0};
     for (size_t at = 0; at < reports->kept_size; at += strlen(reports->kept + at) + 1)
         add_unescaped(&text, reports->kept + at);
-    const char *shown = text_trim(text_replace(buffer_text(&text), "(Press Retry to debug the application)", ""));
+    char *advice = strstr(buffer_text(&text), "\nFor information on how");
+    if (advice || (advice = strstr(buffer_text(&text), "\n(Press Retry")))
+        *advice = '\0';
+    const char *shown = text_trim(text.data ? text.data : "");
     if (*shown)
         os_write(OS_STDERR, text_concat(shown, "\n"), strlen(shown) + 1);
     if (reports->stopped)

@@ -8,7 +8,7 @@
 #include "wrappers/run/wine/session.h"
 
 /* The channels for WINEDEBUG that show the debug runtime's reports. */
-#define WINE_REPORT_CHANNELS ",trace+msgbox,warn+debugstr"
+#define WINE_REPORT_CHANNELS ",trace+msgbox,warn+debugstr,warn+seh"
 
 /* What the user's registry needs for them. `debug` is WINEDEBUG without those channels. */
 const char *wine_reports_registry(const char *debug);
