@@ -1,11 +1,15 @@
 """`vcwrap diff` on real outputs that are made to differ in one way at a time."""
 
+import json
 import os
+import shutil
+import time
 import zipfile
 
 import pytest
 
 from rigs import run, tool, write_files
+from rigs.zipper import cost
 
 SOURCE = "__declspec(dllexport) int answer(void) { return 42; }\n"
 PLAIN = "int answer(void) { return 42; }\nint main(void) { return answer(); }\n"
@@ -113,8 +117,9 @@ def build_twice(root, script, **environment):
 
 
 def differences(vcwrap, *arguments):
-    result = vcwrap.json("diff", *arguments, "--json", check=False)
-    assert result["identical"] == (not result["differences"])
+    ran = vcwrap("diff", *arguments, "--json", check=False)
+    result = json.loads(ran.stdout)
+    assert result["identical"] == (not result["differences"]) == (ran.returncode == 0)
     return result["differences"]
 
 
@@ -181,3 +186,107 @@ def test_refuses_what_would_prove_nothing(vcwrap, tmp_path):
     assert "one directory" in vcwrap.refusal("diff", "a", "link", cwd=tmp_path)
     assert "no files" in vcwrap.refusal("diff", "b", "c", cwd=tmp_path)
     assert "two files or two directories" in vcwrap.refusal("diff", "a", "a/file", status=2, cwd=tmp_path)
+
+
+def test_a_broken_link_is_compared_as_a_link(vcwrap, tmp_path):
+    a, b = (write_files(tmp_path / side, {"file": "x"}) for side in "ab")
+    for side in (a, b):
+        (side / "loop").symlink_to(".")
+        (side / "same").symlink_to("absent")
+    assert vcwrap("diff", a, b).stdout == "Identical: 2 files.\n"
+    (a / "lone").symlink_to("absent")
+    write_files(b, {"other": "x"})
+    (a / "other").symlink_to("other")
+    assert [(item["file"], item["cause"], item["a"], item["b"]) for item in differences(vcwrap, a, b)] == [
+        ("lone", "link", "a broken link to absent", None),
+        ("other", "link", "a broken link to other", "1 bytes"),
+    ]
+
+
+def test_a_file_against_a_folder(vcwrap, tmp_path):
+    write_files(tmp_path, {"a/x": "1", "b/x/inner": "1"})
+    assert [item["file"] for item in differences(vcwrap, tmp_path / "a", tmp_path / "b")] == ["x", "x/inner"]
+
+
+def peak_and_differences(vcwrap, root):
+    """In megabytes, pages of mapped files included."""
+    peak = cost("sh", "-c", '"$0" diff a b --json > report; [ $? = 1 ]', vcwrap.path, cwd=root).megabytes
+    return 0 if "sanitized" in vcwrap.path.parts else peak, json.loads((root / "report").read_text())["differences"]
+
+
+def test_many_files_take_little_memory(vcwrap, tmp_path):
+    for side in "ab":
+        write_files(tmp_path / side, {"0": f"{side}\n" + "line\n" * 300})
+        for index in range(1, 3000):
+            (tmp_path / side / f"{index:0200}").hardlink_to(tmp_path / side / "0")
+    peak, found = peak_and_differences(vcwrap, tmp_path)
+    assert [(item["cause"], item["place"]) for item in found] == [("text", "line 1")] * 3000
+    assert peak < 20
+
+
+def test_large_files_take_little_memory(vcwrap, tmp_path):
+    for side in "ab":
+        root = write_files(tmp_path / side, {"text": "a line of text\n" * 5_000_000 + f"{side}\n"})
+        with (root / "bytes").open("wb") as file:
+            file.seek(100 << 20)
+            file.write(side.encode())
+            file.truncate(200 << 20)
+        with zipfile.ZipFile(root / "zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for index in range(10):
+                archive.writestr(zipfile.ZipInfo(str(index)), f"{side}\n" + "x" * 10_000_000, zipfile.ZIP_DEFLATED, 1)
+    peak, found = peak_and_differences(vcwrap, tmp_path)
+    members = [("text", f"{index} > line 1") for index in range(10)]
+    assert [(item["cause"], item["place"]) for item in found] == [("bytes", ""), ("text", "line 5000001"), *members]
+    assert peak < 80
+    for side in "ab":
+        shutil.rmtree(tmp_path / side)
+
+
+BARE_DLL = "/DLL /NOENTRY /NODEFAULTLIB /INCREMENTAL:NO"
+MICROSOFT_STEPS = [
+    "cl /c a.c b.cpp",
+    "cl /c /Brepro /Z7 /Fosteady.obj a.c",
+    "cl /c /Brepro /Zi /Fotypes.obj a.c",
+    "cl /c /GL /Fowhole.obj a.c",
+    "cl /c /Brepro /O2 /DN={N} /Focode.obj code.c",
+    "lib /Brepro steady.obj /OUT:steady.lib",
+    "lib code.obj /OUT:static.lib",
+    f"link {BARE_DLL} /RELEASE a.obj /OUT:time.dll",
+    f"link {BARE_DLL} /DEBUG /MAP steady.obj /OUT:debug.dll",
+    f"link {BARE_DLL} /Brepro code.obj /OUT:code.dll",
+]
+# Each output's causes, and one place among them. No hash of /Brepro may pass for a time.
+MICROSOFT_CASES = {
+    "a.obj": ({"timestamp", "path"}, "file header"),
+    "b.obj": ({"timestamp", "path", "temporary-name"}, "symbol table"),
+    "steady.obj": ({"path"}, ".debug$S"),
+    "types.obj": ({"path"}, ".debug$T"),
+    "whole.obj": ({"timestamp", "path"}, ".cil$fg"),
+    "code.obj": ({"path", "section"}, ".text$mn"),
+    "steady.lib": ({"path"}, "steady.obj > .debug$S"),
+    "static.lib": ({"timestamp", "path", "section"}, "code.obj > .text$mn"),
+    "time.dll": ({"timestamp"}, "file header"),
+    "debug.dll": ({"timestamp", "path", "pdb-signature"}, "CodeView record"),
+    "debug.pdb": ({"path", "pdb-signature"}, "modules (DBI)"),
+    "debug.map": ({"timestamp"}, ""),
+    "code.dll": ({"section"}, ".text"),
+}
+
+
+def test_files_of_microsofts_tools(vcwrap, real_studio, wine):
+    root = wine.directory()
+    for number, side in enumerate(("one", "two"), 1):
+        sources = {
+            "a.c": SOURCE,
+            "b.cpp": "namespace { int v; } int *f() { return &v; }",
+            "code.c": SOURCE.replace("42", "N"),
+        }
+        write_files(root / side, sources)
+        for step in MICROSOFT_STEPS:
+            real_studio.bare(wine, *step.format(N=number).split(), cwd=root / side)
+        time.sleep(1)  # The times must differ.
+    found = differences(vcwrap, root / "one", root / "two")
+    for name, (causes, place) in MICROSOFT_CASES.items():
+        own = [item for item in found if item["file"] == name]
+        assert {item["cause"] for item in own} == causes, own
+        assert place in [item["place"] for item in own]

@@ -14,7 +14,6 @@
 #include "wrappers/backends/cuda/mingw_link.h"
 #include "wrappers/backends/cuda/quoting.h"
 #include "wrappers/backends/msvc/notes.h"
-#include "wrappers/backends/msvc/output.h"
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
@@ -85,8 +84,6 @@ static void reports(struct bytes input) {
     const char *text = text_of(input);
     includes_parse_makefile(text);
     msvc_note_path(text);
-    msvc_note_is_likely(text);
-    msvc_output_without_wine(text);
     nvcc_probe_version(text);
     nvcc_probe_architectures(text);
     cuda_header_number(text, "CUDART_VERSION");
@@ -131,8 +128,7 @@ static void archives(struct bytes input) {
 static void differences(struct bytes input) {
     char *other = arena_grow(input.data, input.size, input.size + 1);
     other[input.size ? bytes_number(input, input.size - 2, 2) % input.size : 0] ^= 1;
-    uint64_t budget = MEBIBYTE;
-    require(!input.size || compare_files(input, (struct bytes){other, input.size}, &budget).count);
+    require(!input.size || compare_files(input, (struct bytes){other, input.size}, MEBIBYTE).count);
 }
 
 const struct fuzz_target fuzz_targets[] = {

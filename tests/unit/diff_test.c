@@ -20,7 +20,7 @@ static const struct {
 };
 
 UNIT_LOOP_TEST(finds_traces, COUNT_OF(traces)) {
-    struct traces found = traces_find(bytes_of_text(traces[_i].text));
+    struct traces found = traces_find(bytes_of_text(traces[_i].text), NULL);
     if (traces[_i].trace)
         unit_assert_strings(found.found[traces[_i].cause], STRINGS(traces[_i].trace));
     else
@@ -34,11 +34,11 @@ static const char library[] = "!<arch>\n"
 UNIT_LOOP_TEST(any_changed_byte_is_a_difference, 2) {
     struct bytes whole = bytes_of_text(library);
     uint64_t budget = _i ? COMPARE_BUDGET : 0;
-    ck_assert_uint_eq(compare_files(whole, whole, &budget).count, 0);
+    ck_assert_uint_eq(compare_files(whole, whole, budget).count, 0);
     for (size_t at = 0; at < whole.size; at++) {
         char *changed = text_copy(whole.data, whole.size);
         changed[at] ^= 1;
-        ck_assert_uint_gt(compare_files(whole, (struct bytes){changed, whole.size}, &budget).count, 0);
-        ck_assert_uint_gt(compare_files(whole, (struct bytes){whole.data, at}, &budget).count, 0);
+        ck_assert_uint_gt(compare_files(whole, (struct bytes){changed, whole.size}, budget).count, 0);
+        ck_assert_uint_gt(compare_files(whole, (struct bytes){whole.data, at}, budget).count, 0);
     }
 }

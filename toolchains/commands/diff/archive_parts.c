@@ -4,6 +4,7 @@
 #include "wrappers/base/text.h"
 #include "wrappers/formats/ar.h"
 #include "wrappers/formats/fatbin.h"
+#include "wrappers/formats/zip_reader.h"
 
 #include <stdlib.h>
 
@@ -16,7 +17,9 @@ static void add_ar_member(struct parts *parts, const struct ar *ar) {
         parts_add_field(parts, text_concat(name, " > member's name"), CAUSE_PATH, whole);
     }
     const char *place = text_concat(name, " > member's header");
-    parts_add_field(parts, place, CAUSE_TIMESTAMP, parts_time(strtoull(ar_field(ar, AR_TIME), NULL, 10)));
+    uint64_t stamp = strtoull(ar_field(ar, AR_TIME), NULL, 10); /* lib.exe copies that of the object */
+    parts_add_field(parts, place, parts_is_hash(stamp) ? CAUSE_CHECKSUM : CAUSE_TIMESTAMP,
+                    parts_is_hash(stamp) ? text_format("%llx", (unsigned long long)stamp) : parts_time(stamp));
     parts_add_field(
         parts, place, CAUSE_METADATA,
         text_format("owner %s:%s, mode %s", ar_field(ar, AR_OWNER), ar_field(ar, AR_GROUP), ar_field(ar, AR_MODE)));
@@ -25,13 +28,15 @@ static void add_ar_member(struct parts *parts, const struct ar *ar) {
 
 bool parts_of_ar(struct parts *parts, struct bytes file) {
     struct ar ar = {.file = file};
-    while (parts->count < PARTS_MOST && ar_next(&ar))
+    while (parts->count < PARTS_MOST && ar_next(&ar)) {
         add_ar_member(parts, &ar);
+        allowance_touch(parts->allowance, ar.contents.size);
+    }
     return ar.finished;
 }
 
 bool parts_of_fatbin(struct parts *parts, struct bytes file) {
-    struct fatbin_images images = fatbin_read(file, parts->budget);
+    struct fatbin_images images = fatbin_read(file, &parts->allowance->budget);
     LIST_FOR_EACH(image, images) {
         const char *size = image->compressed ? text_format("%zu compressed bytes", image->contents.size) : NULL;
         LIST_ADD(parts,
@@ -51,6 +56,17 @@ static void parse_zip(void *context) {
     *archive = zip_parse(archive->memory, "the archive");
 }
 
+struct zip_member {
+    const struct zip_archive *archive;
+    const struct zip_entry *entry;
+};
+
+static void unzip(void *context) {
+    struct part *part = context;
+    const struct zip_member *member = part->source;
+    part->bytes = zip_read(member->archive, member->entry, part->size);
+}
+
 bool parts_of_zip(struct parts *parts, struct bytes file) {
     uint64_t signature = bytes_number(file, 0, 4);
     /* Bazel's Python programs are a zip archive behind a script. */
@@ -59,19 +75,16 @@ bool parts_of_zip(struct parts *parts, struct bytes file) {
         return false;
     struct zip_archive *archive = arena_allocate(sizeof *archive);
     archive->memory = file;
-    if (fail_catch(parse_zip, archive) || archive->count > PARTS_MOST)
+    if (fail_catch(parse_zip, archive) || archive->count > PARTS_MOST / 3)
         return false;
     LIST_FOR_EACH(entry, *archive) {
         const char *place = text_concat(entry->name, " > member's header");
         parts_add_field(parts, place, CAUSE_TIMESTAMP, dos_time(entry->time));
         parts_add_field(parts, place, CAUSE_METADATA,
                         text_format("mode %o, %s", zip_mode(entry), entry->method ? "compressed" : "stored"));
-        const char *identity = text_format("%llu bytes, CRC %08x", (unsigned long long)entry->size, entry->crc);
-        LIST_ADD(parts, (struct part){.name = entry->name,
-                                      .cause = CAUSE_MEMBER,
-                                      .bytes = bytes_of_text(identity),
-                                      .archive = archive,
-                                      .entry = entry});
+        struct zip_member member = {archive, entry};
+        parts_add_packed(parts, (struct part){.name = entry->name, .cause = CAUSE_MEMBER}, unzip,
+                         arena_grow(&member, sizeof member, sizeof member), entry->size, entry->crc);
     }
     return true;
 }

@@ -21,7 +21,7 @@ struct cutting {
     LIST_OF(struct range); /* of the fields */
 };
 
-enum { MOST_FIELDS = 4096 };
+enum { MOST_FIELDS = 4096, LTCG_INNER_STAMP = 36 };
 
 static int by_offset(const void *a, const void *b) {
     uint64_t first = ((const struct range *)a)->offset, second = ((const struct range *)b)->offset;
@@ -41,13 +41,30 @@ static void cut_hash(struct cutting *cutting, struct range range, const char *na
               parts_hexadecimal(bytes_slice(cutting->file, range.offset, range.size)));
 }
 
-/* With /Brepro the linker writes a hash of the file in place of each time. */
+/* With /Brepro, cl and the linkers write a hash of the file in place of each time. */
 static void cut_stamp(struct cutting *cutting, uint64_t offset, const char *name, bool is_hash) {
-    if (is_hash)
+    if (is_hash || parts_is_hash(bytes_number(cutting->file, offset, 4)))
         cut_hash(cutting, (struct range){offset, 4}, name);
     else
         cut_field(cutting, (struct range){offset, 4}, name, CAUSE_TIMESTAMP,
                   parts_time(bytes_number(cutting->file, offset, 4)));
+}
+
+/* Before a PE's header, Microsoft's link counts the objects from each build of each tool, masked by a checksum. */
+static void cut_rich_header(struct cutting *cutting, const struct binary *binary) {
+    enum { START = 0x80, FIRST_ROW = START + 16, ROW_SIZE = 8, RICH = 0x68636952, LONGEST = 1024 };
+    struct bytes stub = bytes_slice(binary->file, 0, binary->format == BINARY_PE ? binary->stamp_offset : 0);
+    uint64_t end = FIRST_ROW;
+    while (end < LONGEST && bytes_number(stub, end, 4) != RICH)
+        end += ROW_SIZE;
+    if (end >= LONGEST)
+        return;
+    struct strings builds = {0};
+    for (uint64_t row = FIRST_ROW, mask = bytes_number(stub, end + 4, 4); row < end; row += ROW_SIZE)
+        strings_add_new(&builds, text_format("%u", (unsigned)((bytes_number(stub, row, 4) ^ mask) & 0xFFFF)));
+    strings_sort(&builds);
+    parts_add_field(cutting->parts, "Rich header", CAUSE_SECTION,
+                    text_concat("tools of the builds ", strings_join(builds, ", ")));
 }
 
 static void cut_windows_fields(struct cutting *cutting, const struct binary *binary) {
@@ -55,6 +72,9 @@ static void cut_windows_fields(struct cutting *cutting, const struct binary *bin
     LIST_FOR_EACH(entry, binary->debug)
         hashed |= entry->type == BINARY_DEBUG_REPRO;
     cut_stamp(cutting, binary->stamp_offset, "file header", hashed);
+    if (binary->format == BINARY_LTCG)
+        cut_stamp(cutting, LTCG_INNER_STAMP, "file header", false);
+    cut_rich_header(cutting, binary);
     cut_stamp(cutting, binary->export_stamp_offset, "export table", hashed);
     cut_hash(cutting, (struct range){binary->checksum_offset, 4}, "optional header");
     LIST_FOR_EACH(entry, binary->debug) {
@@ -143,8 +163,9 @@ static void add_sections(struct cutting *cutting, const struct binary *binary) {
     } covered = {0};
     uint64_t room = cutting->file.size; /* sections that overlap must not multiply the work */
     LIST_FOR_EACH(section, binary->sections) {
-        if (!section->size || !parts_may_unpack(&room, section->size))
+        if (!section->size || section->size > room)
             continue;
+        room -= section->size;
         struct part part = {.name = section->name, .cause = CAUSE_SECTION, .derived = is_derived(section->name)};
         add_around_fields(cutting, part, section->offset, section->offset + section->size);
         LIST_ADD(&covered, (struct range){section->offset, section->size});

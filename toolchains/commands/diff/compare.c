@@ -7,14 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_DERIVED = 40 };
+
 static bool (*const formats[])(struct parts *parts, struct bytes file) = {
     parts_of_ar, parts_of_pdb, parts_of_fatbin, parts_of_zip, parts_of_binary,
 };
 
 static void compare_contents(struct level *outer, struct part a, struct part b, const char *place);
 
-static bool same_bytes(struct bytes a, struct bytes b) {
-    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+static bool same_bytes(struct allowance *allowance, struct bytes a, struct bytes b) {
+    return a.size == b.size && allowance_common_start(allowance, a, b) == a.size;
 }
 
 struct keyed {
@@ -56,25 +58,29 @@ static const struct part **find_partners(const struct parts *a, const struct par
 static void note_lone_part(struct level *level, const struct part *part, bool in_a) {
     if (part->value && part->cause != CAUSE_SECTION)
         return;
-    const char *size =
-        text_format("%llu bytes", (unsigned long long)(part->entry ? part->entry->size : part->bytes.size));
+    const char *size = text_format("%llu bytes", (unsigned long long)(part->unpack ? part->size : part->bytes.size));
     level_note(level, part->derived,
                (struct difference){part->cause, level_place(level->place, part->name), in_a ? size : NULL,
                                    in_a ? NULL : size});
 }
 
 static void compare_pair(struct level *level, const struct part *a, const struct part *b) {
-    if (same_bytes(a->bytes, b->bytes) && text_equal(a->name, b->name))
+    struct allowance *allowance = &level->comparison->allowance;
+    bool same = same_bytes(allowance, a->bytes, b->bytes);
+    if (same && text_equal(a->name, b->name))
         return;
+    struct arena_mark mark = arena_mark();
+    uint64_t budget = allowance->budget;
     const char *place = level_place(level->place, a->name);
+    const struct part *telling = a->derived ? b : a; /* a time on one side and a hash on the other is a time */
     if (!a->value && !text_equal(a->name, b->name))
         leaves_compare_traces(level->comparison, bytes_of_text(a->name), bytes_of_text(b->name), level->place);
-    if (same_bytes(a->bytes, b->bytes))
-        return;
-    if (!a->value || !b->value)
+    if (!same && (!a->value || !b->value))
         compare_contents(level, *a, *b, place);
-    else if (a->cause != CAUSE_PATH || !leaves_compare_traces(level->comparison, a->bytes, b->bytes, place))
-        level_note(level, a->derived, (struct difference){a->cause, place, a->value, b->value});
+    else if (!same && (a->cause != CAUSE_PATH || !leaves_compare_traces(level->comparison, a->bytes, b->bytes, place)))
+        level_note(level, telling->derived, (struct difference){telling->cause, place, a->value, b->value});
+    allowance_refund(allowance, budget);
+    arena_release(mark);
 }
 
 static void compare_parts(struct level *level, const struct parts *a, const struct parts *b) {
@@ -104,7 +110,7 @@ static void compare_parts(struct level *level, const struct parts *a, const stru
 }
 
 static void tell_derived(const struct level *level, bool checksums) {
-    LIST_FOR_EACH(difference, level->derived)
+    LIST_FOR_EACH(difference, level->derived.list)
         if ((difference->cause == CAUSE_CHECKSUM) == checksums)
             level_tell(level->comparison, *difference);
 }
@@ -113,10 +119,11 @@ static void tell_derived(const struct level *level, bool checksums) {
 static bool compare_formats(const struct level *outer, struct bytes a, struct bytes b, const char *place) {
     struct comparison *comparison = outer->comparison;
     for (size_t i = 0; i < COUNT_OF(formats) && outer->depth < COMPARE_DEEPEST; i++) {
-        struct parts first = {.budget = comparison->budget}, second = first;
+        struct parts first = {.allowance = &comparison->allowance}, second = first;
         if (!formats[i](&first, a) || !formats[i](&second, b))
             continue;
-        struct level level = {.comparison = comparison, .place = place, .depth = outer->depth + 1};
+        struct level level = {
+            .comparison = comparison, .place = place, .depth = outer->depth + 1, .derived = findings_new(MOST_DERIVED)};
         size_t explained = comparison->explained, told = comparison->tellings;
         compare_parts(&level, &first, &second);
         /* A time accounts for a new checksum, but not for a new layout. */
@@ -129,30 +136,31 @@ static bool compare_formats(const struct level *outer, struct bytes a, struct by
     return false;
 }
 
-static void unzip(void *context) {
-    struct part *part = context;
-    part->bytes = zip_read(part->archive, part->entry, COMPARE_BUDGET);
-}
-
 static bool unpack(struct comparison *comparison, struct part *part) {
-    return parts_may_unpack(comparison->budget, part->entry->size) && !fail_catch(unzip, part);
+    return !part->unpack || (allowance_take(&comparison->allowance, part->size) && !fail_catch(part->unpack, part));
 }
 
 static void compare_contents(struct level *outer, struct part a, struct part b, const char *place) {
-    struct comparison *comparison = outer->comparison;
-    struct difference identities = {a.cause, place, a.bytes.data, b.bytes.data};
-    if (a.archive && b.archive && !(unpack(comparison, &a) && unpack(comparison, &b))) {
-        level_note(outer, false, identities);
-        return;
-    }
-    if (a.derived || !compare_formats(outer, a.bytes, b.bytes, place))
+    struct difference identities = {a.cause, place, a.unpack ? a.bytes.data : NULL, b.unpack ? b.bytes.data : NULL};
+    if (!unpack(outer->comparison, &a) || !unpack(outer->comparison, &b))
+        level_note(outer, a.derived, identities);
+    else if (a.derived || !compare_formats(outer, a.bytes, b.bytes, place))
         leaves_compare(outer, a, b, place);
 }
 
-struct differences compare_files(struct bytes a, struct bytes b, uint64_t *budget) {
-    struct comparison comparison = {.budget = budget};
-    if (!same_bytes(a, b))
-        compare_contents(&(struct level){.comparison = &comparison}, (struct part){.cause = CAUSE_BYTES, .bytes = a},
-                         (struct part){.cause = CAUSE_BYTES, .bytes = b}, "");
-    return comparison.found;
+static struct differences compare(struct bytes a, struct bytes b, struct allowance allowance) {
+    if (same_bytes(&allowance, a, b))
+        return (struct differences){0};
+    struct comparison comparison = comparison_new(allowance);
+    compare_contents(&(struct level){.comparison = &comparison}, (struct part){.cause = CAUSE_BYTES, .bytes = a},
+                     (struct part){.cause = CAUSE_BYTES, .bytes = b}, "");
+    return comparison.found.list;
+}
+
+struct differences compare_files(struct bytes a, struct bytes b, uint64_t budget) {
+    return compare(a, b, (struct allowance){.budget = budget});
+}
+
+struct differences compare_mapped_files(struct bytes a, struct bytes b) {
+    return compare(a, b, (struct allowance){.budget = COMPARE_BUDGET, .mapped = {a, b}});
 }

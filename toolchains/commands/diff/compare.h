@@ -4,7 +4,7 @@
 #include "wrappers/base/buffer.h"
 #include "wrappers/base/list.h"
 
-enum { COMPARE_DEEPEST = 6, COMPARE_BUDGET = 1 << 30, COMPARE_MOST_DIFFERENCES = 1000 };
+enum { COMPARE_DEEPEST = 6, COMPARE_BUDGET = 64 << 20, COMPARE_MOST_DIFFERENCES = 1000 };
 
 enum cause {
     CAUSE_TIMESTAMP,
@@ -19,6 +19,7 @@ enum cause {
     CAUSE_LINE_ENDINGS,
     CAUSE_TEXT,
     CAUSE_BYTES,
+    CAUSE_LINK,
     CAUSE_MISSING,
     CAUSE_COUNT,
 };
@@ -33,5 +34,7 @@ struct differences {
     LIST_OF(struct difference);
 };
 
-/* Empty only if the bytes are the same. What is unpacked stays in the arena, and is taken from `budget`. */
-struct differences compare_files(struct bytes a, struct bytes b, uint64_t *budget);
+/* Empty only if the bytes are the same. At most `budget` bytes are unpacked at once. */
+struct differences compare_files(struct bytes a, struct bytes b, uint64_t budget);
+/* The same for the results of os_map(), of which little is then in memory at once. */
+struct differences compare_mapped_files(struct bytes a, struct bytes b);

@@ -4,11 +4,13 @@
 
 #include <time.h>
 
-bool parts_may_unpack(uint64_t *budget, uint64_t size) {
-    if (size > *budget)
-        return false;
-    *budget -= size;
-    return true;
+void parts_add_packed(struct parts *parts, struct part part, void (*unpack)(void *part), const void *source,
+                      uint64_t size, uint32_t crc) {
+    part.bytes = bytes_of_text(text_format("%llu bytes, CRC %08x", (unsigned long long)size, crc));
+    part.unpack = unpack;
+    part.source = source;
+    part.size = size;
+    LIST_ADD(parts, part);
 }
 
 void parts_add_field(struct parts *parts, const char *name, enum cause cause, const char *value) {
@@ -25,6 +27,11 @@ const char *parts_time(uint64_t seconds) {
     if (!date || !strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S UTC", date))
         return text_format("%llu", (unsigned long long)seconds);
     return text_concat(text, "");
+}
+
+bool parts_is_hash(uint64_t seconds) {
+    enum { DAY = 24 * 60 * 60 };
+    return seconds > INT32_MAX && seconds > (uint64_t)time(NULL) + DAY;
 }
 
 const char *parts_hexadecimal(struct bytes bytes) {

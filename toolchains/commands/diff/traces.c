@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_WORD = 1024, SHORTEST_WORD = 3, MOST_TRACES = 100000 };
+enum { LONGEST_WORD = 1024, SHORTEST_WORD = 3, MOST_TRACES = 20000, TOUCH_STEP = 64 << 10 };
 
 /* In a pattern, 9 is a digit, # a hexadecimal digit, % a letter or digit, and ~ a digit or a space. */
 static const char *const time_patterns[] = {
@@ -15,15 +15,17 @@ static const char *const time_patterns[] = {
     "9999-99-99T99:99:99Z",     /* ISO 8601 */
     "9999-99-99T99:99:99",
     "9999-99-99",
-    "1999999999", /* seconds since 1970, as in PTX's .file */
+    "Timestamp is ########", /* link's map file */
+    "1999999999",            /* seconds since 1970, as in PTX's .file */
 };
 
 static const char *const temporary_patterns[] = {
     "tmpxft_########_########", /* nvcc's files */
     "_########_9_",             /* nvcc's module IDs, and its names for anonymous namespaces and statics */
     "_########_99_",
-    "?A0x#####",  /* anonymous namespaces of cl and clang-cl */
-    "cc%%%%%%.o", /* gcc's files */
+    "?A0x#####",                               /* anonymous namespaces of cl and clang-cl */
+    "lambda_################################", /* cl's, before C++20 */
+    "cc%%%%%%.o",                              /* gcc's files */
     "cc%%%%%%.s",
     "cc%%%%%%.ltrans",
     "-######.o", /* clang's files */
@@ -206,9 +208,13 @@ static size_t scan_word(struct traces *traces, struct bytes bytes, size_t at) {
     return size;
 }
 
-struct traces traces_find(struct bytes bytes) {
+struct traces traces_find(struct bytes bytes, struct allowance *allowance) {
     struct traces traces = {0};
-    for (size_t at = 0; at < bytes.size;) {
+    for (size_t at = 0, touched = 0; at < bytes.size;) {
+        if (at >= touched) {
+            allowance_touch(allowance, TOUCH_STEP);
+            touched += TOUCH_STEP;
+        }
         if (is_word_byte((unsigned char)bytes.data[at]))
             at += scan_word(&traces, bytes, at);
         else

@@ -1,6 +1,7 @@
 /* Inside diff/ only: the traces that a build's time and place leave as text in any bytes: dates, paths and the names of
  * temporary files, in UTF-8 or UTF-16. */
 #pragma once
+#include "toolchains/commands/diff/allowance.h"
 #include "toolchains/commands/diff/compare.h"
 #include "wrappers/base/strings.h"
 
@@ -12,7 +13,8 @@ struct traces {
     uint64_t rest; /* a hash of all other bytes but NULs, which pad to whatever length the traces have */
 };
 
-struct traces traces_find(struct bytes bytes);
+/* `allowance` may be NULL. */
+struct traces traces_find(struct bytes bytes, struct allowance *allowance);
 
 /* The first trace of this cause that `other` lacks, or NULL. */
 const char *traces_only_in(const struct traces *traces, const struct traces *other, enum cause cause);
