@@ -46,6 +46,12 @@ NGINX_CONFIGURATION = """
 """
 
 
+def without_compilers(empty: Path) -> dict[str, Path]:
+    """The mounts of a worker on which this machine's compilers and headers are gone."""
+    empty.mkdir(exist_ok=True)
+    return dict.fromkeys(("/usr/lib/llvm-19", "/usr/lib/gcc", "/usr/include", "/usr/x86_64-w64-mingw32"), empty)
+
+
 def _free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])

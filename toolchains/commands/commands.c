@@ -5,6 +5,7 @@
 
 const struct cli_command *const commands[] = {
     &init_command,
+    &fetch_command,
     &list_command,
     &doctor_command,
     &explain_command,
@@ -14,6 +15,7 @@ const struct cli_command *const commands[] = {
     &alias_command,
     &zip_command,
     &run_command,
+    &launch_command,
     &compile_commands_command,
     &flags_command,
     &completion_command,

@@ -12,5 +12,5 @@ int commands_run(struct strings arguments);
 void init_renew(const char *directory);
 
 extern const struct cli_command alias_command, compile_commands_command, completion_command, diff_command,
-    doctor_command, explain_command, flags_command, init_command, list_command, manual_command, overlay_command,
-    run_command, verify_command, zip_command;
+    doctor_command, explain_command, fetch_command, flags_command, init_command, launch_command, list_command,
+    manual_command, overlay_command, run_command, verify_command, zip_command;

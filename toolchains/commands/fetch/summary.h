@@ -1,0 +1,15 @@
+/* Inside fetch/ only: what the command prints. */
+#pragma once
+#include "toolchains/fetch/vendors.h"
+
+void summary_offers(struct offers offers, bool as_json);
+
+/* The parts, their licences and their size. */
+void summary_plan(const struct parts *parts);
+
+/* The vendors whose licences cover the parts, but for those in `accepted`. */
+struct strings summary_unaccepted(const struct parts *parts, struct strings accepted);
+
+/* The `init` line that uses the parts in `directory`. */
+void summary_init(const char *directory, const struct parts *parts);
+void summary_json(const char *directory, const struct parts *parts, struct strings accepted);

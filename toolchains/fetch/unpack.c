@@ -1,0 +1,198 @@
+#include "toolchains/fetch/unpack.h"
+
+#include "toolchains/fetch/curl.h"
+#include "toolchains/fetch/tree.h"
+#include "wrappers/base/capture.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/formats/extraction.h"
+#include "wrappers/os/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNPACK_MILLISECONDS = 2 * 60 * 60 * 1000 };
+
+static bool is_kind(const struct payload *payload, const char *suffix) {
+    return text_ends_any_case(payload->name, suffix);
+}
+
+static const char *msi_program(void) {
+    return OS_IS_WINDOWS ? system_program("msiexec", "restore it") : system_program("msiextract", "install msitools");
+}
+
+/* GNU tar runs xz, and has to be told what the tar of Windows does by itself. */
+static struct strings tar_command(void) {
+    const char *tar = system_program("tar", "install tar"), *version = capture_output(STRINGS(tar, "--version")).out;
+    if (!strstr(version, "liblzma") && !file_find_program("xz"))
+        fail("`fetch` needs the program xz, which is not on PATH; install xz (on Debian, xz-utils)");
+    return strstr(version, "GNU tar") ? STRINGS(tar, "--force-local", "--wildcards") : STRINGS(tar);
+}
+
+void unpack_check_programs(const struct part *part) {
+    bool msi = false, tar = false;
+    LIST_FOR_EACH(payload, part->payloads) {
+        msi |= is_kind(payload, ".msi");
+        tar |= is_kind(payload, ".tar.xz");
+    }
+    if (msi)
+        msi_program();
+    if (tar)
+        tar_command();
+}
+
+static _Noreturn void fail_unpacking(const struct tree *tree, const char *cause) {
+    fail("cannot unpack %s (%s), so nothing was installed; check that the disk has room", tree->payload->name, cause);
+}
+
+/* A VSIX has its names as in an address, but for +, which stands for itself. */
+static const char *percent_decoded(const char *name) {
+    struct buffer plain = {0};
+    for (; *name; name++) {
+        bool coded = *name == '%' && strspn(name + 1, "0123456789abcdefABCDEF") >= 2 && !text_after(name, "%00");
+        buffer_add_char(&plain, (char)(coded ? strtol(text_copy(name + 1, 2), NULL, 16) : *name));
+        name += coded ? 2 : 0;
+    }
+    return buffer_text(&plain);
+}
+
+static void unpack_zip(struct tree *tree, const char *path) {
+    struct zip_archive archive = zip_open(path);
+    struct extraction extraction = extraction_start(tree->root);
+    extraction.archive = archive.name = tree->payload->name;
+    LIST_FOR_EACH(entry, archive) {
+        const char *name = is_kind(tree->payload, ".vsix") ? percent_decoded(entry->name) : entry->name;
+        const char *place = zip_is_directory(entry) ? NULL : tree_place(tree, name);
+        if (!place)
+            continue;
+        extraction_open(&extraction, place, text_ends_any_case(place, ".exe") ? 0777 : 0666);
+        zip_stream(&archive, entry, extraction_write, &extraction);
+        extraction_close(&extraction);
+    }
+    extraction_finish(&extraction);
+    os_handle_close(archive.file);
+}
+
+/* A link must stay in the archive's top folder, by its text and also through other links. */
+static bool leads_out(const char *root, const char *name) {
+    const char *path = path_join(root, name), *target = os_read_link(path), *real = os_real_path(path);
+    size_t top = strcspn(name, "/");
+    return !target || !name[top] || extraction_link_danger(name + top + 1, target) ||
+           (real && !path_inside(real, path_join(root, text_copy(name, top))));
+}
+
+/* Follows no link. */
+static void collect(const struct tree *tree, const char *root, const char *relative, struct strings *files) {
+    struct strings names = directory_list(path_join(root, relative));
+    LIST_FOR_EACH(each, names) {
+        const char *name = path_join(relative, *each), *path = path_join(root, name);
+        bool is_link = os_is_link(path);
+        if (is_link && leads_out(root, name))
+            fail("%s in %s is a link that leads out of the archive, so nothing was installed; check the lock, and the "
+                 "mirror if any",
+                 name, tree->payload->name);
+        if (!is_link && directory_exists(path))
+            collect(tree, root, name, files);
+        else if (is_link || file_exists(path))
+            strings_add(files, name);
+    }
+}
+
+static void move_files(struct tree *tree, const char *from) {
+    struct strings files = {0};
+    collect(tree, os_real_path(from), "", &files);
+    LIST_FOR_EACH(name, files) {
+        const char *place = tree_place(tree, *name);
+        if (place && !os_rename(path_join(from, *name), path_join(tree->root, place)))
+            fail_unpacking(tree, os_error());
+    }
+    os_remove(from);
+}
+
+static struct capture run_in(const char *directory, struct strings argv, struct strings environment) {
+    directory_make(directory);
+    return capture_command((struct os_command){
+        .argv = argv, .environment = environment, .directory = directory, .timeout = UNPACK_MILLISECONDS});
+}
+
+/* tar itself refuses names with "..", and writes through no link. It also complains of each pattern that matches
+ * nothing, which is no fault. xz takes memory for each thread. */
+static void unpack_tar(struct tree *tree, const char *path, const char *out) {
+    struct strings argv = tar_command(), patterns = tree_wanted(tree->id);
+    STRINGS_ADD(&argv, "--no-same-owner", "--no-same-permissions", "-xJf", path);
+    LIST_FOR_EACH(pattern, patterns)
+        strings_add(&argv, text_concat("*/", *pattern));
+    struct capture tar = run_in(out, argv, STRINGS("LC_ALL=C", "TAR_OPTIONS", "XZ_OPT=--threads=1"));
+    struct strings lines = text_split(tar.err, "\r\n");
+    LIST_FOR_EACH(line, lines) {
+        if (strstr(*line, "Removing leading") || strstr(*line, "'..'"))
+            fail("%s has a name that leads out of the directory (%s), so nothing was installed; check the lock, and "
+                 "the mirror if any",
+                 tree->payload->name, *line);
+        if (!tar.succeeded && !strstr(*line, "Not found in archive") && !strstr(*line, "previous errors"))
+            fail_unpacking(tree, *line);
+    }
+    if (!tar.succeeded && (!lines.count || tar.result.signal))
+        fail_unpacking(tree, text_format("tar ended with status %d", tar.result.status));
+    move_files(tree, out);
+}
+
+/* msiexec takes quotes only after the =, where no list of arguments puts them. So cmd gets the line in a variable. */
+static void run_msiexec(const struct tree *tree, const char *msi, const char *out) {
+    const char *line = text_format("VCWRAP_LINE=\"%s\" /a \"%s\" /qn TARGETDIR=\"%s\"", path_native(msi_program()),
+                                   path_native(msi), path_native(out));
+    struct strings argv =
+        STRINGS(path_native(system_program("cmd", "restore it")), "/d", "/v:off", "/c", "%VCWRAP_LINE%");
+    struct capture msiexec = run_in(out, argv, STRINGS(line));
+    if (!msiexec.succeeded)
+        fail_unpacking(tree, text_format("msiexec ended with status %d", msiexec.result.status));
+}
+
+/* msiextract writes wherever the names lead, and some versions end with 0 after an error. */
+static void run_msiextract(const struct tree *tree, const char *msi, const char *out) {
+    struct strings quiet = STRINGS("LC_ALL=C.UTF-8");
+    struct strings names = text_split(run_in(out, STRINGS(msi_program(), "--list", msi), quiet).out, "\n");
+    LIST_FOR_EACH(name, names)
+        tree_check_name(tree, *name);
+    struct capture result = run_in(out, STRINGS(msi_program(), msi), quiet);
+    const char *complaint = *result.err ? text_trim(result.err) : NULL;
+    if (!result.succeeded)
+        fail_unpacking(tree, complaint ? complaint : text_format("msiextract ended with %d", result.result.status));
+    LIST_FOR_EACH(name, names)
+        if (!file_exists(path_join(out, *name)))
+            fail_unpacking(tree, complaint ? complaint : text_concat("msiextract left out ", *name));
+}
+
+/* An MSI looks for its cabinets beside itself, by their names. */
+static void gather_installers(const struct cache *cache, const struct part *part, const char *folder) {
+    directory_make(folder);
+    LIST_FOR_EACH(payload, part->payloads) {
+        const char *from = cache_path(cache, payload->sha256), *to = path_join(folder, payload->name);
+        if ((is_kind(payload, ".msi") || is_kind(payload, ".cab")) && !os_symbolic_link(from, to))
+            file_link_or_copy(from, to);
+    }
+}
+
+void unpack_part(const struct cache *cache, enum part_id id, const struct part *part, const char *root,
+                 const char *scratch) {
+    struct tree tree = {.id = id, .part = part, .root = root};
+    const char *installers = path_join(scratch, "in"), *out = path_join(scratch, "out");
+    directory_make(root);
+    gather_installers(cache, part, installers);
+    LIST_FOR_EACH(payload, part->payloads) {
+        tree.payload = payload;
+        if (is_kind(payload, ".vsix") || is_kind(payload, ".zip")) {
+            unpack_zip(&tree, cache_path(cache, payload->sha256));
+        } else if (is_kind(payload, ".tar.xz")) {
+            unpack_tar(&tree, cache_path(cache, payload->sha256), out);
+        } else if (is_kind(payload, ".msi")) {
+            (OS_IS_WINDOWS ? run_msiexec : run_msiextract)(&tree, path_join(installers, payload->name), out);
+            move_files(&tree, out);
+        } else if (!is_kind(payload, ".cab")) {
+            fail("%s is of a kind that this vcwrap cannot unpack; choose another version", payload->name);
+        }
+    }
+    os_remove(scratch);
+    tree_finish(&tree);
+}
