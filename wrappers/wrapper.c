@@ -33,7 +33,7 @@ struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *n
     const struct backend *backend = toolchain->settings.backend;
     const struct planner *planner = planner_of(toolchain);
     /* link.exe becomes another tool by its first argument. */
-    const char *personality = text_equal(name, "link") && words.count ? text_lower(words.items[0]) : "";
+    const char *personality = text_among(name, "link lld-link") && words.count ? text_lower(words.items[0]) : "";
     if (text_among(personality, "/lib -lib"))
         return wrapper_plan(toolchain, "lib", strings_tail(words, 1), plan);
     if (text_among(personality, "/dump -dump"))

@@ -206,7 +206,9 @@ static int forward(const wchar_t *zig) {
     static wchar_t arguments[TEXT_SIZE] = {0xFEFF};
     wchar_t *end = arguments + 1, response[MAX_PATH];
     for (int i = 0; i < count; i++)
-        if (for_llvm(words[i]))
+        if (option(words[i], L"sourceDependencies"))
+            i++;
+        else if (for_llvm(words[i]))
             end = add_quoted(end, for_llvm(words[i]));
     const wchar_t *mode = is(L"cl.exe")    ? join(L"clang ", setting(L"flags"), L"")
                           : is(L"lib.exe") ? L"lib"

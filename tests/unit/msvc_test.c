@@ -1,7 +1,8 @@
 #include "tests/unit/unit.h"
 #include "toolchains/find/msvc/discovery.h"
+#include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/notes.h"
-#include "wrappers/backends/msvc/output.h"
+#include "wrappers/backends/msvc/spelling.h"
 #include "wrappers/backends/msvc/versions.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -67,34 +68,41 @@ UNIT_LOOP_TEST(notes_in_every_language_and_code_page, COUNT_OF(printed_prefixes)
 }
 
 UNIT_TEST(other_lines_are_no_notes) {
-    const char *header = path_join(unit_directory(), "n.h"), *printed = wine_to_windows(header);
-    file_write_text(header, "");
-    struct strings starts = STRINGS("", "a.c(3): note: see ", "C:\\x\\a.c(3): error C1: ", " Note: including file: ");
-    LIST_FOR_EACH(start, starts) {
-        ck_assert_ptr_null(msvc_note_path(text_concat(*start, printed)));
-        ck_assert(!msvc_note_is_likely(text_concat(*start, printed)));
-    }
-    ck_assert(msvc_note_is_likely(text_concat("Obs: inkluderar fil:  ", printed)));
+    struct strings starts = STRINGS("", "a.c(3): note: see ", "Compiling: ", " Note: including file: ");
+    LIST_FOR_EACH(start, starts)
+        ck_assert_ptr_null(msvc_note_path(text_concat(*start, "C:\\x\\n.h")));
+}
+
+static const struct launcher *launcher(void) {
+    return launcher_new(NULL, !OS_IS_WINDOWS, VIEW_SHORT, NULL);
 }
 
 static const char *const printed_names[][2] = {
     {"表/a.h", "\x95\x5C\\a.h"}, /* in code page 932, the second byte is a backslash */
-    {"Zoë.h", "zo\x89.h"},       {"Łukasz.h", "Lukasz.h"}, {"中文.h", "??.h"}, {"код.h", "\xAA\xAE\xA4.h"},
+    {"Ёж.h", "ёж.h"},
+    {"Zoë.h", "zo\x89.h"},
+    {"Łukasz.h", "Lukasz.h"},
+    {"中文.h", "??.h"},
+    {"код.h", "\xAA\xAE\xA4.h"},
 };
 
 UNIT_LOOP_TEST(paths_in_legacy_code_pages, COUNT_OF(printed_names)) {
     const char *directory = unit_directory();
     for (size_t i = 0; i < COUNT_OF(printed_names); i++)
         file_write_text(path_join(directory, printed_names[i][0]), "");
-    struct strings files = msvc_note_files(text_format("%s\\%s", wine_to_windows(directory), printed_names[_i][1]));
+    struct strings files =
+        msvc_spelling_files(launcher(), text_format("%s\\%s", wine_to_windows(directory), printed_names[_i][1]));
     ck_assert_uint_eq(files.count, 1);
     ck_assert(os_same_file(files.items[0], path_join(directory, printed_names[_i][0])));
 }
 
+#ifndef _WIN32
 UNIT_TEST(wine_paths_in_messages) {
-    ck_assert_str_eq(msvc_output_without_wine("Z:\\my (x86)\\a.c(3): error: '\\n' in 'z:\\b\\c.h', xyz:\\d\r\n"),
-                     "/my (x86)/a.c(3): error: '\\n' in '/b/c.h', xyz:\\d\n");
+    const char *line = "Z:\\my (x86)\\\xE9.c(3): error: '\\n' in 'z:\\b\\c.h', xyz:\\d Z:\\e Z:\\f\r\n";
+    ck_assert_str_eq(msvc_messages_line(launcher(), NULL, line),
+                     "/my (x86)/é.c(3): error: '\\n' in '/b/c.h', xyz:\\d /e /f\n");
 }
+#endif
 
 static const struct {
     unsigned msc_ver;

@@ -92,7 +92,7 @@ const char *encoding_from_western(const char *text) {
     return buffer_text(&result);
 }
 
-static uint32_t lower_case(uint32_t character) {
+uint32_t encoding_lower(uint32_t character) {
     /* Runs of capitals. Where the distance to the small letter is 1, the two alternate. */
     static const struct {
         uint32_t first, last;
@@ -114,7 +114,7 @@ static uint32_t lower_case(uint32_t character) {
 const char *encoding_fold(const char *text) {
     struct buffer result = {0};
     while (*text)
-        encoding_add_utf8(&result, lower_case(encoding_next(&text)));
+        encoding_add_utf8(&result, encoding_lower(encoding_next(&text)));
     return buffer_text(&result);
 }
 

@@ -19,6 +19,7 @@ void encoding_add_utf8(struct buffer *buffer, uint32_t character);
 const char *encoding_from_western(const char *text);
 /* In lower case, also beyond ASCII, for comparing names as Windows does. It knows the Latin, Greek, Cyrillic and
  * Armenian letters. */
+uint32_t encoding_lower(uint32_t character);
 const char *encoding_fold(const char *text);
 
 bool encoding_is_ascii(const char *text);

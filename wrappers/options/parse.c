@@ -15,8 +15,8 @@ static const struct {
     {"cl", TOOL_CL},
     {"cc c++ gcc g++", TOOL_CC},
     {"nvcc", TOOL_NVCC},
-    {"link", TOOL_LINK},
-    {"lib", TOOL_LIB},
+    {"link lld-link", TOOL_LINK},
+    {"lib llvm-lib", TOOL_LIB},
     {"ml64 ml", TOOL_ML},
     {"dumpbin undname rc mt ar", TOOL_OTHER},
 };

@@ -67,7 +67,6 @@ const bool *shared_spellings_of_gnu(struct strings words) {
         if (*word != '-')
             continue;
         is_gnu[i] = text_among(word, always_gnu) || (text_among(word, gnu_among_gnu) && any_is_only_gnu(words));
-        is_gnu[i] |= text_equal(word, "-P") && strings_contain(words, "-E");
         if (text_after(word, "-MF"))
             file = i;
     }

@@ -143,6 +143,11 @@ static void write_makefile(const struct includes *includes) {
 }
 
 void includes_deliver(struct includes *includes) {
+    /* Preprocessed text has standard output to itself. */
+    includes_deliver_on(includes, includes->invocation->mode == MODE_PREPROCESS ? OS_STDERR : OS_STDOUT);
+}
+
+void includes_deliver_on(struct includes *includes, enum os_stream stream) {
     const struct invocation *invocation = includes->invocation;
     if (invocation->dependency_file)
         write_makefile(includes);
@@ -154,8 +159,7 @@ void includes_deliver(struct includes *includes) {
         buffer_add_text(&notes, path_native(*header));
         buffer_add_char(&notes, '\n');
     }
-    /* Preprocessed text has standard output to itself. */
-    if (!os_write(invocation->mode == MODE_PREPROCESS ? OS_STDERR : OS_STDOUT, notes.data, notes.size))
+    if (!os_write(stream, notes.data, notes.size))
         fail("cannot report the included files: %s", os_error());
 }
 

@@ -19,6 +19,7 @@ void includes_add(struct includes *includes, const char *path);
 void includes_add_makefile(struct includes *includes, const char *text);
 /* Prints the notes and writes the .d file, whichever were asked for. */
 void includes_deliver(struct includes *includes);
+void includes_deliver_on(struct includes *includes, enum os_stream stream);
 
 /* The prerequisites of the rules in `text`. */
 struct strings includes_parse_makefile(const char *text);

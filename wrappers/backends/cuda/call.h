@@ -1,6 +1,7 @@
 /* Inside cuda/ only: one call on its way to nvcc. */
 #pragma once
 #include "wrappers/backends/planner.h"
+#include "wrappers/run/launcher.h"
 
 struct nvcc_call {
     const struct toolchain *toolchain;
@@ -8,7 +9,8 @@ struct nvcc_call {
     struct invocation *invocation;
     struct plan *plan;
     const char *nvcc;
-    bool windows, wine; /* whether that is nvcc.exe, and whether it runs under Wine */
+    bool windows; /* whether that is nvcc.exe */
+    const struct launcher *launcher;
 
     struct strings words;    /* nvcc's arguments so far */
     struct invocation asked; /* the caller's share of them, with what vcwrap.ini adds, as nvcc will read it */

@@ -4,20 +4,19 @@
 #include "wrappers/backends/cuda/host.h"
 #include "wrappers/backends/cuda/mingw.h"
 #include "wrappers/backends/cuda/selection.h"
+#include "wrappers/backends/msvc/host.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/options/rules.h"
 #include "wrappers/run/includes.h"
-#include "wrappers/run/wine/wine.h"
 
 /* Bazel already runs a compile on every core, and each of nvcc's threads can take gigabytes. */
 enum { MOST_AUTOMATIC_THREADS = 4 };
 
 const char *nvcc_path(const struct nvcc_call *call, const char *path) {
-    if (call->wine && path_is_absolute(path))
-        path = wine_to_windows(path);
+    path = launcher_to_tool(call->launcher, path);
     /* nvcc.exe takes many a backslash for an escape. A network path needs its first two. */
     return call->windows && !text_after(path, "\\\\") ? text_replace(path, "\\", "/") : path;
 }
@@ -69,7 +68,7 @@ static void find_files(struct nvcc_call *call) {
     if (nvcc_find(asked, "--output-directory"))
         return;
     if (asked->output)
-        call->output = call->wine ? wine_to_host(asked->output) : asked->output;
+        call->output = call->launcher->wine ? launcher_to_host(call->launcher, asked->output) : asked->output;
     else if (call->source && asked->mode == MODE_COMPILE && !nvcc_find(asked, "--device-link"))
         call->output = path_with_suffix(path_name(call->source), call->windows ? ".obj" : ".o");
 }
@@ -136,7 +135,8 @@ void cuda_plan(const struct toolchain *toolchain, const struct planner *host, st
     *call = (struct nvcc_call){.toolchain = toolchain, .host = host, .invocation = invocation, .plan = plan};
     call->nvcc = toolchain_tool(toolchain, PROGRAM_NVCC);
     call->windows = toolchain->settings.backend->cuda == CUDA_BY_WINDOWS_NVCC;
-    call->wine = call->windows && !OS_IS_WINDOWS;
+    call->launcher =
+        call->windows ? msvc_host_nvcc_launcher(toolchain) : launcher_new(toolchain, false, VIEW_REAL, NULL);
 
     if (invocation->tool == TOOL_NVCC) {
         nvcc_revise_direct(call);

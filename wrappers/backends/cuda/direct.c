@@ -120,7 +120,7 @@ void nvcc_revise_direct(struct nvcc_call *call) {
         if (argument_is(&argument, DIALECT_NVCC, "--compiler-options"))
             take_show_includes(call, &argument);
         strings_extend(&own, argument.output);
-        if (!is_foreign && call->wine)
+        if (!is_foreign && call->launcher->wine)
             translate_wine_path(call, &argument);
         index += argument.words.count;
         LIST_ADD(invocation, argument);

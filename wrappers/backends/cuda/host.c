@@ -9,7 +9,6 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
-#include "wrappers/run/wine/wine.h"
 
 #include <string.h>
 
@@ -68,7 +67,7 @@ static const char *choose_compiler(const struct nvcc_call *call) {
                                              : toolchain_tool(call->toolchain, PROGRAM_COMPILER);
     if (call->toolchain->settings.backend->launch == LAUNCH_WINDOWS)
         return toolchain_tool(call->toolchain, PROGRAM_COMPILER);
-    if (!OS_IS_WINDOWS)
+    if (call->launcher->wine)
         fail("nvcc.exe cannot start this host's clang-cl; run `vcwrap init` with --backend msvc or --backend mingw");
     return path_join(call->toolchain->local_directory, OWN_CL);
 }
@@ -112,7 +111,8 @@ void nvcc_add_host(struct nvcc_call *call) {
     const struct argument *given = nvcc_find(&call->asked, "--compiler-bindir");
     const char *compiler = given ? given->value : choose_compiler(call);
     if (call->windows)
-        add_windows_environment(call, given && call->wine ? wine_to_host(compiler) : compiler);
+        add_windows_environment(call,
+                                given && call->launcher->wine ? launcher_to_host(call->launcher, compiler) : compiler);
     else
         strings_add(&call->environment, native_search_path(call->toolchain));
     if (!given) {

@@ -39,8 +39,8 @@ static const char *seed_of(const struct nvcc_call *call) {
         else if (argument->role == ROLE_DEFINE || argument->role == ROLE_UNDEFINE)
             strings_add(&parts, argument->value);
         else if (argument->role >= ROLE_INCLUDE && argument->role <= ROLE_FORCED_INCLUDE)
-            strings_add(&parts,
-                        call->wine || path_is_absolute(argument->value) ? path_name(argument->value) : argument->value);
+            strings_add(&parts, call->launcher->wine || path_is_absolute(argument->value) ? path_name(argument->value)
+                                                                                          : argument->value);
     }
     strings_add(&parts, call->source ? portable_name(call->source) : "");
     return text_format("0x%.8s", sha256_of(bytes_of_text(strings_join(parts, "\n"))));

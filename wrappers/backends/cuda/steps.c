@@ -1,7 +1,8 @@
 /* Running nvcc: its private directories, its output, the headers that it read, and a check of the object. */
 #include "wrappers/backends/cuda/call.h"
 #include "wrappers/backends/cuda/quoting.h"
-#include "wrappers/backends/msvc/output.h"
+#include "wrappers/backends/msvc/messages.h"
+#include "wrappers/backends/msvc/spelling.h"
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -10,7 +11,6 @@
 #include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/run/includes.h"
-#include "wrappers/run/wine/wine.h"
 
 #include <string.h>
 
@@ -63,16 +63,14 @@ static const char *tidy_line(void *context, enum os_stream stream, const char *l
         is_name |= text_equal(text, path_name(*input));
     if (is_name)
         return NULL;
-    return call->wine && call->asked.mode != MODE_PREPROCESS ? msvc_output_without_wine(line) : line;
+    return call->asked.mode == MODE_PREPROCESS ? line : msvc_messages_line(call->launcher, call->invocation, line);
 }
 
 static const char *host_path(const struct nvcc_call *call, const char *path) {
-    if (!call->wine)
+    if (!call->launcher->wine)
         return path;
-    path = path_normalize(wine_to_host(path));
-    const char *on_disk =
-        file_exists(path) ? path : file_find_any_case(path_is_absolute(path) ? "/" : "", path + path_is_absolute(path));
-    return on_disk ? on_disk : path;
+    struct strings files = msvc_spelling_files(call->launcher, path);
+    return path_normalize(files.count ? files.items[0] : launcher_to_host(call->launcher, path));
 }
 
 /* nvcc writes "TARGET : PATH \", then one path a line, and escapes nothing but spaces. */
@@ -145,8 +143,7 @@ static void add_step(struct nvcc_call *call, struct strings words, bool is_last)
     nvcc_prepare_reproducibility(call, step);
     step->filter = call->windows ? tidy_line : NULL;
     step->after = is_last ? after : NULL;
-    if (call->wine)
-        wine_step(call->toolchain, step);
+    launcher_step(call->launcher, step);
 }
 
 /* Before CUDA 10.2, only a run of its own lists the headers. */

@@ -1,10 +1,11 @@
 #include "wrappers/backends/msvc/flags.h"
 
-#include "wrappers/backends/msvc/host.h"
+#include "wrappers/backends/msvc/program_database.h"
 #include "wrappers/backends/time_macros.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
+#include "wrappers/run/wine/wine.h"
 
 #include <string.h>
 
@@ -14,12 +15,26 @@ static bool is_option(const char *word) {
     return *word == '/' || *word == '-';
 }
 
+static const char *option_after(const char *word, const char *start) {
+    return is_option(word) ? text_after(word + 1, start) : NULL;
+}
+
+/* By now a CUDA compile has cl's options inside nvcc's -Xcompiler. */
+static const char *listed_after(const char *list, const char *start) {
+    struct strings words = text_split(list, " ,=\"");
+    const char *rest = NULL;
+    for (size_t i = words.count; !rest && i > 0; i--)
+        rest = option_after(words.items[i - 1], start);
+    return rest;
+}
+
 const char *msvc_flags_given(const struct invocation *invocation, const char *start) {
     const char *last = NULL;
     LIST_FOR_EACH(argument, *invocation)
-        LIST_FOR_EACH(word, argument->output)
-            if (argument->role != ROLE_INPUT && is_option(*word) && text_after(*word + 1, start))
-                last = text_after(*word + 1, start);
+        LIST_FOR_EACH(word, argument->output) {
+            const char *rest = invocation->is_cuda ? listed_after(*word, start) : option_after(*word, start);
+            last = rest && argument->role != ROLE_INPUT ? rest : last;
+        }
     return last;
 }
 
@@ -28,7 +43,7 @@ static const char *given_to_linker(const struct invocation *invocation, const ch
     const char *before = os_variable("LINK"), *after = os_variable("_LINK_"), *last = NULL;
     struct strings words = quoting_split(QUOTING_LINKER, before ? before : "");
     LIST_FOR_EACH(argument, *invocation)
-        if (argument->for_linker || invocation->tool == TOOL_LINK)
+        if (argument->for_linker || invocation->tool == TOOL_LINK || invocation->tool == TOOL_LIB)
             strings_extend(&words, argument->output);
     strings_extend(&words, quoting_split(QUOTING_LINKER, after ? after : ""));
     LIST_FOR_EACH(word, words)
@@ -53,20 +68,81 @@ static void add_if_usable(struct strings *flags, const struct toolchain *toolcha
         strings_add(flags, flag);
 }
 
-bool msvc_flags_need_real_paths(const struct invocation *invocation) {
-    /* An object names its PDB by a path that the linker must be able to follow. */
-    const char *format = NULL;
-    LIST_FOR_EACH(argument, *invocation)
-        if (argument->role == ROLE_DEBUG && !argument->for_linker && argument->output.count)
-            format = argument->output.items[0] + 1;
-    return (format && text_among(format, "Zi ZI")) || text_equal(msvc_flags_given(invocation, "FC"), "") ||
-           text_equal(msvc_flags_given(invocation, "Gm"), "") || msvc_flags_given(invocation, "pathmap:");
+/* An incremental link depends on the one before it. Whoever asks for one has chosen speed. */
+static bool asks_for_incremental_link(const struct invocation *invocation) {
+    const char *choice = invocation->mode == MODE_LINK ? given_to_linker(invocation, "INCREMENTAL") : NULL;
+    return choice && !text_equal_any_case(choice, ":NO");
+}
+
+/* An object names its PDB by a path that the linker must be able to follow. */
+static bool needs_real_paths(const struct invocation *invocation) {
+    bool has_database = invocation->is_cuda ? msvc_flags_given(invocation, "Zi") || msvc_flags_given(invocation, "ZI")
+                                            : msvc_database_path(invocation) != NULL;
+    return has_database || text_equal(msvc_flags_given(invocation, "FC"), "") ||
+           text_equal(msvc_flags_given(invocation, "Gm"), "") || msvc_flags_given(invocation, "pathmap:") ||
+           asks_for_incremental_link(invocation);
+}
+
+bool msvc_flags_map_paths(const struct toolchain *toolchain, const struct invocation *invocation) {
+    if (invocation->tool == TOOL_LINK)
+        return can_use(toolchain, PROGRAM_LINKER, "/pathmap") && !asks_for_incremental_link(invocation);
+    bool runs_cl = invocation_compiles(invocation) || invocation->is_cuda;
+    return runs_cl && can_use(toolchain, PROGRAM_COMPILER, "/pathmap") && !needs_real_paths(invocation);
+}
+
+bool msvc_flags_need_fixed_directory(const struct toolchain *toolchain, const struct invocation *invocation) {
+    if (!toolchain_is_reproducible(toolchain))
+        return false;
+    if (invocation->tool == TOOL_LIB) /* an export file names itself */
+        return given_to_linker(invocation, "DEF");
+    if (invocation_compiles(invocation)) /* intermediate code keeps the whole command */
+        return !needs_real_paths(invocation) && (text_equal(msvc_flags_given(invocation, "GL"), "") ||
+                                                 !can_use(toolchain, PROGRAM_COMPILER, "/pathmap"));
+    return invocation->tool == TOOL_ML;
 }
 
 static void add_path_map(struct strings *flags, const char *directory, const char *name) {
-    /* cl splits the option at its first "=". */
-    if (directory && !strchr(directory, '='))
-        strings_add(flags, text_format("/pathmap:%s=%s", path_native(msvc_host_path(directory)), name));
+    /* The tools split the option at its first "=". */
+    if (!strchr(directory, '='))
+        strings_add(flags,
+                    text_format("/pathmap:%s=%s", path_with_backslashes(directory), path_with_backslashes(name)));
+}
+
+/* How far above the working directory the arguments reach. */
+static size_t levels_above(const struct invocation *invocation) {
+    size_t most = 0;
+    LIST_FOR_EACH(argument, *invocation) {
+        size_t levels = 0;
+        const char *path = text_after(argument->value, "..") ? text_concat(path_normalize(argument->value), "/") : "";
+        while ((path = text_after(path, "../")))
+            levels++;
+        most = levels > most ? levels : most;
+    }
+    return most;
+}
+
+/* The first map that fits a path counts. */
+static void add_path_maps(struct strings *flags, const struct msvc_paths *paths, const struct invocation *invocation) {
+    const struct launcher *launcher = paths->launcher;
+    const struct local *local = &launcher->toolchain->local;
+    LIST_FOR_EACH(entry, *paths) {
+        const char *inside = path_inside(path_normalize(entry->original), launcher->host_directory);
+        const char *name = inside ? inside : entry->original;
+        add_path_map(flags, entry->alias, path_is_absolute(name) ? wine_to_windows(name) : path_join(".", name));
+    }
+    add_path_map(flags, launcher->directory, ".");
+    const char *const roots[][2] = {{local->toolset_root, "msvc"},
+                                    {local->sdk_root, "sdk"},
+                                    {local->cuda_include, "cuda/include"},
+                                    {local->cuda, "cuda"}};
+    for (size_t i = 0; i < COUNT_OF(roots); i++)
+        if (roots[i][0])
+            add_path_map(flags, wine_to_windows(roots[i][0]), roots[i][1]);
+    const char *parent = text_replace(launcher->directory, "\\", "/"), *name = "..";
+    for (size_t levels = levels_above(invocation); levels && strchr(parent = path_parent(parent), '/'); levels--) {
+        add_path_map(flags, parent, name);
+        name = path_join(name, "..");
+    }
 }
 
 /* The mode warns of time macros and of full paths, which would fail a build with /WX. */
@@ -93,34 +169,17 @@ static void add_time_macros(struct strings *flags, const struct toolchain *toolc
     strings_extend(flags, time_macros_for(invocation));
 }
 
-/* An incremental link depends on the one before it. Whoever asks for one has chosen speed. */
-static bool asks_for_incremental_link(const struct invocation *invocation) {
-    const char *choice = invocation->mode == MODE_LINK ? given_to_linker(invocation, "INCREMENTAL") : NULL;
-    return choice && !text_equal_any_case(choice, ":NO");
-}
-
-static struct strings reproducible_compile(const struct toolchain *toolchain, const struct invocation *invocation) {
+struct strings msvc_flags_for_compiler(const struct msvc_paths *paths, const struct invocation *invocation) {
+    const struct toolchain *toolchain = paths->launcher->toolchain;
     struct strings flags = {0};
-    if (!msvc_flags_given(invocation, "Brepro"))
+    /* cl hands /Brepro on to link. */
+    if (!msvc_flags_given(invocation, "Brepro") && !asks_for_incremental_link(invocation))
         add_if_usable(&flags, toolchain, PROGRAM_COMPILER, "/Brepro");
     add_time_macros(&flags, toolchain, invocation);
-    if (msvc_flags_need_real_paths(invocation) || !can_use(toolchain, PROGRAM_COMPILER, "/experimental:deterministic"))
-        return flags;
-    add_deterministic_mode(&flags, invocation);
-    if (can_use(toolchain, PROGRAM_COMPILER, "/pathmap")) {
-        add_path_map(&flags, os_working_directory(), ".");
-        add_path_map(&flags, toolchain->local.toolset_root, "msvc");
-        add_path_map(&flags, toolchain->local.sdk_root, "sdk");
-        add_path_map(&flags, toolchain->local.cuda_include, "cuda\\include");
-        add_path_map(&flags, toolchain->local.cuda, "cuda");
-    }
-    return flags;
-}
-
-struct strings msvc_flags_for_compiler(const struct toolchain *toolchain, const struct invocation *invocation) {
-    struct strings flags = {0};
-    if (!asks_for_incremental_link(invocation))
-        flags = reproducible_compile(toolchain, invocation);
+    if (!needs_real_paths(invocation) && can_use(toolchain, PROGRAM_COMPILER, "/experimental:deterministic"))
+        add_deterministic_mode(&flags, invocation);
+    if (msvc_flags_map_paths(toolchain, invocation))
+        add_path_maps(&flags, paths, invocation);
     /* Without a level, cl ignores /external:I and then misses the headers. */
     if (msvc_flags_given(invocation, "external:I") && !msvc_flags_given(invocation, "external:W"))
         strings_add(&flags, "/external:W0");
@@ -152,7 +211,8 @@ static bool is_for_edit_and_continue(const struct invocation *invocation) {
     return found;
 }
 
-struct strings msvc_flags_for_linker(const struct toolchain *toolchain, const struct invocation *invocation) {
+struct strings msvc_flags_for_linker(const struct launcher *launcher, const struct invocation *invocation) {
+    const struct toolchain *toolchain = launcher->toolchain;
     struct strings flags = {0};
     if (asks_for_incremental_link(invocation) || !toolchain_is_reproducible(toolchain))
         return flags;
@@ -168,7 +228,7 @@ struct strings msvc_flags_for_linker(const struct toolchain *toolchain, const st
     if (can_use(toolchain, PROGRAM_LINKER, "/PDBALTPATH") && !given_to_linker(invocation, "PDBALTPATH"))
         strings_add(&flags, "/PDBALTPATH:%_PDB%");
     if (can_use(toolchain, PROGRAM_LINKER, "/pathmap") && !given_to_linker(invocation, "pathmap:"))
-        add_path_map(&flags, os_working_directory(), ".");
+        add_path_map(&flags, launcher->directory, ".");
     return flags;
 }
 

@@ -1,6 +1,5 @@
 #include "wrappers/backends/msvc/host.h"
 
-#include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/run/wine/wine.h"
@@ -10,10 +9,6 @@
 /* Windows allows 32,767 characters, and cl passes its arguments on, with more of its own. */
 enum { COMMAND_LIMIT = 24000 };
 
-const char *msvc_host_path(const char *path) {
-    return !OS_IS_WINDOWS && path_is_absolute(path) ? wine_to_windows(path) : path;
-}
-
 struct strings msvc_host_includes(const struct toolchain *toolchain) {
     const char *view = toolchain->local.cuda_include;
     struct strings includes = view ? STRINGS(view) : (struct strings){0};
@@ -21,15 +16,46 @@ struct strings msvc_host_includes(const struct toolchain *toolchain) {
     return includes;
 }
 
-/* Bazel keeps the INCLUDE and LIB that it once detected, so of the caller's entries only those of no toolset stay. */
-static const char *search_path(const char *variable, struct strings folders) {
-    folders = strings_from(folders.items, folders.count);
-    struct strings callers = OS_IS_WINDOWS ? file_search_path(variable) : (struct strings){0};
-    LIST_FOR_EACH(entry, callers) {
-        const char *folder = path_normalize(*entry), *lower = text_lower(folder);
-        if (!strstr(lower, "/vc/") && !strstr(lower, "/windows kits/"))
-            strings_add_new(&folders, folder);
+/* As this host's paths. Linux's own separator is read as well. */
+static struct strings callers_folders(const char *variable) {
+    const char *value = os_variable(variable);
+    struct strings entries = text_split(value ? value : "", ";"), folders = {0};
+    LIST_FOR_EACH(entry, entries) {
+        const char *text = text_unquote(*entry);
+        strings_extend(&folders, !OS_IS_WINDOWS && *text == '/' ? text_split(text, ":") : STRINGS(wine_to_host(text)));
     }
+    return folders;
+}
+
+static bool is_of_a_toolset(const char *folder) {
+    static const char *const patterns[] = {
+        "*/vc/tools/msvc/*",       "*/microsoft visual studio 1*.0/vc/*", "*/windows kits/10/include/*",
+        "*/windows kits/10/lib/*", "*/windows kits/8.1/include/*",        "*/windows kits/8.1/lib/*",
+    };
+    const char *lower = text_lower(path_normalize(folder));
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (text_matches(lower, patterns[i]))
+            return true;
+    return false;
+}
+
+static bool is_of_this_toolchain(const struct toolchain *toolchain, const char *folder) {
+    const char *path = path_normalize(folder), *root = toolchain->local.toolset_root, *sdk = toolchain->lock.sdk;
+    return (root && path_inside(path, root)) || (sdk && strstr(path, text_format("/%s/", sdk)));
+}
+
+/* Bazel keeps the INCLUDE and LIB that it once detected, so the toolchain's folders take the place of any toolset's. */
+static const char *search_path(const struct toolchain *toolchain, const char *variable, struct strings own) {
+    struct strings callers = callers_folders(variable), folders = {0};
+    LIST_FOR_EACH(folder, callers) {
+        bool is_toolset = is_of_a_toolset(*folder) || strings_contain(own, path_normalize(*folder));
+        for (size_t i = 0; is_toolset && i < own.count; i++)
+            strings_add_new(&folders, own.items[i]);
+        if (**folder && (!is_toolset || is_of_this_toolchain(toolchain, *folder)))
+            strings_add_new(&folders, is_toolset ? path_normalize(*folder) : *folder);
+    }
+    LIST_FOR_EACH(folder, own)
+        strings_add_new(&folders, *folder);
     return text_format("%s=%s", variable, wine_to_windows_list(folders));
 }
 
@@ -37,31 +63,38 @@ struct strings msvc_host_environment(const struct toolchain *toolchain, struct s
     const char *path = wine_to_windows_list(toolchain->local.programs);
     if (OS_IS_WINDOWS && os_variable("PATH"))
         path = text_format("%s;%s", path, os_variable("PATH"));
-    struct strings environment = STRINGS(search_path("INCLUDE", includes), search_path("LIB", toolchain->local.library),
-                                         text_concat("PATH=", path), "VSLANG=1033");
+    struct strings environment =
+        STRINGS(search_path(toolchain, "INCLUDE", includes), search_path(toolchain, "LIB", toolchain->local.library),
+                text_concat("PATH=", path), "VSLANG=1033");
     /* Under Visual Studio's IDE, this sends the tools' output to the IDE instead of to us. */
     if (os_variable("VS_UNICODE_OUTPUT"))
         strings_add(&environment, "VS_UNICODE_OUTPUT");
-    /* Wine believes PWD, and Bazel's /proc/self/cwd means another directory to Wine's server. */
-    if (!OS_IS_WINDOWS)
-        strings_add(&environment, "PWD");
     return environment;
 }
 
-void msvc_host_step(const struct toolchain *toolchain, struct step *step, struct strings includes) {
-    struct strings environment = msvc_host_environment(toolchain, includes);
+struct launcher *msvc_host_nvcc_launcher(const struct toolchain *toolchain) {
+    return launcher_new(toolchain, !OS_IS_WINDOWS, toolchain_is_reproducible(toolchain) ? VIEW_FIXED : VIEW_SHORT,
+                        NULL);
+}
+
+bool msvc_host_is_bazel(const struct invocation *invocation) {
+    const char *output = invocation ? invocation->output : NULL;
+    return (output && text_after(path_normalize(output), "bazel-out/")) ||
+           text_equal(path_name(path_parent(os_working_directory())), "execroot");
+}
+
+void msvc_host_step(const struct launcher *launcher, struct step *step, struct strings includes) {
+    struct strings environment = msvc_host_environment(launcher->toolchain, includes);
     strings_extend(&environment, step->environment);
     step->environment = environment;
-    if (!step->limit)
-        step->limit = COMMAND_LIMIT;
-    if (!OS_IS_WINDOWS && !step->at_path)
-        step->at_path = "@Z:";
-    wine_step(toolchain, step);
+    step->limit = COMMAND_LIMIT;
+    launcher_step(launcher, step);
 }
 
 struct capture msvc_host_capture(const struct toolchain *toolchain, struct strings argv, const char *directory) {
     struct strings environment = msvc_host_environment(toolchain, toolchain->local.include);
-    STRINGS_ADD(&environment, "CL", "_CL_", "LINK", "_LINK_");
-    return wine_capture(toolchain,
-                        (struct os_command){.argv = argv, .environment = environment, .directory = directory});
+    STRINGS_ADD(&environment, "CL", "_CL_", "LINK", "_LINK_", "ML");
+    bool wine = launcher_backend_needs_wine(toolchain->settings.backend);
+    return launcher_capture(launcher_new(toolchain, wine, VIEW_SHORT, directory),
+                            (struct os_command){.argv = argv, .environment = environment});
 }

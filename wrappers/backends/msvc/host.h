@@ -1,21 +1,24 @@
-/* How Microsoft's tools, and nvcc.exe with them, are run: directly on Windows, through Wine on Linux. */
+/* The environment and the launcher that Microsoft's tools, and nvcc.exe with them, are run with. */
 #pragma once
-#include "wrappers/base/capture.h"
-#include "wrappers/record/toolchain.h"
-#include "wrappers/run/plan.h"
-
-/* A path of this host as the tools must be given it. Only an absolute path on Linux changes. */
-const char *msvc_host_path(const char *path);
+#include "wrappers/options/invocation.h"
+#include "wrappers/run/launcher.h"
 
 /* The folders for INCLUDE: the toolkit's view, then the toolchain's. */
 struct strings msvc_host_includes(const struct toolchain *toolchain);
 
-/* INCLUDE, which starts with `includes`, then LIB, PATH and VSLANG. PATH starts with the real cl's folder. */
+/* INCLUDE, which has `includes` and the caller's own folders, then LIB, PATH and VSLANG. PATH starts with the real cl's
+ * folder. */
 struct strings msvc_host_environment(const struct toolchain *toolchain, struct strings includes);
 
+/* nvcc.exe records the working directory in ways that no flag changes. */
+struct launcher *msvc_host_nvcc_launcher(const struct toolchain *toolchain);
+
+/* Whether Bazel made this call, so that only its declared outputs will be kept. `invocation` may be NULL. */
+bool msvc_host_is_bazel(const struct invocation *invocation);
+
 /* Call last on a step whose argv[0] is this host's path of the tool. Puts that environment before the step's own, and
- * on Linux sends the step and its response file through Wine. msvc_output.h has the hooks that tidy what it prints. */
-void msvc_host_step(const struct toolchain *toolchain, struct step *step, struct strings includes);
+ * hands the step to the launcher. */
+void msvc_host_step(const struct launcher *launcher, struct step *step, struct strings includes);
 
 /* Asks a tool something, in that environment. `directory` may be NULL. */
 struct capture msvc_host_capture(const struct toolchain *toolchain, struct strings argv, const char *directory);

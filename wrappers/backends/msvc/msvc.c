@@ -2,15 +2,20 @@
 #include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/output.h"
+#include "wrappers/backends/msvc/program_database.h"
+#include "wrappers/backends/msvc/reports.h"
 #include "wrappers/backends/msvc/versions.h"
 #include "wrappers/backends/planner.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 
-#include <string.h>
-
 static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
+    msvc_database_adjust(invocation);
     msvc_versions_adjust(invocation, toolchain->lock.msc_ver);
+}
+
+static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
+    return msvc_flags_for_compiler(&(struct msvc_paths){.launcher = msvc_host_nvcc_launcher(toolchain)}, invocation);
 }
 
 static enum program program_of(const struct invocation *invocation) {
@@ -27,34 +32,72 @@ static bool runs_linker(const struct invocation *invocation) {
     return invocation->tool == TOOL_OTHER ? program_of(invocation) == PROGRAM_DUMPBIN : invocation->mode == MODE_LINK;
 }
 
-static struct strings compiler_arguments(const struct toolchain *toolchain, const struct invocation *invocation) {
-    struct strings arguments = msvc_flags_for_compiler(toolchain, invocation);
+static bool starts_with(const struct invocation *invocation, const char *options) {
+    const char *first = invocation->count ? invocation->items[0].words.items[0] : "";
+    return *first && text_among(text_lower(first + 1), options);
+}
+
+/* Tools tell their version when called bare, and link is another tool after a leading /edit. */
+static bool takes_more_flags(const struct invocation *invocation) {
+    return invocation->count && !starts_with(invocation, "edit ? help");
+}
+
+static enum launcher_view view_for(const struct toolchain *toolchain, const struct invocation *invocation) {
+    if (msvc_flags_need_fixed_directory(toolchain, invocation))
+        return VIEW_FIXED;
+    bool records_paths = invocation_compiles(invocation) && !msvc_flags_map_paths(toolchain, invocation);
+    return records_paths && !msvc_host_is_bazel(invocation) ? VIEW_REAL : VIEW_SHORT;
+}
+
+/* ml64 applies an option only to the files after it, where gcc's -o may come last. */
+static void put_translations_first(struct invocation *invocation) {
+    struct invocation ordered = {0};
+    for (int is_own = 0; is_own < 2; is_own++)
+        LIST_FOR_EACH(argument, *invocation)
+            if ((argument->dialect != DIALECT_GNU) == is_own)
+                LIST_ADD(&ordered, *argument);
+    invocation->items = ordered.items;
+}
+
+static struct strings leading_flags(struct msvc_output *output, struct plan *plan) {
+    const struct invocation *invocation = output->invocation;
+    const struct launcher *launcher = output->paths.launcher;
+    if (invocation->tool == TOOL_LINK)
+        return msvc_flags_for_linker(launcher, invocation);
+    if (!invocation_compiles(invocation))
+        return msvc_flags_for_program(launcher->toolchain, program_of(invocation));
+    struct strings flags = msvc_flags_for_compiler(&output->paths, invocation);
     if (invocation->tool == TOOL_CC)
-        strings_add(&arguments, "/nologo");
-    if (includes_wanted(invocation) && !msvc_flags_given(invocation, "showIncludes"))
-        strings_add(&arguments, "/showIncludes");
+        strings_add(&flags, "/nologo");
+    if (includes_wanted(invocation))
+        output->notes = msvc_notes_request(launcher, invocation, plan, &flags);
+    return flags;
+}
+
+static struct strings arguments_for(struct msvc_output *output, struct invocation *invocation, struct plan *plan) {
+    struct strings arguments = {0};
+    if (!takes_more_flags(invocation)) {
+        invocation_add_output(invocation, &arguments);
+        return arguments;
+    }
+    output->added = leading_flags(output, plan);
+    strings_extend(&arguments, output->added);
+    msvc_database_prepare(output->paths.launcher, invocation);
     invocation_add_output(invocation, &arguments);
-    struct strings for_link =
-        invocation->mode == MODE_LINK ? msvc_flags_for_linker(toolchain, invocation) : (struct strings){0};
-    if (for_link.count && !strings_contain(arguments, "/link"))
-        strings_add(&arguments, "/link");
-    strings_extend(&arguments, for_link);
+    if (invocation->mode == MODE_LINK && (invocation_compiles(invocation) || invocation->tool == TOOL_ML)) {
+        struct strings for_link = msvc_flags_for_linker(output->paths.launcher, invocation);
+        if (for_link.count && !strings_contain(arguments, "/link") && !strings_contain(arguments, "-link"))
+            strings_add(&arguments, "/link");
+        strings_extend(&arguments, for_link);
+        strings_extend(&output->added, for_link);
+    }
     return arguments;
 }
 
-static struct strings arguments_for(const struct toolchain *toolchain, const struct invocation *invocation) {
-    struct strings arguments = {0};
-    /* Tools tell their version when called bare, and link acts as another tool after a leading /lib or /dump. */
-    const char *first = invocation->count ? text_lower(invocation->items[0].words.items[0]) : NULL;
-    bool takes_more = first && !(*first && text_among(first + 1, "lib dump edit ? help"));
-    if (takes_more && invocation_compiles(invocation))
-        return compiler_arguments(toolchain, invocation);
-    if (takes_more && invocation->tool == TOOL_LINK)
-        arguments = msvc_flags_for_linker(toolchain, invocation);
-    else if (takes_more)
-        arguments = msvc_flags_for_program(toolchain, program_of(invocation));
-    invocation_add_output(invocation, &arguments);
-    return arguments;
+static void lock_database(struct plan *plan, struct step *step) {
+    (void)plan;
+    const struct msvc_output *output = step->context;
+    msvc_database_lock(output->paths.launcher->toolchain, msvc_database_path(output->invocation));
 }
 
 static void plan_call(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
@@ -62,28 +105,31 @@ static void plan_call(const struct toolchain *toolchain, struct invocation *invo
     struct strings argv = STRINGS(toolchain_tool(toolchain, program));
     if (runs_linker(invocation))
         toolchain_tool(toolchain, PROGRAM_LINKER);
+    if (invocation->tool == TOOL_ML)
+        put_translations_first(invocation);
     struct msvc_output *output = arena_allocate(sizeof *output);
     output->invocation = invocation;
-    output->paths = msvc_paths_translate(invocation, plan);
-    if (program == PROGRAM_COMPILER && includes_wanted(invocation))
-        output->includes = includes_new(toolchain, invocation);
-    struct strings arguments = arguments_for(toolchain, invocation);
-    if (invocation_compiles(invocation) && strings_contain(arguments, "/wd5049"))
-        LIST_FOR_EACH(entry, output->paths)
-            strings_add(&argv, text_format("/pathmap:%s=%s", entry->alias, entry->original));
-    strings_extend(&argv, arguments);
+    output->stdout_is_data = msvc_reports_use_stdout(invocation);
+    output->paths = msvc_paths_translate(toolchain, invocation, view_for(toolchain, invocation),
+                                         msvc_flags_map_paths(toolchain, invocation));
+    const struct launcher *launcher = output->paths.launcher;
+    strings_extend(&argv, arguments_for(output, invocation, plan));
 
-    /* The assemblers read response files, but not in UTF-16. */
+    /* The assemblers of older toolsets read no UTF-16. */
     enum response_style response = invocation->tool == TOOL_ML ? RESPONSE_WINDOWS : RESPONSE_MICROSOFT;
     struct step *step =
         plan_add(plan, argv, program == PROGRAM_UNDNAME || program == PROGRAM_RC ? RESPONSE_NONE : response);
+    step->fixed = starts_with(invocation, "edit");
+    if (!launcher->wine && !text_equal(launcher->directory, path_native(launcher->host_directory)))
+        step->directory = launcher->directory;
     step->context = output;
+    step->before = launcher->wine && msvc_database_path(invocation) ? lock_database : NULL;
     step->filter = msvc_output_filter;
     step->after = msvc_output_finish;
-    /* Misread notes fail a compile that has already written its object. */
-    if (output->includes && invocation->output)
+    /* A header that cannot be named fails a compile that has already written its object. */
+    if (output->notes && invocation->output && invocation->mode == MODE_COMPILE)
         strings_add(&plan->outputs, invocation->output);
-    msvc_host_step(toolchain, step, invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain));
+    msvc_host_step(launcher, step, invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain));
 }
 
-const struct planner msvc_planner = {DIALECT_CL, adjust, msvc_flags_for_compiler, plan_call};
+const struct planner msvc_planner = {DIALECT_CL, adjust, compiler_flags, plan_call};

@@ -1,14 +1,17 @@
 #include "wrappers/backends/msvc/notes.h"
 
+#include "wrappers/backends/msvc/flags.h"
+#include "wrappers/backends/msvc/reports.h"
+#include "wrappers/backends/msvc/spelling.h"
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/os/legacy.h"
-#include "wrappers/os/os.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/formats/json_reader.h"
 
 #include <string.h>
+
+enum { FIRST_WITH_REPORT = 1927, REPORT_LIMIT = 64 * MEBIBYTE };
 
 static const char *const prefixes[] = {
     "Note: including file:",
@@ -27,32 +30,22 @@ static const char *const prefixes[] = {
     "注意: 包含檔案:",
 };
 
-/* The code page of cl's output depends on its console, which is not always ours. Text is therefore matched by its
- * shape: ASCII stays itself in every code page, and any other character takes one or two bytes. */
-enum code_page { CODE_PAGE_UTF8, CODE_PAGE_SINGLE_BYTE, CODE_PAGE_DOUBLE_BYTE, CODE_PAGE_COUNT };
-
-/* How many bytes of `printed` may stand for a character beyond ASCII; 0 if none can. */
-static size_t legacy_size(uint32_t character, const unsigned char *printed, enum code_page page) {
-    bool is_latin = character < 0x250, is_narrow_kana = character >= 0xFF61 && character <= 0xFF9F;
-    if (*printed >= 0x80)
-        return page == CODE_PAGE_DOUBLE_BYTE && !is_narrow_kana && printed[1] ? 2 : 1;
-    /* What a code page lacks becomes "?", or the same letter without its accent. */
-    return *printed == '?' || (is_latin && *printed && !strchr("/\\:.", *printed));
-}
-
-/* What follows `text` in `printed`, or NULL. Ignores the case of ASCII letters. */
-static const char *after_printed(const char *printed, const char *text, enum code_page page) {
-    if (page == CODE_PAGE_UTF8)
-        return text_after_any_case(printed, text);
-    while (*text) {
-        uint32_t character = encoding_next(&text);
-        size_t size = character < 0x80 ? text_lower_char(*printed) == text_lower_char((char)character)
-                                       : legacy_size(character, (const unsigned char *)printed, page);
-        if (!size)
-            return NULL;
-        printed += size;
-    }
-    return printed;
+struct msvc_notes *msvc_notes_request(const struct launcher *launcher, const struct invocation *invocation,
+                                      struct plan *plan, struct strings *flags) {
+    struct msvc_notes *notes = arena_allocate(sizeof *notes);
+    notes->includes = includes_new(launcher->toolchain, invocation);
+    notes->stream = invocation->mode == MODE_PREPROCESS || msvc_reports_use_stdout(invocation) ? OS_STDERR : OS_STDOUT;
+    notes->reports = msvc_reports_of(invocation, "sourceDependencies");
+    if (!text_equal(msvc_flags_given(invocation, "showIncludes"), ""))
+        strings_add(flags, "/showIncludes");
+    bool has_report = msvc_flags_given(invocation, "sourceDependencies") || msvc_flags_given(invocation, "scanDep");
+    if (has_report || launcher->toolchain->lock.msc_ver < FIRST_WITH_REPORT)
+        return notes;
+    const char *directory = plan_temporary(plan);
+    STRINGS_ADD(flags, "/sourceDependencies", path_native(launcher_to_tool(launcher, directory)));
+    LIST_FOR_EACH(input, invocation->inputs)
+        strings_add(&notes->reports, path_join(directory, text_concat(path_name(*input), ".json")));
+    return notes;
 }
 
 static const char *without_margins(const char *text) {
@@ -63,7 +56,7 @@ static const char *without_margins(const char *text) {
 const char *msvc_note_path(const char *line) {
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         for (enum code_page page = 0; page < CODE_PAGE_COUNT; page++) {
-            const char *rest = after_printed(line, prefixes[i], page);
+            const char *rest = msvc_spelling_after(line, prefixes[i], page);
             if (rest && *rest == ':')
                 rest++;
             if (rest && *rest == ' ')
@@ -73,56 +66,83 @@ const char *msvc_note_path(const char *line) {
     return NULL;
 }
 
-static bool has_drive(const char *path) {
-    return path[0] && path[1] == ':';
-}
-
-/* The second byte of a character may be a backslash, so the path cannot be split before it is matched. */
-static void add_matches(struct strings *files, const char *found, const char *rest, enum code_page page) {
-    rest += strspn(rest, "/\\");
-    if (!*rest) {
-        if (file_exists(found))
-            strings_add_new(files, found);
-        return;
-    }
-    size_t size = strcspn(rest, "/\\");
-    const char *name = text_copy(rest, size);
-    const char *exact = encoding_is_utf8(name) ? file_find_any_case(found, name) : NULL;
-    if (exact) {
-        add_matches(files, exact, rest + size, page);
-        return;
-    }
-    struct strings entries = os_list(found);
-    LIST_FOR_EACH(entry, entries) {
-        const char *next = after_printed(rest, *entry, page);
-        if (next && (!*next || strchr("/\\", *next)))
-            add_matches(files, path_join(found, *entry), next, page);
-    }
-}
-
-struct strings msvc_note_files(const char *printed) {
-    if (encoding_is_utf8(printed) && file_exists(wine_to_host(printed)))
-        return STRINGS(wine_to_host(printed));
-    struct strings readings = os_legacy_readings(printed), files = {0};
-    LIST_FOR_EACH(reading, readings)
-        if (file_exists(*reading))
-            return STRINGS(*reading);
-    size_t root_size = has_drive(printed) ? 2 + strspn(printed + 2, "/\\") : strspn(printed, "/\\");
-    const char *root = root_size ? wine_to_host(text_copy(printed, root_size)) : ".";
-    for (enum code_page page = CODE_PAGE_SINGLE_BYTE; page < CODE_PAGE_COUNT; page++)
-        add_matches(&files, root, printed + root_size, page);
-    return files;
-}
-
-bool msvc_note_is_likely(const char *line) {
-    const char *colon = strstr(line, ": ");
-    /* A diagnostic starts with its place, a.c(3), or with its tool and code. */
-    if (!colon || *line == ' ' || strcspn(line, "(0123456789") < (size_t)(colon - line))
+bool msvc_notes_take(struct msvc_notes *notes, enum os_stream stream, const char *line) {
+    const char *printed = msvc_note_path(line);
+    if (!printed)
         return false;
-    for (const char *space = colon + 1; space; space = strchr(space + 1, ' ')) {
-        const char *path = without_margins(space);
-        if (strpbrk(path, "/\\") && msvc_note_files(path).count)
-            return true;
+    notes->stream = stream;
+    if (string_set_add(&notes->seen, printed))
+        strings_add(&notes->printed, printed);
+    return true;
+}
+
+/* Returns whether there was a report. */
+static bool read_reports(const struct msvc_notes *notes, struct strings *paths) {
+    bool found = false;
+    LIST_FOR_EACH(file, notes->reports) {
+        const char *text = file_try_text(*file, REPORT_LIMIT);
+        const struct json *includes = json_member(json_member(text ? json_parse(text) : NULL, "Data"), "Includes");
+        found |= includes != NULL;
+        for (size_t i = 0; includes && i < includes->count; i++)
+            if (includes->items[i].text)
+                strings_add(paths, includes->items[i].text);
     }
-    return false;
+    return found;
+}
+
+static _Noreturn void fail_to_find(const char *printed) {
+    fail("cannot tell which header cl means by \"%s\", so edits to it would be missed; keep the paths of headers in "
+         "ASCII",
+         printed);
+}
+
+static const char *key_of(const char *path) {
+    return encoding_fold(path_absolute(path));
+}
+
+/* A note may name a file that only looks like the one read, so the report decides. The notes still give the spelling.
+ */
+static void add_reported(const struct msvc_notes *notes, const struct launcher *launcher, struct strings reported) {
+    struct string_set read = {0}, added = {0};
+    LIST_FOR_EACH(path, reported) {
+        *path = launcher_to_host(launcher, *path);
+        string_set_add(&read, key_of(*path));
+    }
+    LIST_FOR_EACH(printed, notes->printed) {
+        struct strings files = msvc_spelling_files(launcher, *printed);
+        LIST_FOR_EACH(file, files)
+            if (string_set_has(&read, key_of(*file))) {
+                string_set_add(&added, key_of(*file));
+                includes_add(notes->includes, *file);
+            }
+    }
+    LIST_FOR_EACH(path, reported) {
+        if (string_set_has(&added, key_of(*path)))
+            continue;
+        const char *file = msvc_spelling_on_disk(*path);
+        if (!file)
+            fail_to_find(*path);
+        includes_add(notes->includes, file);
+    }
+}
+
+static void add_noted(const struct msvc_notes *notes, const struct launcher *launcher) {
+    LIST_FOR_EACH(printed, notes->printed) {
+        struct strings files = msvc_spelling_files(launcher, *printed);
+        if (!files.count)
+            fail_to_find(*printed);
+        LIST_FOR_EACH(file, files)
+            includes_add(notes->includes, *file);
+    }
+}
+
+void msvc_notes_deliver(const struct msvc_notes *notes, const struct launcher *launcher) {
+    struct strings reported = {0};
+    bool has_report = read_reports(notes, &reported);
+    bool are_notes_exact = notes->printed.count && encoding_is_ascii(strings_join(reported, ""));
+    if (has_report && !are_notes_exact)
+        add_reported(notes, launcher, reported);
+    else
+        add_noted(notes, launcher);
+    includes_deliver_on(notes->includes, notes->stream);
 }

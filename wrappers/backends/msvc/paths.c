@@ -1,6 +1,5 @@
 #include "wrappers/backends/msvc/paths.h"
 
-#include "wrappers/backends/msvc/host.h"
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -12,120 +11,181 @@
 /* An alias shows in __FILE__, so a directory gets one only when it leaves less than this for the names inside. */
 enum { ROOM_FOR_NAMES = 60 };
 
-size_t msvc_path_length(const char *path) {
-    /* Windows measures a relative path before it resolves "..". */
-    const char *text = msvc_host_path(path_join(os_working_directory(), path));
+static size_t wide_length(const char *text) {
     size_t length = 0;
     while (*text)
         length += encoding_next(&text) > 0xFFFF ? 2 : 1;
     return length;
 }
 
-static const char *make_alias(const struct msvc_paths *paths, struct plan *plan, const char *directory) {
-    if (OS_IS_WINDOWS)
-        return os_short_path(path_absolute(directory));
-    const char *link = path_join(plan_temporary(plan), text_format("alias%zu.d", paths->count));
-    return plan->rehearsal || os_symbolic_link(path_join(os_working_directory(), directory), link) ? link : directory;
+size_t msvc_path_length(const struct launcher *launcher, const char *path) {
+    /* Windows measures a relative path before it resolves "..". */
+    return path_is_absolute(path) ? wide_length(launcher_to_tool(launcher, path))
+                                  : wide_length(launcher->directory) + 1 + wide_length(path);
 }
 
-static const char *shorten_directory(struct msvc_paths *paths, struct plan *plan, const char *directory) {
-    const char *alias = make_alias(paths, plan, directory);
-    if (msvc_path_length(alias) >= msvc_path_length(directory))
-        return directory;
-    LIST_ADD(paths, (struct msvc_alias){path_with_backslashes(msvc_host_path(alias)), directory});
-    return alias;
+static bool is_include(enum role role) {
+    return role == ROLE_INCLUDE || role == ROLE_QUOTE_INCLUDE || role == ROLE_SYSTEM_INCLUDE;
 }
 
-static const char *fit_file(struct msvc_paths *paths, struct plan *plan, const char *path) {
-    if (msvc_path_length(path) <= MSVC_PATH_LIMIT)
+static bool is_directory(enum role role) {
+    return is_include(role) || role == ROLE_LIBRARY_PATH;
+}
+
+static bool has_path(const struct argument *argument) {
+    enum role role = argument->role;
+    bool is_file = role == ROLE_INPUT || role == ROLE_OUTPUT || role == ROLE_PATH || role == ROLE_FORCED_INCLUDE ||
+                   role == ROLE_LIBRARY;
+    return (is_file || is_directory(role)) && *argument->value && argument->output.count;
+}
+
+static size_t room_for(const struct argument *argument) {
+    return is_directory(argument->role) ? ROOM_FOR_NAMES : 0;
+}
+
+/* A source wants room too, for the headers that it names from its own directory. */
+static bool all_fit(const struct launcher *launcher, const struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation)
+        if (has_path(argument) && msvc_path_length(launcher, argument->value) + ROOM_FOR_NAMES > MSVC_PATH_LIMIT)
+            return false;
+    return true;
+}
+
+static void add_alias(struct msvc_paths *paths, const char *alias, const char *original) {
+    LIST_FOR_EACH(entry, *paths)
+        if (text_equal(entry->alias, alias))
+            return;
+    LIST_ADD(paths, (struct msvc_alias){alias, original});
+}
+
+/* ".." cannot leave a drive, so the drive's root is as high up as the limit allows. */
+static const char *on_own_drive(struct msvc_paths *paths, const char *path, size_t room) {
+    const char *rest = path + 1;
+    while ((rest = strchr(rest, '/')) && strlen("E:") + wide_length(rest) + room > MSVC_PATH_LIMIT)
+        rest++;
+    const char *root = rest ? text_copy(path, (size_t)(rest - path)) : NULL;
+    if (!root || strstr(rest, "/..") || !launcher_add_drive(paths->launcher, root))
         return path;
-    const char *fitted = text_format("%s/%s", shorten_directory(paths, plan, path_parent(path)), path_name(path));
-    if (msvc_path_length(fitted) <= MSVC_PATH_LIMIT)
+    add_alias(paths, text_copy(launcher_to_tool(paths->launcher, path_absolute(root)), strlen("E:")), root);
+    return text_concat(path_absolute(root), rest);
+}
+
+static const char *by_short_name(struct msvc_paths *paths, const char *path, size_t room) {
+    const char *directory = room ? path : path_parent(path), *alias = os_short_path(path_absolute(directory));
+    if (msvc_path_length(paths->launcher, alias) >= msvc_path_length(paths->launcher, directory))
+        return path;
+    add_alias(paths, path_with_backslashes(alias), directory);
+    return room ? alias : text_format("%s/%s", alias, path_name(path));
+}
+
+static const char *fit(struct msvc_paths *paths, const char *path, size_t room) {
+    if (msvc_path_length(paths->launcher, path) + room <= MSVC_PATH_LIMIT)
+        return path;
+    const char *fitted = paths->launcher->wine ? on_own_drive(paths, path, room) : by_short_name(paths, path, room);
+    if (room || msvc_path_length(paths->launcher, fitted) <= MSVC_PATH_LIMIT)
         return fitted;
     strings_add(&paths->too_long, path);
     return path;
 }
 
-static const char *fit_directory(struct msvc_paths *paths, struct plan *plan, const char *path) {
-    return msvc_path_length(path) + ROOM_FOR_NAMES > MSVC_PATH_LIMIT ? shorten_directory(paths, plan, path) : path;
-}
-
-/* The argument's path, fitted to the limit; NULL if it has none. */
-static const char *fit(struct msvc_paths *paths, struct plan *plan, const struct argument *argument) {
-    switch (argument->role) {
-    case ROLE_INCLUDE:
-    case ROLE_QUOTE_INCLUDE:
-    case ROLE_SYSTEM_INCLUDE:
-        strings_add(&paths->includes, fit_directory(paths, plan, argument->value));
-        return paths->includes.items[paths->includes.count - 1];
-    case ROLE_LIBRARY_PATH:
-        return fit_directory(paths, plan, argument->value);
-    case ROLE_INPUT:
-    case ROLE_OUTPUT:
-    case ROLE_PATH:
-    case ROLE_FORCED_INCLUDE:
-        return fit_file(paths, plan, argument->value);
-    default:
-        return NULL;
-    }
+/* An absolute path may reach the working directory through a link, or by its long name. */
+static const char *through_working_directory(const struct launcher *launcher, const char *path) {
+    const char *here = OS_IS_WINDOWS ? path_normalize(launcher->directory) : launcher->host_directory;
+    if (!path_is_absolute(path) || path_inside(path_normalize(path), here) || strstr(path, ".."))
+        return path;
+    for (const char *end = path + strlen(path); end > path + strlen("C:"); end--)
+        if ((!*end || path_is_separator(*end)) && os_same_file(text_copy(path, (size_t)(end - path)), here))
+            return text_concat(here, end);
+    return path;
 }
 
 /* Where an absolute Linux path starts in a word that no table explains, or NULL. */
 static const char *linux_path_in(const char *word) {
     if (*word == '/' && strchr(word + 1, '/') && directory_exists(path_parent(word)))
         return word;
-    for (const char *mark = word; (mark = strpbrk(mark, ":=@")); mark++)
-        if (mark[1] == '/' && mark - word > 1 && strchr(mark + 2, '/') && directory_exists(path_parent(mark + 1)))
-            return mark + 1;
+    /* The option's name runs up to the path, or to a mark before it. */
+    for (const char *slash = *word ? strchr(word + 1, '/') : NULL; slash; slash = strchr(slash + 1, '/')) {
+        bool is_joined = slash == strchr(word + 1, '/') && strchr("/-", *word) && !strpbrk(word, ":=.");
+        bool is_marked = strchr(":=@,", slash[-1]) && slash - word > 2;
+        if ((is_joined || is_marked) && strchr(slash + 1, '/') && directory_exists(path_parent(slash)))
+            return slash;
+    }
     return NULL;
 }
 
-static const char *with_tail(const char *word, const char *tail, const char *replacement) {
-    return text_concat(text_copy(word, strlen(word) - strlen(tail)), msvc_host_path(replacement));
+static const char *with_tail(const struct launcher *launcher, const char *word, const char *tail, const char *path) {
+    return text_concat(text_copy(word, strlen(word) - strlen(tail)), launcher_to_tool(launcher, path));
 }
 
-static const char *translate_word(const struct argument *argument, const char *word, const char *fitted) {
-    if (fitted && text_ends(word, argument->value))
-        return with_tail(word, argument->value, fitted);
-    const char *path = OS_IS_WINDOWS || argument->role == ROLE_DEFINE ? NULL : linux_path_in(word);
-    return path ? with_tail(word, path, path) : word;
+static const char *translate_word(const struct launcher *launcher, const struct argument *argument, const char *word) {
+    if (!launcher->wine || argument->role == ROLE_DEFINE || argument->role == ROLE_INPUT)
+        return word;
+    /* Its path comes first, and what follows "=" is only a name. */
+    const char *name = strstr(word, "pathmap:") == word + 1 ? strchr(word, '=') : NULL;
+    const char *start = name ? text_copy(word, (size_t)(name - word)) : word, *path = linux_path_in(start);
+    return path ? text_concat(with_tail(launcher, start, path, path), name ? name : "") : word;
 }
 
-struct msvc_paths msvc_paths_translate(struct invocation *invocation, struct plan *plan) {
-    struct msvc_paths paths = {0};
-    LIST_FOR_EACH(argument, *invocation) {
-        if (!argument->output.count)
-            continue;
-        const char *fitted = *argument->value ? fit(&paths, plan, argument) : NULL;
-        struct strings output = {0};
-        bool changed = false;
-        LIST_FOR_EACH(word, argument->output) {
-            /* The value comes last, and a short one may also end the option before it. */
-            strings_add(&output, translate_word(argument, *word, word + 1 == word_end ? fitted : NULL));
-            changed |= !text_equal(output.items[output.count - 1], *word);
-        }
-        if (!changed)
-            continue;
-        bool aliased = fitted && fitted != argument->value;
-        if (argument->by_setting || argument->warns)
-            argument->output = output;
-        else
-            argument_translate(argument, output,
-                               aliased ? "Microsoft's tools take no path over 260 characters" : "the path under Wine");
+static void translate(struct msvc_paths *paths, struct argument *argument, bool hides_directory) {
+    const struct launcher *launcher = paths->launcher;
+    const char *path = has_path(argument) ? argument->value : NULL;
+    if (path && hides_directory)
+        path = through_working_directory(launcher, path);
+    const char *fitted = path ? fit(paths, path, room_for(argument)) : NULL;
+    if (fitted && is_include(argument->role))
+        strings_add(&paths->includes, fitted);
+    struct strings output = {0};
+    bool changed = false;
+    LIST_FOR_EACH(word, argument->output) {
+        /* The value comes last, and a short one may also end the option before it. */
+        bool has_value = fitted && word + 1 == word_end && text_ends(*word, argument->value);
+        const char *translated = has_value ? with_tail(launcher, *word, argument->value, fitted) : *word;
+        strings_add(&output, text_equal(translated, *word) ? translate_word(launcher, argument, *word) : translated);
+        changed |= !text_equal(output.items[output.count - 1], *word);
     }
+    if (changed && (argument->by_setting || argument->warns))
+        argument->output = output;
+    else if (changed)
+        argument_translate(argument, output,
+                           fitted != path ? "Microsoft's tools take no path over 259 characters"
+                                          : "the path as the tool sees it");
+}
+
+static struct launcher *choose_launcher(const struct toolchain *toolchain, const struct invocation *invocation,
+                                        enum launcher_view view, bool hides_directory) {
+    struct launcher *launcher = launcher_for_tools(toolchain, view);
+    if (launcher->wine && !all_fit(launcher, invocation)) {
+        struct launcher *roomy = launcher_for_tools(toolchain, VIEW_FIXED);
+        return strlen(roomy->directory) < strlen(launcher->directory) ? roomy : launcher;
+    }
+    /* /pathmap ends its path at the first "=", which no 8.3 name has. */
+    if (!launcher->wine && hides_directory && strchr(launcher->directory, '='))
+        launcher->directory = path_native(os_short_path(launcher->host_directory));
+    return launcher;
+}
+
+struct msvc_paths msvc_paths_translate(const struct toolchain *toolchain, struct invocation *invocation,
+                                       enum launcher_view view, bool hides_directory) {
+    struct msvc_paths paths = {.launcher = choose_launcher(toolchain, invocation, view, hides_directory)};
+    LIST_FOR_EACH(argument, *invocation)
+        translate(&paths, argument, hides_directory);
     return paths;
 }
 
+static const char *restore(const char *line, const char *alias, const char *original) {
+    /* Older compilers print paths in lower case. */
+    const char *lower = text_lower(text_replace(line, "/", "\\"));
+    const char *found = strstr(lower, text_lower(text_concat(alias, "\\")));
+    int start = found ? (int)(found - lower) : 0;
+    return found ? text_format("%.*s%s%s", start, line, original, line + start + strlen(alias)) : line;
+}
+
 const char *msvc_paths_restore(const struct msvc_paths *paths, const char *line) {
-    LIST_FOR_EACH(entry, *paths) {
-        /* Older compilers print paths in lower case. */
-        const char *lower = text_lower(text_replace(line, "/", "\\"));
-        const char *found = strstr(lower, text_lower(text_concat(entry->alias, "\\")));
-        if (found) {
-            size_t start = (size_t)(found - lower);
-            return text_format("%.*s%s%s", (int)start, line, msvc_host_path(entry->original),
-                               line + start + strlen(entry->alias));
-        }
-    }
-    return line;
+    const struct launcher *launcher = paths->launcher;
+    if (launcher->wine)
+        return line;
+    LIST_FOR_EACH(entry, *paths)
+        line = restore(line, entry->alias, entry->original);
+    const char *here = path_native(launcher->host_directory);
+    return text_equal(here, launcher->directory) ? line : restore(line, launcher->directory, here);
 }

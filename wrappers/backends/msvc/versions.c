@@ -105,6 +105,11 @@ static void adjust(struct argument *argument, bool for_linker, unsigned msc_ver)
             strings_add(&output, *word);
             continue;
         }
+        /* What follows the standard itself only brings cl nearer to gcc. */
+        if (argument->dialect == DIALECT_GNU && argument->role == ROLE_STANDARD && word != argument->output.items) {
+            reason = reason ? reason : text_format("Visual C++ %u.%02u has no %s", msc_ver / 100, msc_ver % 100, *word);
+            continue;
+        }
         reason = text_format("Visual C++ %u.%02u has no %s", msc_ver / 100, msc_ver % 100, *word);
         if (gap->remedy == REFUSE) {
             argument_refuse(argument, text_concat(reason, "; choose a newer toolset with vcwrap init --toolset"));

@@ -1,0 +1,17 @@
+/* /Zi and /ZI, which keep an object's types in a PDB that several compiles may share. */
+#pragma once
+#include "wrappers/options/invocation.h"
+#include "wrappers/run/launcher.h"
+
+/* Bazel keeps no PDB of a compile, so there the debug information goes into the object instead. */
+void msvc_database_adjust(struct invocation *invocation);
+
+/* This host's absolute path of the PDB that the call writes, or NULL. */
+const char *msvc_database_path(const struct invocation *invocation);
+
+/* Under Wine: makes the object name the PDB by a path that holds in any directory. */
+void msvc_database_prepare(const struct launcher *launcher, struct invocation *invocation);
+
+/* Waits until no other call under Wine writes this PDB. Each has a Wine of its own, which knows nothing of the others.
+ */
+void msvc_database_lock(const struct toolchain *toolchain, const char *path);
