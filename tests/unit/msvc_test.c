@@ -79,7 +79,7 @@ static const struct launcher *launcher(void) {
 
 static const char *const printed_names[][2] = {
     {"表/a.h", "\x95\x5C\\a.h"}, /* in code page 932, the second byte is a backslash */
-    {"Ёж.h", "ёж.h"},
+    {"Ёж1.h", "ёж1.h"},
     {"Zoë.h", "zo\x89.h"},
     {"Łukasz.h", "Lukasz.h"},
     {"中文.h", "??.h"},

@@ -67,6 +67,8 @@ const bool *shared_spellings_of_gnu(struct strings words) {
         if (*word != '-')
             continue;
         is_gnu[i] = text_among(word, always_gnu) || (text_among(word, gnu_among_gnu) && any_is_only_gnu(words));
+        if (text_equal(word, "-W")) /* cl's takes a level */
+            is_gnu[i] = i + 1 == words.count || !text_among(words.items[i + 1], "0 1 2 3 4");
         if (text_after(word, "-MF"))
             file = i;
     }
