@@ -194,3 +194,67 @@ def test_on_windows(vcwrap_exe, wine, tmp_path):
     write_files(wrap.parent, {"k.cu": "__global__ void k(int *p) { *p = PATCHED; }\n"})
     wine.run(wrap / "bin/cl.exe", "/c", "k.cu", "/Fok.obj", cwd=wrap.parent)
     assert (wrap.parent / "k.obj").is_file()
+
+
+GIT = "git -c user.name=a -c user.email=a@example.org -c core.quotePath=true"
+IN_A_CHECKOUT = f"cd orig; git init -q; git add -A; {GIT} commit -qm a; git --work-tree=../mod add -A; {GIT}"
+# Each starts beside the folders orig and mod, and prints a patch.
+PATCH_MAKERS = {
+    "diff": "diff -ruN orig mod",
+    "diff from beside": "mkdir here; cd here; TZ=America/Denver diff -ruN ../orig ../mod",
+    "diff with whole paths": 'diff -ruNp "$PWD/orig" "$PWD/mod"',
+    "diff without context": "diff -rN -U0 orig mod",
+    "git": f"{IN_A_CHECKOUT} diff --cached",
+    "git without prefixes or context": f"{IN_A_CHECKOUT} diff --cached --no-prefix -U0",
+    "git by mail": f"{IN_A_CHECKOUT} commit -qm 'A fix'; git format-patch -1 --stdout",
+    "git without a checkout": "git diff --no-index orig mod",
+}
+
+
+def two_copies(toolkit, root):
+    for side in ("orig", "mod"):
+        write_files(root / side, {"crt/host_config.h": (toolkit / "include/crt/host_config.h").read_text()})
+        shutil.copy(toolkit / "include/vector_types.h", root / side)
+    edit(root / "mod/crt/host_config.h", GUARD, f"{GUARD}#define PATCHED 1\n")
+    return root
+
+
+def made_by(script, root):
+    return save(root / "fix.patch", run("bash", "-c", script, cwd=root, check=False).raw_stdout)
+
+
+@pytest.mark.parametrize("maker", PATCH_MAKERS)
+def test_patches_as_their_tools_write_them(vcwrap, wrap, toolkit, tmp_path, maker):
+    root = two_copies(toolkit, tmp_path / "copies")
+    empty = {"crt/no text.h": "", "né.h": ""} if maker.startswith("git") else {}  # diff says nothing of these.
+    write_files(root / "mod", {"crt/a new.h": "#pragma once\n", **empty})
+    patch = made_by(PATCH_MAKERS[maker], root)
+    vcwrap("overlay", wrap, "--patch", patch, "--no-check")
+    for name in ("crt/host_config.h", "crt/a new.h", *empty):
+        assert (wrap / "cuda/include" / name).read_bytes() == (root / "mod" / name).read_bytes()
+    save(patch, b"The same again.\n" + patch.read_bytes())
+    assert "already have" in vcwrap("overlay", wrap, "--patch", patch, "--no-check").stdout
+
+
+def test_no_part_of_a_patch_is_dropped(vcwrap, wrap, toolkit, tmp_path):
+    before = state(wrap)
+    cases = [
+        (f"rm mod/vector_types.h; {script}", "vector_types.h, which nvcc would still find")
+        for script in PATCH_MAKERS.values()
+    ]
+    cases += [
+        ("echo > mod/new.h; diff -ru orig mod", "diff -ruN"),
+        ("rm mod/vector_types.h; diff -ru orig mod", "diff -ruN"),
+        ("ln -s vector_types.h mod/link.h; git diff --no-index orig mod", "links cannot be overlaid"),
+        (r"printf '\0' > mod/data.h; diff -ruN orig mod", "binary changes"),
+    ]
+    for number, (script, cause) in enumerate(cases):
+        patch = made_by(script, two_copies(toolkit, tmp_path / str(number)))
+        assert cause in vcwrap.refusal("overlay", wrap, "--patch", patch), script
+    assert state(wrap) == before
+
+
+def test_a_kept_patch_that_mentions_a_file_stays_in_effect(vcwrap, wrap, toolkit):
+    write_files(wrap, {"overlay/patches/001-old.patch": "Only in b: notes.txt\n" + defining(toolkit / "include")})
+    vcwrap("init", wrap)
+    assert "PATCHED" in (wrap / "cuda/include/crt/host_config.h").read_text()

@@ -1,9 +1,9 @@
 #include "toolchains/choose/overlay.h"
 
+#include "toolchains/choose/overlay_names.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/sha256.h"
 #include "wrappers/base/text.h"
-#include "wrappers/formats/patch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,52 +62,6 @@ const char *overlay_hash(struct overlay_patches patches) {
     return sha256_of(buffer_bytes(&hashes));
 }
 
-/* What a name in a patch may stand for, the likeliest first: `patch -p1` in the include folder, then in any folder
- * above it, then `patch -p0`. */
-static struct strings readings_of(const char *name) {
-    struct strings parts = text_split(name ? path_normalize(name) : "", "/"), readings = {0};
-    if (!parts.count || strings_contain(parts, ".."))
-        return readings;
-    for (size_t i = 0; i + 1 < parts.count; i++) {
-        bool is_cupti = i && text_equal_any_case(parts.items[i - 1], "CUPTI");
-        if (text_equal_any_case(parts.items[i], "include"))
-            strings_add(&readings, path_join(is_cupti ? "extras/CUPTI/include" : "include",
-                                             strings_join(strings_tail(parts, i + 1), "/")));
-    }
-    if (parts.count > 1 && !text_after(name, "./"))
-        strings_add(&readings, path_join("include", strings_join(strings_tail(parts, 1), "/")));
-    strings_add(&readings, path_join("include", strings_join(parts, "/")));
-    return readings;
-}
-
-static struct view_file *find_header(const struct view *view, const struct patch_file *file) {
-    struct strings readings = readings_of(file->new_name);
-    strings_extend(&readings, readings_of(file->old_name));
-    if (!file->old_name && readings.count)
-        readings.count = 1; /* a new file is meant for one place */
-    LIST_FOR_EACH(reading, readings) {
-        struct view_file *header = view_find(view, *reading);
-        if (header)
-            return header;
-    }
-    return NULL;
-}
-
-/* A name that is a folder in the view, that lies below a file, or that Windows cannot hold is no place for a header. */
-static struct view_file *add_header(struct view *view, const struct patch_file *file) {
-    struct strings readings = readings_of(file->new_name);
-    bool is_new = file->count == 1 && !file->items->old_start;
-    LIST_FOR_EACH(line, file->items->lines)
-        is_new &= **line == '+';
-    if (!is_new || !readings.count || strpbrk(readings.items[0], ":*?\"<>|"))
-        return NULL;
-    LIST_FOR_EACH(other, *view)
-        if (path_inside(other->name, readings.items[0]) || path_inside(readings.items[0], other->name))
-            return NULL;
-    LIST_ADD(view, (struct view_file){.name = readings.items[0], .text = "", .is_header = true});
-    return &view->items[view->count - 1];
-}
-
 /* Where the toolkit has CUPTI's headers among its own, the view has each twice. */
 static void set_text(struct view *view, struct view_file *header, const char *text) {
     LIST_FOR_EACH(file, *view)
@@ -115,31 +69,38 @@ static void set_text(struct view *view, struct view_file *header, const char *te
             file->text = text;
 }
 
-static const char *apply_file(struct view *view, const struct patch_file *file, struct overlay_outcome *outcome) {
-    struct view_file *header = find_header(view, file);
-    if (!header && !(header = add_header(view, file)))
-        return text_format("%s is not among the headers of this toolkit and its cuDNN",
-                           file->new_name ? file->new_name : file->old_name);
-    if (!file->new_name)
-        return text_format("it deletes %s, which nvcc would still find in the toolkit", header->name);
+static const char *apply_file(struct view *view, const struct patch_file *file, const char *root,
+                              struct overlay_outcome *outcome) {
+    struct view_file *header = overlay_find_header(view, file, root);
+    const char *name = file->new_name ? file->new_name : file->old_name;
+    bool is_new = !header;
+    if (file->deletes)
+        return text_format("it deletes %s, which nvcc would still find in the toolkit", header ? header->name : name);
+    if (is_new && !(header = overlay_add_header(view, file, root)))
+        return text_format("%s is not among the headers of this toolkit and its cuDNN", name);
     struct patch_result result = patch_apply(file, view_header_text(header));
+    if (!result.text && file->creates)
+        return text_format("it adds %s, which exists", header->name);
     if (!result.text)
         return text_format("its hunk at line %zu matches nothing in %s", result.failed->line, header->name);
-    if (result.already_applied) {
+    if (!is_new && result.already_applied) {
         strings_add(&outcome->notes, text_format("%s already has these changes", header->name));
         return NULL;
     }
     if (result.fuzz)
         strings_add(&outcome->notes, text_format("%s matched only with fuzz %u", header->name, result.fuzz));
+    if (!*result.text)
+        strings_add(&outcome->notes, text_format("%s is now an empty file", header->name));
     set_text(view, header, result.text);
     strings_add_new(&outcome->changed, header->name);
     return NULL;
 }
 
 struct overlay_outcome overlay_apply(struct view *view, const struct overlay_patch *patch) {
-    struct overlay_outcome outcome = {0};
     struct patch parsed = patch_parse(patch->text, patch->name);
+    struct overlay_outcome outcome = {.omission = parsed.omission};
+    const char *root = overlay_root_of(view, &parsed);
     for (size_t i = 0; i < parsed.count && !outcome.failure; i++)
-        outcome.failure = apply_file(view, &parsed.items[i], &outcome);
+        outcome.failure = apply_file(view, &parsed.items[i], root, &outcome);
     return outcome;
 }

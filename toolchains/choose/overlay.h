@@ -26,6 +26,7 @@ const char *overlay_hash(struct overlay_patches patches);
 
 struct overlay_outcome {
     const char *failure;    /* NULL, or why the patch does not apply; the view is then of no further use */
+    const char *omission;   /* NULL, or a message about a change that it only mentions */
     struct strings changed; /* names in the view */
     struct strings notes;   /* what a user would want to check */
 };

@@ -74,7 +74,7 @@ const char *overlay_check(const char *view_root, const struct view *view, struct
         const struct diagnostic *error = first_new_error(pass, after, arguments);
         const char *inside = error ? path_inside(error->file, view_root) : NULL;
         if (error)
-            fail("the patched headers do not parse (%s:%u: %s), so nothing was changed; mend the patch, or pass "
+            fail("the patched headers do not parse (%s:%u: %s), so nothing was changed; fix the patch, or pass "
                  "--no-check if nvcc takes it",
                  inside ? inside : error->file, error->line, error->message);
     }

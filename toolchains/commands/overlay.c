@@ -70,6 +70,8 @@ static void add_patches(const char *directory, struct strings paths, bool check)
         struct overlay_patch patch = overlay_read(*path);
         bool known = has_text(stored, patch.text) || has_text(added, patch.text);
         struct overlay_outcome outcome = known ? (struct overlay_outcome){0} : apply(&view, &patch);
+        if (outcome.omission) /* only here, so that a patch that is already kept stays in effect */
+            fail("%s", outcome.omission);
         if (!outcome.changed.count) {
             strings_add(&report, text_format("The headers already have the changes of %s.", patch.name));
             continue;
@@ -169,7 +171,7 @@ static int run(const struct cli_call *call) {
 }
 
 static const struct cli_flag flags[] = {
-    {"--patch", "FILE", "A unified diff, as `patch -p1` takes in the toolkit or its include folder; may repeat"},
+    {"--patch", "FILE", "A unified diff of the headers, from git, diff or svn; may repeat"},
     {"--no-check", NULL, "Do not parse the patched headers"},
     {"--list", NULL, "Name the patches in effect, in their order"},
     {"--remove", "NAME", "Take a patch back, by its name or number; `all` takes every one"},

@@ -13,20 +13,22 @@ struct patch_hunk {
 };
 
 struct patch_file {
-    const char *old_name, *new_name; /* with forward slashes; NULL on the side where the file does not exist */
-    LIST_OF(struct patch_hunk);
+    const char *old_name, *new_name; /* with forward slashes; one may be NULL */
+    bool creates, deletes;
+    LIST_OF(struct patch_hunk); /* none for an empty file */
 };
 
 struct patch {
     LIST_OF(struct patch_file);
+    const char *omission; /* NULL, or a message about the first change that it mentions but does not hold */
 };
 
-/* `path` is for messages. A text that is malformed or has no hunk ends the run. */
+/* `path` is for messages. A text that is malformed or changes no file ends the run. */
 struct patch patch_parse(const char *text, const char *path);
 
 struct patch_result {
     const char *text;                /* NULL if it does not apply */
-    const struct patch_hunk *failed; /* then, the first hunk that has no place */
+    const struct patch_hunk *failed; /* then, the first hunk that has no place; NULL if there are no hunks */
     bool already_applied;            /* the text had these changes, and is as it was */
     unsigned fuzz;                   /* the most lines of context that a hunk had to ignore at either end */
 };

@@ -120,22 +120,43 @@ static void carry_out(struct buffer *text, const struct target *target, const st
     }
 }
 
-static struct patch_result apply(const struct patch_file *file, const struct target *target, unsigned most_fuzz) {
+static size_t distance_between(size_t a, size_t b) {
+    return a < b ? b - a : a - b;
+}
+
+/* As with -U0. Little but its line number then says where the hunk belongs. */
+static bool lacks_context(const struct pattern *pattern) {
+    return !pattern->leading && !pattern->trailing;
+}
+
+/* Where the old lines of a hunk are. */
+static size_t place(const struct target *target, const struct patch_hunk *hunk, size_t expected, size_t done,
+                    unsigned fuzz) {
+    struct pattern before = pattern_of(hunk, '-'), after = pattern_of(hunk, '+');
+    size_t at = locate(target, &before, expected, done, fuzz);
+    bool adds_again = !before.keys.count && at != NOWHERE && matches_at(target, &after, at, 0);
+    bool may_remove_a_twin = !after.keys.count && at != expected;
+    return adds_again || may_remove_a_twin ? NOWHERE : at;
+}
+
+/* `moved` gets by how many lines the hunks were off in all. */
+static struct patch_result apply(const struct patch_file *file, const struct target *target, unsigned most_fuzz,
+                                 size_t *moved) {
     struct patch_result result = {0};
     struct buffer text = {0};
     size_t done = 0;
     long long offset = 0;
     LIST_FOR_EACH(hunk, *file) {
-        struct pattern pattern = pattern_of(hunk, '-');
         long long expected = (long long)hunk->old_start + offset;
         size_t at = NOWHERE;
         for (unsigned fuzz = 0; at == NOWHERE; fuzz++) {
             if (fuzz > most_fuzz)
                 return (struct patch_result){.failed = hunk};
-            at = locate(target, &pattern, expected < 0 ? 0 : (size_t)expected, done, fuzz);
+            at = place(target, hunk, expected < 0 ? 0 : (size_t)expected, done, fuzz);
             result.fuzz = fuzz > result.fuzz ? fuzz : result.fuzz;
         }
         offset = (long long)at - (long long)hunk->old_start;
+        *moved += distance_between(at, hunk->old_start);
         carry_out(&text, target, hunk, at, &done);
     }
     copy_until(&text, target, &done, target->lines.count);
@@ -143,26 +164,41 @@ static struct patch_result apply(const struct patch_file *file, const struct tar
     return result;
 }
 
-static bool is_applied(const struct patch_file *file, const struct target *target) {
+/* By how many lines the results of the hunks are off in all; NOWHERE unless the text has each. */
+static size_t find_results(const struct patch_file *file, const struct target *target) {
+    size_t moved = 0;
+    bool has_new_lines = false, has_old_lines = false;
     LIST_FOR_EACH(hunk, *file) {
-        struct pattern pattern = pattern_of(hunk, '+');
-        if (!pattern.keys.count || locate(target, &pattern, hunk->new_start, 0, 0) == NOWHERE)
-            return false;
+        struct pattern before = pattern_of(hunk, '-'), after = pattern_of(hunk, '+');
+        size_t at = locate(target, &after, hunk->new_start, 0, 0);
+        if (at == NOWHERE || (lacks_context(&after) && at != hunk->new_start))
+            return NOWHERE;
+        size_t old = after.keys.count ? NOWHERE : locate(target, &before, hunk->new_start, 0, 0);
+        if (old == at)
+            return NOWHERE;
+        moved += distance_between(at, hunk->new_start);
+        has_new_lines |= after.keys.count > 0;
+        has_old_lines |= old != NOWHERE;
     }
-    return true;
+    /* If lines were only removed and their like is elsewhere, they may as well have moved. */
+    return has_new_lines || !has_old_lines ? moved : NOWHERE;
 }
 
 struct patch_result patch_apply(const struct patch_file *file, const char *text) {
     const char *body = without_mark(text);
     struct target target = target_of(body);
     /* A new file's only hunk has no context, and would fit at the start of any text. */
-    bool is_taken = !file->old_name && *body;
-    struct patch_result result = is_taken ? (struct patch_result){.failed = file->items} : apply(file, &target, 0);
-    if (!result.text && is_applied(file, &target))
+    bool is_taken = file->creates && *body;
+    size_t moved = 0;
+    struct patch_result result =
+        is_taken ? (struct patch_result){.failed = file->items} : apply(file, &target, 0, &moved);
+    /* Headers repeat themselves, so the old lines may be found again further off. */
+    if (file->count && find_results(file, &target) < (result.text ? moved : NOWHERE))
         return (struct patch_result){.text = text, .already_applied = true};
     if (!result.text && !is_taken)
-        result = apply(file, &target, PATCH_MOST_FUZZ);
+        result = apply(file, &target, PATCH_MOST_FUZZ, &moved);
     if (result.text && body != text)
         result.text = text_concat(BYTE_ORDER_MARK, result.text);
+    result.already_applied = text_equal(result.text, text);
     return result;
 }
