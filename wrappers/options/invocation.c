@@ -97,6 +97,7 @@ static void note(struct invocation *invocation, const struct argument *argument)
 void invocation_summarize(struct invocation *invocation) {
     *invocation = (struct invocation){.name = invocation->name,
                                       .tool = invocation->tool,
+                                      .also_read = invocation->also_read,
                                       .items = invocation->items,
                                       .count = invocation->count,
                                       .capacity = invocation->capacity};

@@ -36,11 +36,12 @@ struct invocation {
     LIST_OF(struct argument);
 
     struct strings inputs;
-    const char *output;   /* as given, or NULL */
-    enum mode mode;       /* of a compiler */
-    const char *language; /* as for -x, or NULL */
-    bool is_cuda;         /* -x cuda, or a .cu input */
-    bool is_for_nvcc;     /* nvcc started it, as its host compiler */
+    struct strings also_read; /* files to report with the headers, of which the compiler says nothing */
+    const char *output;       /* as given, or NULL */
+    enum mode mode;           /* of a compiler */
+    const char *language;     /* as for -x, or NULL */
+    bool is_cuda;             /* -x cuda, or a .cu input */
+    bool is_for_nvcc;         /* nvcc started it, as its host compiler */
     bool optimizes, debugs;
     bool show_includes;
     const char *dependency_file;   /* the .d file that the caller wants, or NULL */

@@ -12,13 +12,13 @@ static const struct {
     const char *names;
     enum tool tool;
 } tools[] = {
-    {"cl", TOOL_CL},
-    {"cc c++ gcc g++", TOOL_CC},
+    {"cl clang-cl", TOOL_CL},
+    {"cc c++ gcc g++ clang clang++", TOOL_CC},
     {"nvcc", TOOL_NVCC},
     {"link lld-link", TOOL_LINK},
     {"lib llvm-lib", TOOL_LIB},
     {"ml64 ml", TOOL_ML},
-    {"dumpbin undname rc mt ar", TOOL_OTHER},
+    {"dumpbin undname rc mt ar midl mc nmake armasm64 windres ranlib dlltool", TOOL_OTHER},
 };
 
 static const char input_suffixes[] =

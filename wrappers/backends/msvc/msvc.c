@@ -1,4 +1,5 @@
 /* The back end that runs Microsoft's own tools. */
+#include "wrappers/backends/msvc/assembler.h"
 #include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/output.h"
@@ -24,7 +25,11 @@ static enum program program_of(const struct invocation *invocation) {
                                             [TOOL_LINK] = PROGRAM_LINKER,
                                             [TOOL_LIB] = PROGRAM_ARCHIVER,
                                             [TOOL_ML] = PROGRAM_ASSEMBLER};
-    return invocation->tool == TOOL_OTHER ? program_named(invocation->name) : programs[invocation->tool];
+    enum program program =
+        invocation->tool == TOOL_OTHER ? program_named(invocation->name) : programs[invocation->tool];
+    if (program == PROGRAM_COUNT)
+        fail("this back end has no %s", invocation->name);
+    return program;
 }
 
 /* lib.exe and dumpbin.exe only start link.exe. */
@@ -47,16 +52,6 @@ static enum launcher_view view_for(const struct toolchain *toolchain, const stru
         return VIEW_FIXED;
     bool records_paths = invocation_compiles(invocation) && !msvc_flags_map_paths(toolchain, invocation);
     return records_paths && !msvc_host_is_bazel(invocation) ? VIEW_REAL : VIEW_SHORT;
-}
-
-/* ml64 applies an option only to the files after it, where gcc's -o may come last. */
-static void put_translations_first(struct invocation *invocation) {
-    struct invocation ordered = {0};
-    for (int is_own = 0; is_own < 2; is_own++)
-        LIST_FOR_EACH(argument, *invocation)
-            if ((argument->dialect != DIALECT_GNU) == is_own)
-                LIST_ADD(&ordered, *argument);
-    invocation->items = ordered.items;
 }
 
 static struct strings leading_flags(struct msvc_output *output, struct plan *plan) {
@@ -106,7 +101,7 @@ static void plan_call(const struct toolchain *toolchain, struct invocation *invo
     if (runs_linker(invocation))
         toolchain_tool(toolchain, PROGRAM_LINKER);
     if (invocation->tool == TOOL_ML)
-        put_translations_first(invocation);
+        msvc_assembler_order(invocation);
     struct msvc_output *output = arena_allocate(sizeof *output);
     output->invocation = invocation;
     output->stdout_is_data = msvc_reports_use_stdout(invocation);

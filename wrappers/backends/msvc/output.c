@@ -1,5 +1,6 @@
 #include "wrappers/backends/msvc/output.h"
 
+#include "wrappers/backends/msvc/assembler.h"
 #include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/messages.h"
@@ -94,6 +95,8 @@ int msvc_output_finish(void *context, int status) {
         explain_length(launcher, output->unreachable_header);
     else if (status && output->paths.too_long.count)
         explain_length(launcher, output->paths.too_long.items[0]);
+    if (output->invocation->tool == TOOL_ML)
+        msvc_assembler_finish(launcher, output->invocation, status);
     if (status)
         return status;
     if (output->notes)
