@@ -1,5 +1,7 @@
 """Bazel builds tests/projects/features on Microsoft's own headers and libraries, with cl and with clang-cl."""
 
+import re
+
 import pytest
 
 from rigs import Bazel
@@ -41,7 +43,7 @@ def bazel(wrappers, tmp_path_factory):
 )
 def test_every_kind_of_target_builds_without_a_warning_and_runs(bazel, mode, runtime):
     result = bazel.test("//:main", "-c", mode, *(["--features=static_link_msvcrt"] if runtime == "/MT" else []))
-    assert "warning" not in result.output.lower().replace("treat_warnings", "").replace("warning: build option", "")
+    assert not re.search(r"\bwarning\b", result.output)  # Bazel's own are in capitals.
     assert f"{EXPECTED}{MODES[mode]} caught" in (bazel.workspace / "bazel-testlogs/main/test.log").read_text()
     assert exported_names(bazel.bin / "shared.dll") == {"shared_number", "?shared_twice@@YAHH@Z"}
     runtimes = {name for name in imported_dlls(bazel.bin / "main.exe") if name.startswith("msvcp")}
