@@ -45,8 +45,8 @@ static bool check(int count) {
 }
 
 int main() try {
-    bool small = check(100), large = check(200000);
-    return small && large ? 0 : 1;
+    bool few = check(100), many = check(200000);
+    return few && many ? 0 : 1;
 } catch (const std::exception &error) {
     std::fprintf(stderr, "CUDA error: %s\n", error.what());
     return 2;

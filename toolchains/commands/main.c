@@ -16,7 +16,9 @@ int main(int argc, char **argv) {
     if (invocation_tool_of(name, &tool))
         wrapper_run(name, words);
     struct strings command = text_equal(name, "zipper") ? STRINGS("zip") : (struct strings){0};
-    if (text_equal(name, "run")) { /* a --run_under label can carry no path; a remote worker may have no directory */
+    /* A --run_under label can carry no path, and a remote worker may have no directory. Meson puts a test's DLLs on
+     * WINEPATH only for a runner with "wine" in its name. */
+    if (text_among(name, "run run-wine")) {
         const char *directory = toolchain_directory_of(os_executable());
         command = STRINGS("run", directory ? directory : "-", "--");
     }

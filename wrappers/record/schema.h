@@ -43,6 +43,8 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
         "The processor that the generated toolchain builds for.") \
     KEY(bazel, TEXT, LOCAL, "vcwrap", "bazel", "", NULL, \
         "The Bazel version to write for. Empty: the one in use when `init` runs.") \
+    KEY(compiler_name, TEXT, CHOICE, "vcwrap", "compiler_name", "msvc-cl", "msvc-cl clang-cl", \
+        "The compiler that Bazel's select() sees. clang-cl suits only that back end.") \
     KEY(reproducible, BOOLEAN, OPTION, "vcwrap", "reproducible", "true", "true false", \
         "Add the flags that make outputs the same everywhere.") \
     KEY(response_quoting, TEXT, OPTION, "vcwrap", "response_quoting", "auto", "auto bazel lines windows gnu", \
@@ -123,6 +125,7 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
 #define PROGRAMS(ROW) \
     ROW(COMPILER, "compiler") ROW(LINKER, "linker") ROW(ARCHIVER, "archiver") ROW(ASSEMBLER, "assembler") \
     ROW(DUMPBIN, "dumpbin") ROW(UNDNAME, "undname") ROW(RC, "rc") ROW(MT, "mt") ROW(AR, "ar") \
+    ROW(MIDL, "midl") ROW(MC, "mc") ROW(NMAKE, "nmake") ROW(ARMASM64, "armasm64") \
     ROW(NVCC, "nvcc") ROW(CICC, "cicc") ROW(PTXAS, "ptxas") ROW(CUDAFE, "cudafe++") ROW(FATBINARY, "fatbinary") \
     ROW(NVLINK, "nvlink") ROW(LIBDEVICE, "libdevice") ROW(CUDART_STATIC, "cudart_static") ROW(CUDADEVRT, "cudadevrt")
 
