@@ -1,5 +1,6 @@
-"""The repository rule that runs `vcwrap init`. A WORKSPACE calls it; with Bzlmod, extensions.bzl does."""
+"""The repository rules that run `vcwrap init`. A WORKSPACE calls vcwrap_toolchain; with Bzlmod, extensions.bzl does."""
 
+load(":fetching.bzl", "fetch", "read_plan")
 load(":parts.bzl", "CUDA_LIBRARIES")
 
 _PLACES = {
@@ -19,8 +20,10 @@ _CHOICES = {
 
 ATTRIBUTES = dict(
     {name: attr.string(doc = doc) for name, doc in _PLACES.items() + _CHOICES.items()},
+    accept_license = attr.string_list(doc = "The vendors whose licences you accept for `fetch`: microsoft, nvidia."),
     allow_unsupported = attr.bool(doc = "Use a compiler and a CUDA that refuse each other."),
     cuda_arch = attr.string_list(doc = "As [\"7.5\", \"sm_90a\"]."),
+    fetch = attr.label(allow_single_file = True, doc = "A fetch.lock, whose compilers Bazel downloads when needed."),
     host = attr.string(values = ["", "linux", "windows"], doc = "The only system to make the toolchain on."),
     lock = attr.label(allow_single_file = True, doc = "A vcwrap.lock that this machine's compilers must match."),
     patches = attr.label_list(allow_files = True, doc = "Patches for CUDA's headers, in order."),
@@ -37,12 +40,17 @@ _VARIABLES = """
 
 _USAGE_STATUS = 2
 
+# Ends the name of the repository that holds a fetched toolchain's files.
+_FILES_SUFFIX = "_fetched"
+
+_PROCESSORS = {"arm64": "arm64", "x64": "x86_64", "x86": "x86_32"}
+
 def _host(ctx):
     return "windows" if ctx.os.name.startswith("windows") else ctx.os.name
 
 def _name(ctx):
     """The name that the user wrote. With Bzlmod, ctx.name has the extension's before it."""
-    return ctx.name.replace("+", "~").split("~")[-1]
+    return getattr(ctx.attr, "toolchain", None) or ctx.name.replace("+", "~").split("~")[-1]
 
 def _watch(ctx, path):
     """Has the repository made again when `path` changes. Bazel refuses to watch the repository's own files."""
@@ -93,8 +101,8 @@ def _lock_flags(ctx):
     ctx.watch(lock)
     return ["--locked", lock]
 
-def _flags(ctx):
-    values = {name: getattr(ctx.attr, name) for name in _CHOICES}
+def _flags(ctx, fetched):
+    values = dict(fetched, **{name: getattr(ctx.attr, name) for name in _CHOICES if getattr(ctx.attr, name)})
     values.update({name: _place(ctx, getattr(ctx.attr, name)) for name in _PLACES if getattr(ctx.attr, name)})
     values["bazel"] = native.bazel_version
     values["cuda-arch"] = ",".join(ctx.attr.cuda_arch)
@@ -120,10 +128,10 @@ def _watch_tools(ctx):
         elif section == "[tools]" and " = " in line:
             _watch(ctx, line.partition(" = ")[2])
 
-def _initialize(ctx):
+def _initialize(ctx, fetched = {}):
     """Runs `vcwrap init`, and returns why that failed, or None."""
     _place_inputs(ctx)
-    flags = _flags(ctx)
+    flags = _flags(ctx, fetched)
     ctx.report_progress("Finding the compilers")
     result = ctx.execute([_program(ctx), "init", ctx.path(".")] + flags, timeout = 3600)
     message = result.stderr.strip()
@@ -140,29 +148,40 @@ def _fill(ctx, file, source, **values):
     substitutions = {"{{%s}}" % key: repr(value) for key, value in values.items()}
     ctx.template(file, Label("//bazel:" + source), substitutions, executable = False)
 
-def _write_stand_in(ctx):
+def _write_rules(ctx):
+    """The files that `init` would write for BUILD files to load."""
     has_builtin_rules = native.bazel_version.split(".")[0] in ["7", "8"]
-    _fill(ctx, "BUILD", "generated/unavailable.BUILD")
     _fill(ctx, "compat.bzl", "templates/repository/" + ("builtin.bzl" if has_builtin_rules else "rules_cc.bzl"))
     _fill(ctx, "resources.bzl", "templates/repository/resources.bzl")
 
+def _write_stand_in(ctx):
+    _fill(ctx, "BUILD", "generated/unavailable.BUILD")
+    _write_rules(ctx)
+
+def _check_bazel(ctx):
+    if not hasattr(ctx, "watch"):
+        fail("vcwrap: vcwrap_toolchain needs Bazel 7.1; with this one, run `vcwrap init` and import its bazelrc")
+
+def _other_host(ctx):
+    if ctx.attr.host in ["", _host(ctx)]:
+        return None
+    return "vcwrap: the toolchain %s is for %s hosts; select another" % (_name(ctx), ctx.attr.host)
+
+def _unusable(ctx, cause):
+    return "vcwrap: the toolchain %s cannot be used here: %s" % (_name(ctx), cause)
+
 def _obstacle(ctx):
     """Makes the toolchain if it can. Returns the message for a build that selects it in vain, or None."""
-    if ctx.attr.host not in ["", _host(ctx)]:
-        return "vcwrap: the toolchain %s is for %s hosts; select another" % (_name(ctx), ctx.attr.host)
     cause = _initialize(ctx)
     if not cause:
         return None
-    message = "vcwrap: the toolchain %s cannot be used here: %s" % (_name(ctx), cause)
+    message = _unusable(ctx, cause)
     if ctx.attr.required:
         fail(message)
     print(message)  # buildifier: disable=print
     return message + ". `bazel fetch --force --configure` (with a WORKSPACE, `bazel sync --configure`) looks again"
 
-def _implementation(ctx):
-    if not hasattr(ctx, "watch"):
-        fail("vcwrap: vcwrap_toolchain needs Bazel 7.1; with this one, run `vcwrap init` and import its bazelrc")
-    obstacle = _obstacle(ctx)
+def _finish(ctx, obstacle = None):
     if obstacle:
         _write_stand_in(ctx)
     _fill(
@@ -183,10 +202,66 @@ def _implementation(ctx):
     # It names the repository as a module of its own, which this one is not.
     ctx.delete("MODULE.bazel")
 
-vcwrap_toolchain = repository_rule(
-    implementation = _implementation,
-    doc = "A wrapper directory, made for this machine and this Bazel. Register its `:all`.",
+def _installed(ctx):
+    _check_bazel(ctx)
+    _finish(ctx, _other_host(ctx) or _obstacle(ctx))
+
+vcwrap_installed = repository_rule(
+    implementation = _installed,
+    doc = "A wrapper directory for the compilers of this machine.",
     attrs = ATTRIBUTES,
     configure = True,
     environ = [name for name in _VARIABLES if name],
 )
+
+def _target(ctx, plan):
+    """The system and processor of a fetched toolchain, which must be known before it is downloaded."""
+    target = ctx.attr.target or plan["target"]
+    if target not in _PROCESSORS:
+        fail("vcwrap: target cannot be %r; use one of: %s" % (target, ", ".join(_PROCESSORS.keys())))
+    return ("linux" if (ctx.attr.backend or plan["backend"]) == "native" else "windows", _PROCESSORS[target])
+
+def _front(ctx):
+    _check_bazel(ctx)
+    obstacle = _other_host(ctx)
+    if not obstacle:
+        system, processor = _target(ctx, read_plan(ctx, _program(ctx)))
+        files = "@%s//:" % (_name(ctx) + _FILES_SUFFIX)
+        _fill(ctx, "BUILD", "generated/front.BUILD.tpl", files = files, host = _host(ctx), os = system, cpu = processor)
+        _write_rules(ctx)
+    _finish(ctx, obstacle)
+
+vcwrap_front = repository_rule(
+    implementation = _front,
+    doc = "Declares a fetched toolchain. Bazel reads this in every build, so it downloads nothing.",
+    attrs = ATTRIBUTES,
+)
+
+def _fetched(ctx):
+    cause = _initialize(ctx, fetch(ctx, _program(ctx)))
+    if cause:
+        fail(_unusable(ctx, cause))
+    if not ctx.path("vcwrap.portable").exists:  # It uses tools of this machine too.
+        for name in _VARIABLES:
+            if name:
+                ctx.getenv(name)
+    _finish(ctx)
+
+vcwrap_fetched = repository_rule(
+    implementation = _fetched,
+    doc = "A wrapper directory with its compilers inside. Only a build that selects the toolchain needs it.",
+    attrs = dict(ATTRIBUTES, toolchain = attr.string()),
+)
+
+def vcwrap_toolchain(name, **attributes):
+    """A toolchain, made for this machine and this Bazel. Register `@name//:all`.
+
+    Args:
+      name: The repository's name.
+      **attributes: Those of ATTRIBUTES.
+    """
+    if not attributes.get("fetch"):
+        vcwrap_installed(name = name, **attributes)
+        return
+    vcwrap_front(name = name, **attributes)
+    vcwrap_fetched(name = name + _FILES_SUFFIX, toolchain = name, **attributes)

@@ -8,7 +8,7 @@ declare -A debian_packages=(
   [python]="python3 python3-venv ca-certificates"
   [cross]="g++ clang-19 clang-tools-19 lld-19 llvm-19 wine wine64"
   [test]="check libclang-rt-19-dev libwine-dev bubblewrap nginx-light dpkg-dev debian-archive-keyring git time unzip zip
-    clangd-19 fish gdb lldb-19 mandoc zsh curl gcab msitools openssl xz-utils"
+    clangd-19 fish gdb lldb-19 mandoc zsh ccache curl gcab make msitools openssl xz-utils"
   [lint]="clang-format-19 clang-tidy-19 shellcheck check git"
   [bench]="ccache"
 )

@@ -8,6 +8,7 @@ _PARTS_TYPE = {{parts_type}}
 _CUDA_LIBRARIES = {{cuda_libraries}}
 _OBSTACLE = {{obstacle}}
 _CC_TYPE = "@bazel_tools//tools/cpp:toolchain_type"
+_PUBLIC = ["run", "toolchain", "vcwrap", "vcwrap.lock"] + _CUDA_LIBRARIES
 
 def _parts_implementation(ctx):
     libraries = {library.label.name: library for library in ctx.attr.libraries}
@@ -28,7 +29,7 @@ def _platforms(platforms):
     for name, constraints in platforms.items():
         native.platform(name = name, constraint_values = constraints + [":selected", _NAMED])
 
-def selection(name, host, target):
+def selection(name, host, target, files = ":"):
     """Declares the platform `name`, and the toolchains to register.
 
     They serve that platform, and any other that fits `target` and names no toolchain.
@@ -37,19 +38,24 @@ def selection(name, host, target):
       name: The platform's name.
       host: The constraints of the machines that can run the wrappers.
       target: The constraints of those that can run what they build.
+      files: What the labels of the toolchain's own targets start with, if they are in another repository.
     """
     _platforms({name: target})
     native.config_setting(name = "is_selected", constraint_values = [":selected"])
     native.config_setting(name = "is_target", constraint_values = target)
     native.alias(name = "applies", actual = select({_NAMED: ":is_selected", "//conditions:default": ":is_target"}))
-    _parts(name = "parts", libraries = [library for library in _CUDA_LIBRARIES if native.existing_rule(library)])
-    for label, toolchain, kind in [("cc", ":cc_toolchain", _CC_TYPE), ("cuda_parts", ":parts", _PARTS_TYPE)]:
+    if files == ":":
+        _parts(name = "parts", libraries = [library for library in _CUDA_LIBRARIES if native.existing_rule(library)])
+    else:
+        for label in _PUBLIC:
+            native.alias(name = label, actual = files + label, tags = ["manual"])
+    for label, toolchain, kind in [("cc", "cc_toolchain", _CC_TYPE), ("cuda_parts", "parts", _PARTS_TYPE)]:
         native.toolchain(
             name = label,
             exec_compatible_with = host,
             target_compatible_with = target,
             target_settings = [":applies"],
-            toolchain = toolchain,
+            toolchain = files + toolchain,
             toolchain_type = kind,
         )
 
@@ -62,7 +68,7 @@ def unavailable(name, platforms):
     """
     _platforms(platforms)
     _unavailable(name = name)
-    for label in ["run", "toolchain", "vcwrap", "vcwrap.lock"] + _CUDA_LIBRARIES:
+    for label in _PUBLIC:
         native.alias(name = label, actual = name)
     for label, kind in [("cc", _CC_TYPE), ("cuda_parts", _PARTS_TYPE)]:
         native.toolchain(name = label, target_compatible_with = [":selected"], toolchain = name, toolchain_type = kind)

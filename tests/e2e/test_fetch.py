@@ -126,6 +126,7 @@ def test_a_toolset_and_its_sdk(fetch, vcwrap):
         *(f"Tools/MSVC/14.44.35207/include/{name}" for name in ("vector", "a b+c.h", "shared.h")),
         *(f"Tools/MSVC/14.44.35207/lib/x64/{name}" for name in ("libcmt.lib", "msvcrt.lib")),
         "Redist/MSVC/14.44.35207/debug_nonredist/x64/DebugCRT/d.dll",
+        "Auxiliary/Build/vcvarsall.bat",
     }
     assert names(fetch.dest / "Windows Kits/10") == {
         *(f"Include/10.0.26100.0/{name}" for name in ("ucrt/stdio.h", "um/Windows.h", "um/winsock.h")),
@@ -468,8 +469,8 @@ def test_certificates_are_checked_and_https_never_leads_to_http(fetch, tmp_path)
 
 
 def test_windows_unpacks_the_same_tree(fetch, vcwrap_exe, wine):
-    """With Wine's msiexec, from the cache that Linux filled."""
-    options = ("--toolset=14.44", *CUDA)
+    """From the cache that Linux filled. Wine's msiexec cannot unpack, so there is no SDK."""
+    options = ("--toolset=14.44", "--sdk=none", *CUDA)
     fetch(*options)
     dest = wine.directory() / "my tools & 100%"
     vcwrap_exe("fetch", dest, *options, ACCEPT, "--offline", "--cache", fetch.cache, env=fetch.mirror.guard)

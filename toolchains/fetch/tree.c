@@ -11,7 +11,8 @@
 
 /* The programs that the back ends run and what their links lead to; libclang, for `doctor`; and what they load. */
 static const char llvm_programs[] = "clang clang++ clang-cl clang-1? clang-2? clang-3? lld lld-link ld.lld llvm-ar "
-                                    "llvm-lib llvm-ml llvm-rc llvm-cvtres llvm-mt llvm-undname llvm-symbolizer";
+                                    "llvm-lib llvm-ml llvm-rc llvm-cvtres llvm-mt llvm-undname llvm-symbolizer "
+                                    "llvm-windres llvm-dlltool llvm-nm llvm-objcopy llvm-strip";
 static const char llvm_others[] = "bin/libclang.dll lib/lib*.so* lib/clang/*/include/* lib/clang/*/lib/windows/*";
 
 /* A folder, in which * stands for any name, then the files that it must have. % is the suffix of programs. */
@@ -110,6 +111,10 @@ void tree_finish(const struct tree *tree) {
     bool for_windows = text_equal(part->system, SYSTEM_WINDOWS);
     if (tree->id == PART_CUDA && !for_windows && directory_exists(path_join(tree->root, "lib")))
         (void)os_symbolic_link("lib", path_join(tree->root, "lib64")); /* where nvcc looks */
+    if (tree->id == PART_TOOLSET) /* nvcc.exe knows Visual C++ by this file, which none of these packages has */
+        file_write_text(path_join(tree->root, "Auxiliary/Build/vcvarsall.bat"),
+                        "@echo This file is only a mark for nvcc. Run `vcwrap init` for a working one. >&2\r\n"
+                        "@exit /b 1\r\n");
 
     struct strings words = text_split(text_replace(main_files[tree->id], "%", for_windows ? ".exe" : ""), " ");
     struct strings folders = msvc_glob(tree->root, words.items[0]), files = strings_tail(words, 1);

@@ -53,13 +53,10 @@ static struct strings template_values(struct survey *survey) {
     const char *family = survey->toolchain.lock.compiler_family;
     return STRINGS(
         "name", settings->name, "cpu", target->cpu, "compiler", native ? (family ? family : "gcc") : "msvc-cl",
-        "machine", text_upper(target->name), "assembler", target->assembler ? target->assembler : TARGET_X64->assembler,
-        "platform", text_format("%s_%s", target->os, target->processor), "target_constraints",
+        "assembler", target->assembler ? target->assembler : TARGET_X64->assembler, "platform",
+        text_format("%s_%s", target->os, target->processor), "target_constraints",
         constraints(survey, target->os, target->processor), "host_constraints",
-        constraints(survey, OS_IS_WINDOWS ? "windows" : "linux", "x86_64"), "suffix", OS_PROGRAM_SUFFIX, "on_windows",
-        OS_IS_WINDOWS ? "True" : "False",
-        /* A MinGW program that needs no DLL of MinGW's runs wherever it is copied. */
-        "static_by_default", settings->backend->static_runtime ? "True" : "False", "definitions",
+        constraints(survey, OS_IS_WINDOWS ? "windows" : "linux", "x86_64"), "suffix", OS_PROGRAM_SUFFIX, "definitions",
         repository_is_at_least(survey, "8") ? "@rules_cc//cc" : "@bazel_tools//tools/cpp", "allow_empty",
         repository_is_at_least(survey, "1") ? " allow_empty = True," : "", "targets", buffer_text(&survey->build));
 }
@@ -68,11 +65,6 @@ static struct strings template_values(struct survey *survey) {
 static void write_crosstool(struct survey *survey, struct strings values) {
     if (survey->toolchain.settings.target == &target_linux)
         fail("the native back end needs Bazel 0.24 or later, not %s; choose one with --bazel", survey->bazel);
-    bool is_static = survey->toolchain.settings.backend->static_runtime;
-    STRINGS_ADD(&values, "headers",
-                template_fill(OS_IS_WINDOWS ? "crosstool/notes.tpl" : "crosstool/makefile.tpl", values), "static",
-                is_static ? "not_feature: 'dynamic_link_msvcrt'" : "feature: 'static_link_msvcrt'", "dynamic",
-                is_static ? "feature: 'dynamic_link_msvcrt'" : "not_feature: 'static_link_msvcrt'");
     files_write(survey, "CROSSTOOL", template_fill("crosstool/CROSSTOOL.tpl", values));
     files_write(survey, "BUILD", template_fill("crosstool/BUILD.tpl", values));
 }

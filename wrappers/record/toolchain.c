@@ -159,6 +159,8 @@ struct toolchain toolchain_open_around(const char *executable) {
         toolchain.local.programs = toolchain.local.programs_x64;
         toolchain.local.library = toolchain.local.library_x64;
     }
+    if (text_equal_any_case(path_name(path_parent(executable)), VERBATIM_FOLDER))
+        toolchain.purpose = PURPOSE_VERBATIM;
     return toolchain;
 }
 

@@ -6,6 +6,8 @@
 #define FIXED_HEADERS "include"
 /* The patched include folder of CUDA, where it is an input of each action and so reaches remote workers. */
 #define OVERLAY_INCLUDE "overlay/include"
+/* The wrappers for CMake, Meson and Cargo: see PURPOSE_VERBATIM. */
+#define VERBATIM_FOLDER "tools"
 /* Compilers below this folder of a wrapper directory are inputs of each action too. The file then stands for
  * vcwrap.local on a remote worker, and is the same on every machine. */
 #define PORTABLE_FOLDER "fetched"
@@ -17,7 +19,8 @@ enum purpose {
     /* Bazel builds its own tools for x64, so a toolchain for another target records x64's tools and paths as well,
      * under keys that end with _x64. */
     PURPOSE_HOST_TOOLS,
-    PURPOSE_EDITOR, /* the commands are for clangd, and never run */
+    PURPOSE_EDITOR,   /* the commands are for clangd, and never run */
+    PURPOSE_VERBATIM, /* the caller probes the real tool and speaks its dialect, so no option is translated */
 };
 
 struct toolchain {
