@@ -1,6 +1,5 @@
-"""The msvc back end and VC/, on a Windows host (vcwrap.exe under Wine) and on a Linux one."""
+"""The msvc back end and VC/ on stand-ins: other toolsets, targets and languages, and endings that cl cannot be made to have."""
 
-import json
 import os
 import re
 import shutil
@@ -86,83 +85,12 @@ def test_notes_reach_bazel_in_one_form(host, project) -> None:
     assert host.studio.calls("cl")[-1].env["VSLANG"] == "1033"
 
 
-@pytest.mark.parametrize("line", [b"Huomautus: sisallytetaan: lib\\n.h\r\n", b"Note: including file: lib\\??.hh\r\n"])
-def test_a_note_that_cannot_be_read_fails_the_compile(host, project, line) -> None:
-    host.studio.reply(line)
+def test_without_cls_report_a_note_that_names_no_file_fails_the_compile(host, project) -> None:
+    host.studio.reply(b"Note: including file: lib\\??.hh\r\n")
     result = host("cl", "/c", "a.c", "/showIncludes", "/Foa.obj", cwd=project, check=False)
     assert result.returncode == 1
-    assert "English language pack" in result.stderr
+    assert "edits to it would be missed" in result.stderr
     assert not (project / "a.obj").exists()
-
-
-def test_linux_bazel_gets_a_dependency_file(linux, project) -> None:
-    system = linux.studio.toolsets[TOOLSETS[2026]] / "include/toolset.h"
-    linux.studio.reply(f"{NOTE}{on_z(project).lower()}\\lib\\n.h\r\n{NOTE} {on_z(system)}\r\n".encode())
-    assert linux("cl", "/c", "a.c", "-MD", "-MF", "a.d", "/Foa.obj", cwd=project).stdout == ""
-    assert (project / "a.d").read_text().replace("\\\n", "").split() == ["a.obj:", "a.c", "lib/n.h"]
-
-
-def test_paths_are_translated_both_ways(linux, project) -> None:
-    linux.studio.reply(f"{on_z(project)}\\a.c(3): error C2065: '\\n' in \"z:\\sdk\\n.h\"\r\n".encode(), status=2)
-    (project / "flags.rsp").write_text(f"/I{project}/lib /Fo{project}/a.obj /DHOME={project}/lib")
-    result = linux("cl", "/c", project / "a.c", f"@{project}/flags.rsp", check=False)
-    assert (result.returncode, result.raw_stdout) == (
-        2,
-        f"{project}/a.c(3): error C2065: '\\n' in \"/sdk/n.h\"\n".encode(),
-    )
-    here = on_z(project)
-    expected = [rf"{here}\a.c", rf"/I{here}\lib", rf"/Fo{here}\a.obj", f"/DHOME={project}/lib"]
-    assert linux.studio.calls("cl")[-1].arguments[-4:] == expected
-
-    linux.studio.reply()
-    linux("link", f"/OUT:{project}/a.exe", f"/WHOLEARCHIVE:{project}/a.lib", f"/LIBPATH:{project}", "/DEBUG:FASTLINK")
-    expected = [rf"/OUT:{here}\a.exe", rf"/WHOLEARCHIVE:{here}\a.lib", f"/LIBPATH:{here}", "/DEBUG:FULL"]
-    assert linux.studio.calls("link")[-1].arguments[-4:] == expected
-
-
-def test_reports_name_linux_paths(linux, project) -> None:
-    write_files(project, {"d.json": json.dumps({"Includes": [r"z:\sdk\inc\n.h"]})})
-    linux.studio.reply(b"lib\\n.h(1): warning C4005: 'A\\B'\r\n")
-    result = linux("cl", "/c", "a.c", "/sourceDependencies", "d.json", cwd=project)
-    assert result.stdout == "lib/n.h(1): warning C4005: 'A\\B'\n"
-    assert json.loads((project / "d.json").read_text()) == {"Includes": ["/sdk/inc/n.h"]}
-
-    linux.studio.reply(b'#line 1 "Z:\\\\w\\\\a.c"\nputs("Z:\\\\w");\n')
-    assert linux("cl", "/E", "a.c", cwd=project).stdout == '#line 1 "/w/a.c"\nputs("Z:\\\\w");\n'
-
-
-def test_gcc_escaped_params_and_long_commands(host, project) -> None:
-    folders = [f"/Ifolder-{number:070}" for number in range(500)]
-    lines = [r"/DTAG=\"red\ fox\"", "/DNAME=日本", *folders, "/c", "a.c"]
-    (project / "a.obj.params").write_text("\n".join(lines) + "\n")
-    host("cl", "@a.obj.params", cwd=project)
-    call = host.studio.calls("cl")[-1]
-    assert len(call.command_line) < 1000
-    assert call.arguments[-504:] == ['/DTAG="red fox"', "/DNAME=日本", *folders, "/c", "a.c"]
-
-
-def test_paths_beyond_260_characters(host, project) -> None:
-    deep = "/".join(["a-folder-with-a-rather-long-name"] * 8)
-    write_files(project / deep, {"b.c": "", "b.obj.params": f"/c\n{deep}/b.c\n/Fo{deep}/b.obj\n"})
-    host("cl", f"@{deep}/b.obj.params", cwd=project)
-    assert (project / deep / "b.obj").exists()
-    assert (project / deep / "b.c").exists()
-    maps = [word for word in host.studio.calls("cl")[-1].arguments if word.startswith("/pathmap:")]
-    assert any(word.endswith(f"={deep}") for word in maps)
-
-    result = host("cl", "/c", "a.c", f"/Fo{'n' * 250}.obj", cwd=project, check=False)
-    assert result.returncode == 2
-    assert re.search(r"vcwrap: .* has \d+ characters, and Microsoft's tools take at most 259", result.stderr)
-
-
-def test_a_header_out_of_reach_is_explained(host, project) -> None:
-    name = "n" * 230 + ".h"
-    write_files(project / "lib", {name: ""})
-    host.studio.reply(
-        f"a.c(1): fatal error C1083: Cannot open include file: '{name}': No such file\r\n".encode(), status=2
-    )
-    assert "take at most 259" in host("cl", "/c", "a.c", "/Ilib", cwd=project, check=False).stderr
-    assert host("cl", "/c", "a.c", "/Isdk", cwd=project, check=False).stderr == ""
 
 
 def test_a_helper_that_outlives_the_compiler_is_not_waited_for(host, project) -> None:
@@ -180,24 +108,15 @@ def test_the_other_tools_are_forwarded(host, project) -> None:
     for name in ("dumpbin", "undname", "rc", "mt", "ml64", "lib"):
         assert host(name, "?f@@YAXXZ", cwd=project).stdout == "answer\n"
         assert host.studio.calls(name)[-1].arguments[-1] == "?f@@YAXXZ"
-    host("link", "/dump", "a.obj", cwd=project)
-    assert host.studio.calls("link")[-1].arguments == ["/dump", "a.obj"]
-
-
-def test_stale_search_paths_give_way_to_the_toolchain(windows, project) -> None:
-    windows("cl", "/c", "a.c", cwd=project, env={"INCLUDE": r"C:\old\VC\Tools\MSVC\14.16.1\include;C:\mine"})
-    folders = windows.studio.calls("cl")[-1].env["INCLUDE"].split(";")
-    assert TOOLSETS[2026] in folders[0]
-    assert [folder for folder in folders if folder.startswith("C:")] == [r"C:\mine"]
 
 
 def test_only_flags_that_the_tools_have_make_the_build_reproducible(vcwrap, linux, tmp_path) -> None:
     def added(wrap: Path, *command: str) -> set[str]:
         argv = vcwrap.json("explain", wrap, "--json", "--", *command)["commands"][0]["argv"]
-        return {word.partition("=")[0].split(":Z:")[0] for word in argv[2:]} - set(command)
+        return {word.partition("=")[0].split(":Z:")[0] for word in argv[argv.index("--") + 2 :]} - set(command)
 
     assert {"/Brepro", "/experimental:deterministic", "/pathmap"} <= added(linux.wrap, "cl", "/c", "a.c")
-    assert {"/Brepro", "/PDBALTPATH:%_PDB%", "/INCREMENTAL:NO"} <= added(linux.wrap, "link", "a.obj")
+    assert {"/Brepro", "/PDBALTPATH:%_PDB%", "/INCREMENTAL:NO"} <= added(linux.wrap, "link", "/DEBUG", "a.obj")
     assert added(linux.wrap, "lib", "a.obj") == {"/Brepro"}
 
     old = visual_studio(tmp_path, 2017)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from rigs import RealStudio, Result, Vcwrap, Wine, run, write_files
+from rigs import RealStudio, Result, Vcwrap, Wine, write_files
+from rigs.hosts import Host, windows_host
 from rigs.transparency import Call, Case, outcome, read_cases, variants
 
 CASES = read_cases(Path(__file__).with_name("transparency.txt"))
@@ -94,30 +95,20 @@ class Bench:
         env = {name: f"{text};{own[name]}" if name in own else text for name, text in call.env.items()}
         return self.studio.bare(self.wine, call.tool, *call.words, env=env, cwd=self.directory, check=False)
 
-    def observe(self, case: Case, call: Call, runner) -> dict[str, object]:
+    def observe(self, case: Case, call: Call, host: Host | None = None) -> dict[str, object]:
         before = self.reset(call)
-        result = runner(call)
-        return outcome(case, result, {name: data for name, data in self.files().items() if before.get(name) != data})
+        result = (
+            host(call.tool, *call.words, env=call.env, cwd=self.directory, check=False) if host else self.bare(call)
+        )
+        made = {name: data for name, data in self.files().items() if before.get(name) != data}
+        return outcome(case, result, made, self.directory)
 
-
-@dataclass
-class Host:
-    program: Vcwrap
-    wrap: Path
-    directory: Path
-    wine: Wine | None
-
-    def plan(self, call: Call) -> str:
+    def plan(self, vcwrap: Vcwrap, host: Host, call: Call) -> str:
         """The same for two calls that differ only in how they spell their options."""
         write_files(self.directory, call.files)
-        words = ("explain", self.wrap, "--json", "--", call.tool, *call.words)
-        commands = self.program.json(*words, env=call.env, cwd=self.directory)["commands"]
+        words = ("explain", host.wrap, "--json", "--", call.tool, *call.words)
+        commands = vcwrap.json(*words, env=call.env, cwd=self.directory)["commands"]
         return repr([([re.sub(r"^-(?=\w|\?)", "/", word) for word in each["argv"]], each["env"]) for each in commands])
-
-    def __call__(self, call: Call) -> Result:
-        runner, suffix = (self.wine.run, ".exe") if self.wine else (run, "")
-        program = self.wrap / "bin" / f"{call.tool}{suffix}"
-        return runner(program, *call.words, env=call.env, cwd=self.directory, check=False)
 
 
 @pytest.fixture(scope="module")
@@ -133,10 +124,8 @@ def bench(real_studio, wine, tmp_path_factory) -> Bench:
 
 
 @pytest.fixture(scope="module")
-def hosts(bench, real_wrappers, vcwrap, vcwrap_exe, wine, tmp_path_factory) -> tuple[Host, Host]:
-    wrap = tmp_path_factory.mktemp("windows") / "wrap"
-    vcwrap_exe("init", wrap, "--backend", "msvc", "--vs", bench.studio.root, "--cuda", "none", "--bazel", "7.7.1")
-    return Host(vcwrap, real_wrappers("msvc"), bench.directory, None), Host(vcwrap_exe, wrap, bench.directory, wine)
+def hosts(real_studio, real_wrappers, vcwrap_exe, wine) -> tuple[Host, Host]:
+    return Host(real_wrappers("msvc")), windows_host(vcwrap_exe, wine, real_studio.root)
 
 
 def parameter(case: Case):
@@ -146,24 +135,20 @@ def parameter(case: Case):
 
 
 @pytest.mark.parametrize("case", map(parameter, CASES))
-def test_the_wrapper_agrees_with_the_bare_tool(bench, hosts, case) -> None:
+def test_the_wrapper_agrees_with_the_bare_tool(vcwrap, bench, hosts, case) -> None:
     on_z = bench.wine.windows_path(bench.directory)
-    expected = bench.observe(case, case.call.at(on_z), bench.bare)
+    expected = bench.observe(case, case.call.at(on_z))
     assert case.may_fail or expected["status"] == 0, expected
     linux, windows = hosts
-    first, *others = variants(case.call, on_z)
-    # vcwrap.exe is slower to ask, so each case takes one other spelling there, in turn.
-    spellings = {
-        0: [*variants(case.call, str(bench.directory))],
-        1: [first, *others[case.line % (len(others) or 1) :][:1]],
-    }
-    for index, host in enumerate((linux, windows)):
-        plans = set()
-        for call in spellings[index]:
-            plan = host.plan(call) if len(spellings[index]) > 1 else ""
-            if plan not in plans:
-                plans.add(plan)
-                assert bench.observe(case, call, host) == expected, f"{call} on {'Windows' if host.wine else 'Linux'}"
+    plans = set()
+    for call in variants(case.call, str(bench.directory)):
+        if (plan := bench.plan(vcwrap, linux, call)) not in plans:
+            plans.add(plan)
+            assert bench.observe(case, call, linux) == expected, f"{call} from Linux"
+    # vcwrap.exe reads arguments by the same code and is slower to ask, so the cases take the spellings in turn.
+    spellings = [*variants(case.call, on_z)]
+    call = spellings[case.line % len(spellings)]
+    assert bench.observe(case, call, windows) == expected, f"{call} through vcwrap.exe"
 
 
 def documented_options(tool: str, text: str) -> set[str]:
@@ -173,7 +158,9 @@ def documented_options(tool: str, text: str) -> set[str]:
     names = re.findall(
         r"(?:^|\s\s|^\(Preview\) |^.{39}\s|^.{41}\s|>)/([A-Za-z?][\w?-]*(?::[A-Za-z_]+(?!\w|\[,))?)", text, re.M
     )
-    return set(names) - {"Zc:arg", "Wv:xx"} | set(re.findall(r"(?m)^  (\w+)(?:\[-\]|-)?  +\w", text.partition("/Zc:")[2]))
+    return set(names) - {"Zc:arg", "Wv:xx"} | set(
+        re.findall(r"(?m)^  (\w+)(?:\[-\]|-)?  +\w", text.partition("/Zc:")[2])
+    )
 
 
 @pytest.mark.parametrize("tool", ["cl", "link", "lib", "ml64"])

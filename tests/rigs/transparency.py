@@ -34,7 +34,7 @@ class Case:
     line: int
     call: Call
     may_fail: bool
-    differs: str  # "messages", "bytes" or ""
+    differs: str  # "messages", "paths", "bytes" or ""
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -43,7 +43,7 @@ def read_cases(path: Path) -> list[Case]:
         if line.startswith("["):
             section = line.strip("[]").split()
         elif line and not line.startswith("#"):
-            marks = re.fullmatch(r"(! )?(?:~(messages|bytes) )?(.*)", line)
+            marks = re.fullmatch(r"(! )?(?:~(messages|paths|bytes) )?(.*)", line)
             assert marks
             cases.append(Case(number, _call(section, marks[3]), bool(marks[1]), marks[2] or ""))
     return cases
@@ -162,7 +162,7 @@ def _contents(suffix: str, data: bytes) -> object:
     return text.lower() if suffix == ".json" else text
 
 
-def outcome(case: Case, result: Result, files: Mapping[str, bytes]) -> dict[str, object]:
+def outcome(case: Case, result: Result, files: Mapping[str, bytes], directory: Path) -> dict[str, object]:
     """What must agree. `files` are those that the call made or changed."""
     found: dict[str, object] = {"status": result.returncode, "files": sorted(files)}
     if case.differs != "messages":
@@ -171,4 +171,6 @@ def outcome(case: Case, result: Result, files: Mapping[str, bytes]) -> dict[str,
         )
     if case.differs != "bytes":
         found |= {name: _contents(Path(name).suffix, data) for name, data in files.items()}
+    if case.differs == "paths":
+        found |= {name: text.replace(str(directory), ".") for name, text in found.items() if isinstance(text, str)}
     return found
