@@ -1,0 +1,33 @@
+#include "wrappers/backends/layering.h"
+
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#define STRICT "-fmodules-strict-decluse"
+
+static const char *system_module(const struct toolchain *toolchain) {
+    struct strings folders = toolchain_header_folders(toolchain);
+    strings_add(&folders, path_join(toolchain->local_directory, FIXED_HEADERS));
+    struct buffer text = {0};
+    struct string_set seen = {0};
+    LIST_FOR_EACH(folder, folders)
+        if (directory_exists(*folder) && string_set_add(&seen, os_real_path(*folder)))
+            buffer_format(&text, "module vcwrap_system_%zu [system] { umbrella \"%s\" }\n", seen.count,
+                          text_replace(text_replace(*folder, "\\", "\\\\"), "\"", "\\\""));
+    return buffer_text(&text);
+}
+
+void layering_prepare(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    const char *prefix = NULL;
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *word = argument->words.items[0];
+        if (text_among(word, STRICT " /clang:" STRICT))
+            prefix = *word == '/' ? "/clang:" : "";
+    }
+    if (!prefix || toolchain->purpose == PURPOSE_EDITOR)
+        return;
+    const char *path = path_join(plan_temporary(plan), "system.cppmap");
+    plan_add_file(plan, (struct plan_file){.path = path, .text = system_module(toolchain)});
+    invocation_append(invocation, STRINGS(text_format("%s-fmodule-map-file=%s", prefix, path)));
+}
