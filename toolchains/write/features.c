@@ -1,11 +1,20 @@
 #include "toolchains/write/features.h"
 
+#include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
 #include "wrappers/base/buffer.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 
-#define HOST (OS_IS_WINDOWS ? "windows" : "linux")
+static bool all_hold(struct strings facts, const struct json *conditions) {
+    struct strings names = template_texts(conditions);
+    LIST_FOR_EACH(name, names)
+        if (strings_contain(facts, *name + (**name == '!')) == (**name == '!'))
+            return false;
+    return true;
+}
 
 static void add_flag_set(struct buffer *text, const struct json *groups, const struct json *set) {
     struct strings names = text_split(json_member_text(set, "for"), " "), actions = {0};
@@ -24,38 +33,147 @@ static void add_flag_set(struct buffer *text, const struct json *groups, const s
     if (whole)
         buffer_add_text(text, template_fill("crosstool/libraries.tpl", STRINGS("whole", whole)));
     else
-        buffer_format(text, "      flag_group { %s%sflag: %s }\n",
+        buffer_format(text, "      flag_group { %s%sexpand_if_none_available: %s flag: %s }\n",
                       needed ? text_format("expand_if_all_available: '%s' ", needed) : "",
                       each ? text_format("iterate_over: '%s' ", each) : "",
+                      template_starlark_list(template_texts(json_member(set, "lacks"))),
                       template_starlark_list(template_texts(json_member(set, "flags"))));
     buffer_add_text(text, "    }\n");
 }
 
-static const char *as_crosstool(const struct json *table) {
+static void open_feature(struct buffer *text, const char *name, bool is_on, struct strings provides) {
+    buffer_format(text, "  feature {\n    name: '%s'\n    enabled: %s\n", name, is_on ? "true" : "false");
+    LIST_FOR_EACH(symbol, provides)
+        buffer_format(text, "    provides: %s\n", template_starlark_string(*symbol));
+}
+
+static const char *as_crosstool(const struct json *table, struct strings facts) {
     struct buffer text = {0};
+    struct strings refusals = {0};
     const struct json *features = json_member(table, "features");
     LIST_FOR_EACH(feature, *features) {
-        const char *host = json_member_text(feature, "host"), *always = json_member_text(feature, "always");
+        const char *always = json_member_text(feature, "always"), *name = json_member_text(feature, "feature");
+        const char *refused = json_member_text(feature, "refused"), *symbol = json_member_text(feature, "provides");
         const struct json *sets = json_member(feature, "sets"), *implied = json_member(feature, "implies");
-        if (host && !text_equal(host, HOST))
+        const struct json *usual = json_member(feature, "default");
+        if ((!always && !name) || !all_hold(facts, json_member(feature, "where")))
             continue;
-        buffer_format(&text, "  feature {\n    name: '%s'\n    enabled: %s\n",
-                      always ? always : json_member_text(feature, "feature"), always ? "true" : "false");
+        if (refused)
+            strings_add(&refusals, symbol = text_concat("vcwrap: ", refused));
+        open_feature(&text, always ? always : name, always || (usual && all_hold(facts, usual)),
+                     symbol ? STRINGS(symbol) : (struct strings){0});
         if (implied)
             buffer_format(&text, "    implies: %s\n", template_starlark_list(template_texts(implied)));
         for (size_t i = 0; sets && i < sets->count; i++)
-            add_flag_set(&text, json_member(table, "actions"), &sets->items[i]);
+            if (all_hold(facts, json_member(&sets->items[i], "where")))
+                add_flag_set(&text, json_member(table, "actions"), &sets->items[i]);
         buffer_add_text(&text, "  }\n");
     }
-    return buffer_text(&text);
+    open_feature(&text, "vcwrap_limits", true, refusals);
+    return text_concat(buffer_text(&text), "  }\n");
 }
 
-struct strings features_values(const struct toolchain *toolchain) {
+/* A part of LLVM's compiler-rt, as Visual Studio names it. The ABI of MinGW has its own file names. */
+static const char *runtime_name(const struct toolchain *toolchain, const char *part) {
+    const struct target *target = toolchain->settings.target;
+    const char *processor = text_equal(target->processor, "x86_32") ? "i386" : text_split(target->triple, "-").items[0];
+    return text_format(toolchain->settings.backend->abi == ABI_MINGW ? "libclang_rt.%s-%s.a" : "clang_rt.%s-%s.lib",
+                       part, processor);
+}
+
+static bool has_runtime(const struct toolchain *toolchain, const char *part) {
+    bool found = false;
+    LIST_FOR_EACH(folder, toolchain->local.library)
+        found |= file_exists(path_join(*folder, runtime_name(toolchain, part)));
+    return found;
+}
+
+/* Bazel's tool paths for a report; "{}" if this LLVM lacks the programs. Its script takes gcov for llvm-profdata. */
+static const char *coverage_tools(const struct toolchain *toolchain) {
+    const char *folder = path_parent(os_real_path(toolchain_find_tool(toolchain, PROGRAM_COMPILER)));
+    const char *merger = path_join(folder, "llvm-profdata" OS_PROGRAM_SUFFIX);
+    const char *reporter = path_join(folder, "llvm-cov" OS_PROGRAM_SUFFIX);
+    if (!file_exists(merger) || !file_exists(reporter))
+        return "{}";
+    return text_format("{\"gcov\": %s, \"llvm-cov\": %s, \"llvm-profdata\": %s}", template_starlark_string(merger),
+                       template_starlark_string(reporter), template_starlark_string(merger));
+}
+
+/* What the table's "where" and "default" can ask. */
+static struct strings facts_of(const struct survey *survey) {
+    const struct toolchain *toolchain = &survey->toolchain;
+    const struct backend *backend = toolchain->settings.backend;
+    const struct {
+        const char *name;
+        bool holds;
+    } all[] = {
+        {"cl", backend->vendor == VENDOR_MICROSOFT},
+        {"clang", backend->vendor == VENDOR_LLVM},
+        {"windows_host", OS_IS_WINDOWS},
+        {"bazel_6", repository_is_at_least(survey, "6")},
+        {"bazel_7", repository_is_at_least(survey, "7")},
+        {"bazel_8", repository_is_at_least(survey, "8")},
+        {"bazel_9", repository_is_at_least(survey, "9")},
+        {"static_tests", OS_IS_WINDOWS || repository_is_at_least(survey, "6")},
+        {"asan", backend->abi == ABI_MSVC && has_runtime(toolchain, "asan_dynamic")},
+        {"profile", has_runtime(toolchain, "profile") && !text_equal(coverage_tools(toolchain), "{}")},
+    };
+    struct strings facts = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].holds)
+            strings_add(&facts, all[i].name);
+    return facts;
+}
+
+static struct strings table_values(const struct toolchain *toolchain) {
+    const struct backend *backend = toolchain->settings.backend;
     /* A MinGW program that needs no DLL of MinGW's runs wherever it is copied. */
-    bool is_static = toolchain->settings.backend->static_runtime;
     struct strings values = STRINGS("machine", text_upper(toolchain->settings.target->name));
-    STRINGS_ADD(&values, "static", is_static ? "!dynamic_link_msvcrt" : "static_link_msvcrt");
-    STRINGS_ADD(&values, "dynamic", is_static ? "dynamic_link_msvcrt" : "!static_link_msvcrt");
-    const char *table = template_fill("repository/windows_features.tpl", values);
-    return STRINGS("features", table, "crosstool_features", as_crosstool(template_literal(table)), "host", HOST);
+    STRINGS_ADD(&values, "static", backend->static_runtime ? "!dynamic_link_msvcrt" : "static_link_msvcrt");
+    STRINGS_ADD(&values, "dynamic", backend->static_runtime ? "dynamic_link_msvcrt" : "!static_link_msvcrt");
+    STRINGS_ADD(&values, "asan", runtime_name(toolchain, "asan_dynamic"));
+    STRINGS_ADD(&values, "asan_static", runtime_name(toolchain, "asan_static_runtime_thunk"));
+    STRINGS_ADD(&values, "asan_dynamic", runtime_name(toolchain, "asan_dynamic_runtime_thunk"));
+    STRINGS_ADD(&values, "profile", runtime_name(toolchain, "profile"), "profile_source",
+                text_concat(runtime_name(toolchain, "profile"),
+                            backend->abi == ABI_MINGW
+                                ? ", from LLVM's compiler-rt built for MinGW, in MinGW's lib folder"
+                                : ", from Visual Studio's component C++ AddressSanitizer"));
+    return values;
+}
+
+static const char *compiler_name(const struct settings *settings) {
+    const char *name = settings->compiler_name;
+    if (!text_equal(name, SETTING(compiler_name)->initial) && !text_equal(name, settings->backend->name))
+        fail("compiler_name cannot be %s with the back end %s; remove it from " SETTINGS_FILE, name,
+             settings->backend->name);
+    return name;
+}
+
+struct strings features_write(struct survey *survey) {
+    const struct toolchain *toolchain = &survey->toolchain;
+    const char *name = compiler_name(&toolchain->settings);
+    bool is_modern = repository_is_at_least(survey, "6");
+    struct strings values =
+        STRINGS("compiler_name", name, "header_parsing", is_modern ? " supports_header_parsing = 1," : "");
+    /* --compiler takes either name. */
+    STRINGS_ADD(&values, "other_compiler",
+                text_equal(name, SETTING(compiler_name)->initial)
+                    ? ""
+                    : text_format(" \"%s|%s\": \":cc_toolchain\",", toolchain->settings.target->cpu, name));
+    if (is_modern)
+        files_write(survey, "precompiled.bzl", template_fill("repository/precompiled.bzl", values));
+    if (toolchain->settings.target == &target_linux)
+        return values;
+
+    struct strings facts = facts_of(survey);
+    if (is_modern && strings_contain(facts, "profile") && strings_contain(facts, "clang"))
+        strings_add(&survey->bazelrc,
+                    text_format("build:%s --experimental_use_llvm_covmap --experimental_generate_llvm_lcov",
+                                toolchain->settings.name));
+    const char *table = template_fill("repository/windows_features.tpl", table_values(toolchain));
+    STRINGS_ADD(&values, "features", table, "facts", template_starlark_list(facts), "coverage_tools",
+                strings_contain(facts, "profile") ? coverage_tools(toolchain) : "{}", "crosstool_features",
+                as_crosstool(template_literal(table), facts));
+    return values;
 }

@@ -37,7 +37,7 @@ cc_toolchain_suite(
     name = "toolchain",
     toolchains = {
         "{{cpu}}": ":cc_toolchain",
-        "{{cpu}}|{{compiler}}": ":cc_toolchain",
+        "{{cpu}}|{{compiler}}": ":cc_toolchain",{{other_compiler}}
     },
 )
 

@@ -9,7 +9,7 @@ toolchain {
   target_system_name: 'windows'
   target_cpu: '{{cpu}}'
   target_libc: 'msvcrt'
-  compiler: '{{compiler}}'
+  compiler: '{{compiler_name}}'
   abi_version: 'local'
   abi_libc_version: 'local'
   supports_interface_shared_objects: true

@@ -2,9 +2,18 @@
 
 load("{{definitions}}:cc_toolchain_config_lib.bzl", "feature", "tool_path")
 load(":compat.bzl", "cc_common_module", "cc_toolchain_config_info")
-load(":features.bzl", "COMPILE", "LINK", "always", "environment", "flags")
+load(":features.bzl", "COMPILE", "LINK", "always", "environment", "flags", "limits", "refusal", "reject_on_command_line")
+
+_IS_CLANG = "{{compiler}}" == "clang"
+
+_NO_MODULES = "this toolchain has no C++20 modules"
+_NO_COVERAGE = "the native back end has no coverage; run it with the toolchain that Bazel finds by itself"
 
 def _implementation(ctx):
+    reject_on_command_line(ctx, {
+        "layering_check": "only the back ends clang-cl and mingw have it",
+        "thin_lto": "use the feature lto",
+    })
     paths = {"ar": "bin/ar", "cpp": "bin/cc", "gcc": "bin/cc", "ld": "bin/cc"}
     return cc_common_module.create_cc_toolchain_config_info(
         ctx = ctx,
@@ -27,6 +36,21 @@ def _implementation(ctx):
                 flags(COMPILE, ["-g"], when = ["dbg"]),
                 flags(COMPILE, ["-g0", "-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"], when = ["opt"]),
             ]),
+            always("precompiled_headers"),
+            always("vcwrap_clang" if _IS_CLANG else "vcwrap_gcc"),
+            limits([_NO_COVERAGE, _NO_MODULES]),
+            refusal("coverage", _NO_COVERAGE),
+            refusal("cpp_modules", _NO_MODULES),
+            feature(name = "lto", flag_sets = [flags(COMPILE + LINK, ["-flto=thin" if _IS_CLANG else "-flto=auto"])]),
+            feature(name = "asan", flag_sets = [flags(COMPILE + LINK, ["-fsanitize=address"])]),
+            feature(name = "treat_warnings_as_errors", flag_sets = [
+                flags(COMPILE, ["-Werror"]),
+                flags(LINK, ["-Wl,--fatal-warnings"]),
+            ]),
+            feature(name = "generate_linkmap", flag_sets = [
+                flags(LINK, ["-Wl,-Map=%{output_execpath}.map"], needs = "output_execpath"),
+            ]),
+            feature(name = "parse_headers", flag_sets = [flags(["c++-header-parsing"], ["-x", "c++", "-w"])]),
             always("default_link_flags", [
                 flags(LINK, ["-Wl,--no-as-needed", "-Wl,-z,relro,-z,now", "-lstdc++", "-lm"]),
                 flags(LINK, ["-Wl,--gc-sections"], when = ["opt"]),

@@ -1,13 +1,17 @@
 """A toolchain for Windows, in Visual C++'s dialect whatever the back end. Written by `vcwrap init`.
 
-Its flags and feature names are those of Bazel's own MSVC toolchain.
+Its defaults and feature names are those of the MSVC toolchain that comes with this version of Bazel.
 """
 
-load("{{definitions}}:cc_toolchain_config_lib.bzl", "action_config", "artifact_name_pattern", "feature", "flag_group", "flag_set", "tool", "tool_path", "variable_with_value")
+load("{{definitions}}:cc_toolchain_config_lib.bzl", "action_config", "artifact_name_pattern", "feature", "flag_group", "flag_set", "make_variable", "tool", "tool_path", "variable_with_value")
 load(":compat.bzl", "cc_common_module", "cc_toolchain_config_info")
-load(":features.bzl", "ARCHIVE", "ASSEMBLE", "COMPILE", "LINK", "environment", "flags")
+load(":features.bzl", "ARCHIVE", "ASSEMBLE", "COMPILE", "LINK", "environment", "flags", "limits", "refusal", "reject_on_command_line")
 
 {{features}}
+_FACTS = {{facts}}
+
+_COVERAGE_TOOLS = {{coverage_tools}}
+
 _SUFFIXES = {
     "alwayslink_static_library": ".lo.lib",
     "dynamic_library": ".dll",
@@ -49,20 +53,35 @@ def _flag_set(row):
         return _library_flags(actions, row["libraries"])
     when = [name for name in row.get("if", []) if not name.startswith("!")]
     unless = [name[1:] for name in row.get("if", []) if name.startswith("!")]
-    return flags(actions, row["flags"], needs = row.get("needs"), each = row.get("each"), when = when, unless = unless)
+    return flags(actions, row["flags"], needs = row.get("needs"), lacks = row.get("lacks", []), each = row.get("each"), when = when, unless = unless)
+
+def _hold(facts):
+    return all([(fact.lstrip("!") in _FACTS) != fact.startswith("!") for fact in facts])
+
+def _here(rows):
+    return [row for row in rows if _hold(row.get("where", []))]
 
 def _feature(row):
+    if "refused" in row:
+        return refusal(row["feature"], row["refused"])
     return feature(
         name = row.get("always") or row["feature"],
-        enabled = "always" in row,
+        enabled = "always" in row or ("default" in row and _hold(row["default"])),
         implies = row.get("implies", []),
-        flag_sets = [_flag_set(each) for each in row.get("sets", [])],
+        provides = [row["provides"]] if "provides" in row else [],
+        flag_sets = [_flag_set(each) for each in _here(row.get("sets", []))],
     )
 
 def _implementation(ctx):
-    host = "{{host}}"
+    rows = _here(_TOOLCHAIN["features"])
+    reject_on_command_line(ctx, {row["unavailable"]: row["reason"] for row in rows if "unavailable" in row})
+    folder = "".join([part + "/" for part in [ctx.label.workspace_root, ctx.label.package] if part])
     tools = [("cl", COMPILE), ("{{assembler}}", ASSEMBLE), ("link", LINK), ("lib", ARCHIVE)]
-    paths = {"ar": "lib", "cpp": "cl", "gcc": "cl", "ld": "link", "ml": "{{assembler}}"}
+    programs = {"ar": "lib", "cpp": "cl", "gcc": "cl", "ld": "link", "ml": "{{assembler}}"}
+    paths = {
+        name: _wrapper(programs.get(name, "unavailable"))
+        for name in programs.keys() + ["dwp", "gcov", "nm", "objcopy", "objdump", "strip"]
+    }
     return cc_common_module.create_cc_toolchain_config_info(
         ctx = ctx,
         toolchain_identifier = "{{name}}",
@@ -70,7 +89,7 @@ def _implementation(ctx):
         target_system_name = "windows",
         target_cpu = "{{cpu}}",
         target_libc = "msvcrt",
-        compiler = "{{compiler}}",
+        compiler = "{{compiler_name}}",
         abi_version = "local",
         abi_libc_version = "local",
         action_configs = [
@@ -82,15 +101,12 @@ def _implementation(ctx):
             artifact_name_pattern(category_name = category, prefix = "", extension = suffix)
             for category, suffix in _SUFFIXES.items()
         ],
-        features = [environment({"PATH": "/usr/bin:/bin"} if host == "linux" else {})] + [
-            _feature(row)
-            for row in _TOOLCHAIN["features"]
-            if row.get("host", host) == host
-        ],
-        tool_paths = [
-            tool_path(name = name, path = _wrapper(paths.get(name, "unavailable")))
-            for name in paths.keys() + ["dwp", "gcov", "nm", "objcopy", "objdump", "strip"]
-        ],
+        features = [
+            environment({} if "windows_host" in _FACTS else {"PATH": "/usr/bin:/bin"}),
+            limits([row["refused"] for row in rows if "refused" in row]),
+        ] + [_feature(row) for row in rows if "unavailable" not in row],
+        make_variables = [make_variable(name = "DUMPBIN", value = folder + _wrapper("dumpbin"))] if "cl" in _FACTS else [],
+        tool_paths = [tool_path(name = name, path = path) for name, path in dict(paths, **_COVERAGE_TOOLS).items()],
     )
 
 vcwrap_config = rule(implementation = _implementation, attrs = {}, provides = [cc_toolchain_config_info])
