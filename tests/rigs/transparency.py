@@ -1,5 +1,6 @@
 """The cases of transparency.txt, the ways to spell each one, and what is compared of a call."""
 
+import os
 import re
 import shlex
 import struct
@@ -117,6 +118,12 @@ def _decoded(data: bytes) -> str:
         return data.decode("latin-1")
 
 
+def _messages(data: bytes, directory: Path) -> str:
+    """The wrapper gives each header's path from the working directory."""
+    text = _portable(_decoded(data))
+    return re.sub(r"(?<=including file: ).*", lambda path: os.path.relpath(directory / path[0], directory), text)
+
+
 def _sections(data: bytes, start: int, count: int) -> Iterator[tuple[bytes, int, bytes]]:
     for offset in range(start, start + 40 * count, 40):
         name, _, _, size, place, *_, flags = struct.unpack_from("<8s6I2HI", data, offset)
@@ -167,7 +174,7 @@ def outcome(case: Case, result: Result, files: Mapping[str, bytes], directory: P
     found: dict[str, object] = {"status": result.returncode, "files": sorted(files)}
     if case.differs != "messages":
         found["stdout"], found["stderr"] = (
-            _portable(_decoded(data)) for data in (result.raw_stdout, result.raw_stderr)
+            _messages(data, directory) for data in (result.raw_stdout, result.raw_stderr)
         )
     if case.differs != "bytes":
         found |= {name: _contents(Path(name).suffix, data) for name, data in files.items()}

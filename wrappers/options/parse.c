@@ -47,7 +47,7 @@ static bool has_input_suffix(const char *word) {
 
 /* On Linux /Data/b.c is a file if it exists, and /D with a macro if not. */
 static bool is_existing_input(const char *word) {
-    return !OS_IS_WINDOWS && *word == '/' && has_input_suffix(word) && file_exists(word);
+    return !OS_IS_WINDOWS && *word == '/' && (has_input_suffix(word) || strchr(word + 1, '/')) && file_exists(word);
 }
 
 /* Among the options of link that no table has, -name:value is no -l, -f, -g or -o of gcc's. */

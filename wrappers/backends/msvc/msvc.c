@@ -54,6 +54,11 @@ static enum launcher_view view_for(const struct toolchain *toolchain, const stru
     return records_paths && !msvc_host_is_bazel(invocation) ? VIEW_REAL : VIEW_SHORT;
 }
 
+/* cl looks the name of a character set up in the registry. */
+static bool needs_registry(const struct invocation *invocation) {
+    return msvc_flags_given(invocation, "source-charset:") || msvc_flags_given(invocation, "execution-charset:");
+}
+
 static struct strings leading_flags(struct msvc_output *output, struct plan *plan) {
     const struct invocation *invocation = output->invocation;
     const struct launcher *launcher = output->paths.launcher;
@@ -95,7 +100,27 @@ static void lock_database(struct plan *plan, struct step *step) {
     msvc_database_lock(output->paths.launcher->toolchain, msvc_database_path(output->invocation));
 }
 
-static void plan_call(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+static bool asks_for_version(const struct invocation *invocation) {
+    return invocation_compiles(invocation) && !invocation->inputs.count &&
+           (invocation_find(invocation, DIALECT_GNU, "--version") || invocation_find(invocation, DIALECT_GNU, "-v"));
+}
+
+/* With no arguments, cl prints its version on standard error, and its usage on standard output. */
+static const char *print_version(void *context, enum os_stream stream, const char *line) {
+    (void)context;
+    if (stream == OS_STDERR && *text_trim(line))
+        print("%s\n", text_trim(line));
+    return NULL;
+}
+
+static void plan_version(const struct toolchain *toolchain, struct plan *plan) {
+    struct step *step = plan_add(plan, STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER)), RESPONSE_NONE);
+    step->filter = print_version;
+    step->environment = STRINGS("CL", "_CL_");
+    msvc_host_step(launcher_for_tools(toolchain, VIEW_SHORT), step, toolchain->local.include);
+}
+
+static void plan_tool(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     enum program program = program_of(invocation);
     struct strings argv = STRINGS(toolchain_tool(toolchain, program));
     if (runs_linker(invocation))
@@ -107,7 +132,9 @@ static void plan_call(const struct toolchain *toolchain, struct invocation *invo
     output->stdout_is_data = msvc_reports_use_stdout(invocation);
     output->paths = msvc_paths_translate(toolchain, invocation, view_for(toolchain, invocation),
                                          msvc_flags_map_paths(toolchain, invocation));
-    const struct launcher *launcher = output->paths.launcher;
+    struct launcher *launcher = output->paths.launcher;
+    if (needs_registry(invocation))
+        launcher->start = START_LIGHT;
     strings_extend(&argv, arguments_for(output, invocation, plan));
 
     /* The assemblers of older toolsets read no UTF-16. */
@@ -125,6 +152,13 @@ static void plan_call(const struct toolchain *toolchain, struct invocation *invo
     if (output->notes && invocation->output && invocation->mode == MODE_COMPILE)
         strings_add(&plan->outputs, invocation->output);
     msvc_host_step(launcher, step, invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain));
+}
+
+static void plan_call(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    if (asks_for_version(invocation))
+        plan_version(toolchain, plan);
+    else
+        plan_tool(toolchain, invocation, plan);
 }
 
 const struct planner msvc_planner = {DIALECT_CL, adjust, compiler_flags, plan_call};

@@ -99,31 +99,19 @@ static const char *through_working_directory(const struct launcher *launcher, co
     return path;
 }
 
-/* Where an absolute Linux path starts in a word that no table explains, or NULL. */
-static const char *linux_path_in(const char *word) {
-    if (*word == '/' && strchr(word + 1, '/') && directory_exists(path_parent(word)))
-        return word;
-    /* The option's name runs up to the path, or to a mark before it. */
-    for (const char *slash = *word ? strchr(word + 1, '/') : NULL; slash; slash = strchr(slash + 1, '/')) {
-        bool is_joined = slash == strchr(word + 1, '/') && strchr("/-", *word) && !strpbrk(word, ":=.");
-        bool is_marked = strchr(":=@,", slash[-1]) && slash - word > 2;
-        if ((is_joined || is_marked) && strchr(slash + 1, '/') && directory_exists(path_parent(slash)))
-            return slash;
-    }
-    return NULL;
-}
-
 static const char *with_tail(const struct launcher *launcher, const char *word, const char *tail, const char *path) {
     return text_concat(text_copy(word, strlen(word) - strlen(tail)), launcher_to_tool(launcher, path));
 }
 
+/* In a word that no table explains, a Linux path needs a drive only where it could be taken for an option. */
 static const char *translate_word(const struct launcher *launcher, const struct argument *argument, const char *word) {
-    if (!launcher->wine || argument->role == ROLE_DEFINE || argument->role == ROLE_INPUT)
+    if (!launcher->wine || !*word || argument->role == ROLE_DEFINE)
         return word;
-    /* Its path comes first, and what follows "=" is only a name. */
-    const char *name = strstr(word, "pathmap:") == word + 1 ? strchr(word, '=') : NULL;
-    const char *start = name ? text_copy(word, (size_t)(name - word)) : word, *path = linux_path_in(start);
-    return path ? text_concat(with_tail(launcher, start, path, path), name ? name : "") : word;
+    const char *map = text_after(word + 1, "pathmap:"), *name = map ? strchr(map, '=') : NULL;
+    if (name) /* its path is compared as text */
+        return text_format("/pathmap:%s%s", launcher_to_tool(launcher, text_copy(map, (size_t)(name - map))), name);
+    bool is_path = *word == '/' && strchr(word + 1, '/') && directory_exists(path_parent(word));
+    return is_path ? launcher_to_tool(launcher, word) : word;
 }
 
 static void translate(struct msvc_paths *paths, struct argument *argument, bool hides_directory) {
