@@ -3,7 +3,9 @@
 #include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/cuda/host.h"
 #include "wrappers/backends/exports.h"
+#include "wrappers/backends/layering.h"
 #include "wrappers/backends/planner.h"
+#include "wrappers/backends/precompiled.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/response.h"
@@ -43,6 +45,8 @@ struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *n
         invocation_tool_of(name, &tool);
     struct invocation *invocation = arena_allocate(sizeof *invocation);
     *invocation = read_call(toolchain, name, tool, words);
+    precompiled_resolve(toolchain, invocation);
+    layering_prepare(toolchain, invocation, plan);
     rules_apply(&toolchain->settings, invocation);
     exports_prepare(invocation, plan);
     translate_arguments(invocation, planner->dialect, backend->abi != ABI_LINUX);

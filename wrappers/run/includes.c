@@ -39,6 +39,8 @@ struct includes *includes_new(const struct toolchain *toolchain, const struct in
     strings_add(&includes->ignored, path_join(toolchain->local_directory, FIXED_HEADERS));
     LIST_FOR_EACH(input, invocation->inputs)
         string_set_add(&includes->listed, relative_to_root(includes, path_normalize(*input)));
+    LIST_FOR_EACH(file, invocation->also_read)
+        includes_add(includes, *file);
     return includes;
 }
 
