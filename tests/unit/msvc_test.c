@@ -79,11 +79,8 @@ static const struct launcher *launcher(void) {
 
 static const char *const printed_names[][2] = {
     {"表/a.h", "\x95\x5C\\a.h"}, /* in code page 932, the second byte is a backslash */
-    {"Ёж1.h", "ёж1.h"},
-    {"Zoë.h", "zo\x89.h"},
-    {"Łukasz.h", "Lukasz.h"},
-    {"中文.h", "??.h"},
-    {"код.h", "\xAA\xAE\xA4.h"},
+    {"Ёж1.h", "ёж1.h"},          {"Zoë.h", "zo\x89.h"},       {"Łukasz.h", "Lukasz.h"},
+    {"中文.h", "??.h"},          {"код.h", "\xAA\xAE\xA4.h"},
 };
 
 UNIT_LOOP_TEST(paths_in_legacy_code_pages, COUNT_OF(printed_names)) {

@@ -55,13 +55,11 @@ static void record_libraries(struct survey *survey, const struct msvc_choice *ch
 /* Returns their folders. */
 static struct strings record_programs(struct survey *survey, const struct msvc_choice *choice,
                                       const struct target *target) {
-    static const char *const names[PROGRAM_COUNT] = {[PROGRAM_COMPILER] = "cl",
-                                                     [PROGRAM_LINKER] = "link",
-                                                     [PROGRAM_ARCHIVER] = "lib",
-                                                     [PROGRAM_DUMPBIN] = "dumpbin",
-                                                     [PROGRAM_UNDNAME] = "undname",
-                                                     [PROGRAM_RC] = "rc",
-                                                     [PROGRAM_MT] = "mt"};
+    static const char *const names[PROGRAM_COUNT] = {
+        [PROGRAM_COMPILER] = "cl",     [PROGRAM_LINKER] = "link",      [PROGRAM_ARCHIVER] = "lib",
+        [PROGRAM_DUMPBIN] = "dumpbin", [PROGRAM_UNDNAME] = "undname",  [PROGRAM_RC] = "rc",
+        [PROGRAM_MT] = "mt",           [PROGRAM_MIDL] = "midl",        [PROGRAM_MC] = "mc",
+        [PROGRAM_NMAKE] = "nmake",     [PROGRAM_ARMASM64] = "armasm64"};
     struct strings folders = msvc_toolset_programs(choice->toolset, target->name);
     const char *version = choice->toolset->version;
     const char *assembler = target->assembler ? msvc_find_program(STRINGS(folders.items[0]), target->assembler) : NULL;

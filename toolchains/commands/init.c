@@ -44,7 +44,7 @@ static void adopt_lock(struct survey *survey, const char *path) {
     lock_apply_settings(survey);
     const char *from = path_join(path_parent(path), "overlay/patches");
     const char *to = path_join(survey->toolchain.directory, "overlay/patches");
-    struct strings patches = os_list(to).count ? (struct strings){0} : directory_files(from);
+    struct strings patches = directory_list(to).count ? (struct strings){0} : directory_files(from);
     LIST_FOR_EACH(patch, patches)
         file_write(path_join(to, *patch), file_read(path_join(from, *patch), "the patch", (size_t)256 * MEBIBYTE));
 }
@@ -59,6 +59,7 @@ static void write_files(struct survey *survey, const char *lock_text) {
     write_vc(survey);
     write_cuda_bazel(survey);
     repository_write(survey);
+    write_build_systems(survey);
     files_write(survey, ".gitignore", template_fill("repository/gitignore", (struct strings){0}));
     directory_finish(survey, lock_text);
 }

@@ -36,9 +36,10 @@ struct backend {
  * (toolchains/choose/survey.h). */
 #define BACKENDS(ROW)                                                                                                  \
     ROW(msvc, "msvc", .vendor = VENDOR_MICROSOFT, .abi = ABI_MSVC, .launch = LAUNCH_WINDOWS,                           \
-        .cuda = CUDA_BY_WINDOWS_NVCC, .wrappers = "cl link lib ml64 ml cc nvcc dumpbin undname rc mt")                 \
+        .cuda = CUDA_BY_WINDOWS_NVCC,                                                                                  \
+        .wrappers = "cl link lib ml64 ml cc nvcc dumpbin undname rc mt midl mc nmake armasm64")                        \
     ROW(clang_cl, "clang-cl", .vendor = VENDOR_LLVM, .abi = ABI_MSVC, .cuda = CUDA_BY_WINDOWS_NVCC,                    \
-        .wrappers = "cl link lib ml64 ml cc nvcc undname rc mt")                                                       \
+        .wrappers = "cl link lld-link lib llvm-lib ml64 ml cc nvcc undname rc mt")                                     \
     ROW(mingw, "mingw", .vendor = VENDOR_LLVM, .abi = ABI_MINGW, .cuda = CUDA_BY_CLANG, .static_runtime = true,        \
         .wrappers = "cl link lib ml64 cc nvcc undname rc mt")                                                          \
     ROW(native, "native", .vendor = VENDOR_SYSTEM, .abi = ABI_LINUX, .cuda = CUDA_BY_LINUX_NVCC, .on_request = true,   \

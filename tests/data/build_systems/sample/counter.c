@@ -1,0 +1,5 @@
+#include "count.h"
+
+int count(void) {
+    return COUNT;
+}

@@ -1,0 +1,11 @@
+#include <string>
+
+namespace {
+struct Name {
+    virtual std::string text() { return __FILE__; }
+};
+} // namespace
+
+std::string source_name() {
+    return Name().text();
+}

@@ -1,0 +1,213 @@
+/* vcwrap.cmake, vcwrap-meson.ini and vcwrap-cargo.toml, and the wrappers that they name. */
+#include "toolchains/write/files.h"
+#include "toolchains/write/template.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
+
+#include <string.h>
+
+#define CMAKE_FILE "vcwrap.cmake"
+#define MESON_FILE "vcwrap-meson.ini"
+#define CARGO_FILE "vcwrap-cargo.toml"
+
+/* Meson puts a test's DLLs on WINEPATH only if the runner has "wine" in its name. */
+#define RUNNER (OS_IS_WINDOWS ? "run" : "run-wine")
+
+/* Build systems tell a tool by its name, so each wrapper has the real one's. NULL where there is none. */
+struct tool_names {
+    const char *c, *cxx, *linker, *archiver, *resources, *manifests, *ranlib, *dlltool, *masm, *armasm, *cuda;
+};
+
+struct processor {
+    const char *target, *cmake, *meson, *rust;
+};
+
+static const struct processor processors[] = {
+    {"x64", "AMD64", "x86_64", "x86_64"},
+    {"x86", "x86", "x86", "i686"},
+    {"arm64", "ARM64", "aarch64", "aarch64"},
+};
+
+static const struct processor *processor_of(const struct toolchain *toolchain) {
+    const struct processor *processor = processors;
+    while (!text_equal(processor->target, toolchain->settings.target->name))
+        processor++;
+    return processor;
+}
+
+static const char *if_present(const struct toolchain *toolchain, enum program program, const char *name) {
+    return toolchain_find_tool(toolchain, program) ? name : NULL;
+}
+
+static struct tool_names names_of(const struct toolchain *toolchain) {
+    const struct backend *backend = toolchain->settings.backend;
+    if (backend->abi == ABI_MINGW)
+        return (struct tool_names){.c = "clang",
+                                   .cxx = "clang++",
+                                   .archiver = "ar",
+                                   .resources = "windres",
+                                   .ranlib = "ranlib",
+                                   .dlltool = "dlltool"};
+    bool is_llvm = backend->vendor == VENDOR_LLVM;
+    /* nvcc.exe can start only a Windows program as its host compiler. */
+    bool has_cuda = OS_IS_WINDOWS || backend->launch == LAUNCH_WINDOWS;
+    return (struct tool_names){.c = is_llvm ? "clang-cl" : "cl",
+                               .cxx = is_llvm ? "clang-cl" : "cl",
+                               .linker = is_llvm ? "lld-link" : "link",
+                               .archiver = is_llvm ? "llvm-lib" : "lib",
+                               .resources = "rc",
+                               .manifests = "mt",
+                               .masm = if_present(toolchain, PROGRAM_ASSEMBLER, toolchain->settings.target->assembler),
+                               .armasm = if_present(toolchain, PROGRAM_ARMASM64, "armasm64"),
+                               .cuda = has_cuda ? if_present(toolchain, PROGRAM_NVCC, "nvcc") : NULL};
+}
+
+static const char *relative_path(const char *name) {
+    return text_format(VERBATIM_FOLDER "/%s" OS_PROGRAM_SUFFIX, name);
+}
+
+/* What a file needs besides its template: how its language writes a string, and a line that sets a key. */
+struct language {
+    const char *(*quote)(const char *text);
+    const char *before, *between, *after;
+};
+
+static const char *cmake_string(const char *text) {
+    struct strings marks = STRINGS("\\", "\"", "$", ";");
+    LIST_FOR_EACH(mark, marks)
+        text = text_replace(text, *mark, text_concat("\\", *mark));
+    return text_format("\"%s\"", text);
+}
+
+/* A machine file has no escapes. Only a triple-quoted string holds an apostrophe, and not at its end. Meson expands
+ * words such as @DIRNAME@ before it parses, so a string also ends at each "@". */
+static const char *meson_string(const char *text) {
+    struct strings pieces = {0};
+    for (size_t size; *text; text += size) {
+        size_t quotes = strspn(text, "'");
+        size = quotes + strcspn(text + quotes, quotes ? "'@\\" : "'@");
+        size += text[size] == '@';
+        const char *mark = quotes ? "'''" : "'";
+        strings_add(&pieces, text_format("%s%.*s%s", mark, (int)size, text, mark));
+    }
+    return strings_join(pieces, " + ");
+}
+
+static const char *toml_string(const char *text) {
+    struct buffer quoted = {0};
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || strchr("\"\\\x7F", *text))
+            buffer_format(&quoted, "\\u%04X", (unsigned)*text);
+        else
+            buffer_add_char(&quoted, *text);
+    }
+    return text_format("\"%s\"", buffer_text(&quoted));
+}
+
+static const struct language cmake = {cmake_string, "set(", " ", ")"};
+static const struct language meson = {meson_string, "", " = ", ""};
+static const struct language toml = {toml_string, "", " = ", ""};
+
+/* `pairs` alternates keys and wrappers, of which it writes those that exist. A full path stands for itself. */
+static const char *tool_lines(struct survey *survey, const struct language *language, struct strings pairs) {
+    struct strings lines = {0};
+    for (size_t i = 0; i < pairs.count; i += 2) {
+        const char *path = pairs.items[i + 1];
+        if (path && !path_is_absolute(path)) {
+            files_write_wrapper(survey, relative_path(path));
+            path = path_join(survey->toolchain.directory, relative_path(path));
+        }
+        if (path)
+            strings_add(&lines, strings_join(STRINGS(language->before, pairs.items[i], language->between,
+                                                     language->quote(path), language->after),
+                                             ""));
+    }
+    return strings_join(lines, "\n");
+}
+
+/* For the tools that only read or strip a finished file, where the host's own would not know the format. */
+static const char *llvm_tool(const struct toolchain *toolchain, const char *name) {
+    const char *archiver = toolchain_find_tool(toolchain, PROGRAM_AR);
+    const char *path = archiver ? text_format("%s/llvm-%s" OS_PROGRAM_SUFFIX, path_parent(archiver), name) : NULL;
+    return file_exists(path) ? path : NULL;
+}
+
+static const char *cmake_list(struct strings paths) {
+    struct strings lines = {0};
+    LIST_FOR_EACH(path, paths)
+        strings_add(&lines, text_concat("\n  ", cmake_string(*path)));
+    return strings_join(lines, "");
+}
+
+static void write_cmake(struct survey *survey, const struct tool_names *names) {
+    const struct toolchain *toolchain = &survey->toolchain;
+    struct strings tools = STRINGS("CMAKE_C_COMPILER", names->c, "CMAKE_CXX_COMPILER", names->cxx);
+    STRINGS_ADD(&tools, "CMAKE_RC_COMPILER", names->resources, "CMAKE_CUDA_COMPILER", names->cuda);
+    STRINGS_ADD(&tools, "CMAKE_ASM_MASM_COMPILER", names->masm, "CMAKE_ASM_MARMASM_COMPILER", names->armasm);
+    STRINGS_ADD(&tools, "CMAKE_LINKER", names->linker, "CMAKE_AR", names->archiver, "CMAKE_MT", names->manifests);
+    STRINGS_ADD(&tools, "CMAKE_RANLIB", names->ranlib, "CMAKE_DLLTOOL", names->dlltool);
+    STRINGS_ADD(&tools, "CMAKE_NM", names->linker ? "list-exports" : llvm_tool(toolchain, "nm"));
+    STRINGS_ADD(&tools, "CMAKE_OBJCOPY", llvm_tool(toolchain, "objcopy"));
+    STRINGS_ADD(&tools, "CMAKE_STRIP", names->ranlib ? llvm_tool(toolchain, "strip") : NULL);
+    STRINGS_ADD(&tools, "CMAKE_CROSSCOMPILING_EMULATOR", RUNNER);
+    struct strings values = STRINGS("tools", tool_lines(survey, &cmake, tools), "id", toolchain_id(toolchain));
+    STRINGS_ADD(&values, "processor", processor_of(toolchain)->cmake, "folder", VERBATIM_FOLDER);
+    STRINGS_ADD(&values, "include", cmake_list(toolchain->local.include));
+    STRINGS_ADD(&values, "library", cmake_list(toolchain->local.library));
+    files_write(survey, CMAKE_FILE, template_fill("build_systems/vcwrap.cmake.tpl", values));
+}
+
+static void write_meson(struct survey *survey, const struct tool_names *names) {
+    const struct toolchain *toolchain = &survey->toolchain;
+    if (strstr(toolchain->directory, "'''") || strstr(toolchain->directory, "'\\")) {
+        warn("Meson has no way to spell %s, so it has no " MESON_FILE "; use a name without apostrophes",
+             path_native(toolchain->directory));
+        return;
+    }
+    struct strings tools = STRINGS("c", names->c, "cpp", names->cxx, "c_ld", names->linker, "cpp_ld", names->linker);
+    STRINGS_ADD(&tools, "ar", names->archiver, "windres", names->resources, "dlltool", names->dlltool);
+    STRINGS_ADD(&tools, "nm", llvm_tool(toolchain, "nm"), "objcopy", llvm_tool(toolchain, "objcopy"));
+    STRINGS_ADD(&tools, "strip", names->ranlib ? llvm_tool(toolchain, "strip") : NULL);
+    STRINGS_ADD(&tools, "mt", names->manifests, "exe_wrapper", RUNNER);
+    if (names->masm)
+        STRINGS_ADD(&tools, names->masm, names->masm);
+    static const enum program sdk_tools[] = {PROGRAM_DUMPBIN, PROGRAM_MIDL, PROGRAM_MC, PROGRAM_NMAKE};
+    for (size_t i = 0; i < COUNT_OF(sdk_tools); i++)
+        STRINGS_ADD(&tools, program_keys[sdk_tools[i]],
+                    if_present(toolchain, sdk_tools[i], program_keys[sdk_tools[i]]));
+    struct strings values = STRINGS("tools", tool_lines(survey, &meson, tools));
+    STRINGS_ADD(&values, "processor", processor_of(toolchain)->meson);
+    files_write(survey, MESON_FILE, template_fill("build_systems/vcwrap-meson.ini.tpl", values));
+}
+
+static void write_cargo(struct survey *survey, const struct tool_names *names) {
+    const struct toolchain *toolchain = &survey->toolchain;
+    const char *triple = text_format("%s-pc-windows-%s", processor_of(toolchain)->rust,
+                                     toolchain->settings.backend->abi == ABI_MINGW ? "gnu" : "msvc");
+    struct strings variables = STRINGS("CC", names->c, "CXX", names->cxx, "AR", names->archiver);
+    STRINGS_ADD(&variables, "RANLIB", names->ranlib, "RC", names->resources, "NVCC", names->cuda);
+    STRINGS_ADD(&variables, "CC_MASM_ASM", names->masm);
+    STRINGS_ADD(&variables, "CMAKE_TOOLCHAIN_FILE", path_join(toolchain->directory, CMAKE_FILE));
+    for (size_t i = 0; i < variables.count; i += 2)
+        variables.items[i] = text_format("%s_%s", variables.items[i], text_replace(triple, "-", "_"));
+    struct strings tools = STRINGS("linker", names->linker ? names->linker : names->c);
+    struct strings values = STRINGS("triple", triple, "linker", tool_lines(survey, &toml, tools));
+    STRINGS_ADD(&values, "runner", toml_string(path_join(toolchain->directory, relative_path(RUNNER))));
+    STRINGS_ADD(&values, "variables", tool_lines(survey, &toml, variables));
+    files_write(survey, CARGO_FILE, template_fill("build_systems/vcwrap-cargo.toml.tpl", values));
+}
+
+void write_build_systems(struct survey *survey) {
+    const struct toolchain *toolchain = &survey->toolchain;
+    if (toolchain->settings.backend->abi == ABI_LINUX)
+        return;
+    struct tool_names names = names_of(toolchain);
+    write_cmake(survey, &names);
+    write_meson(survey, &names);
+    write_cargo(survey, &names);
+    STRINGS_ADD(&survey->usage, "For other build systems, with the files in that directory:",
+                "  cmake --toolchain " CMAKE_FILE ", meson setup --cross-file " MESON_FILE
+                ", cargo --config " CARGO_FILE);
+}

@@ -1,0 +1,130 @@
+#include "wrappers/verbatim_cmake.h"
+
+#include "wrappers/backends/exports.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/run/wine/wine.h"
+
+#include <string.h>
+
+enum { CACHE_LIMIT = 64 * MEBIBYTE };
+
+static const char *nearest_cache(void) {
+    for (const char *folder = path_normalize(os_working_directory());; folder = path_parent(folder)) {
+        const char *text = file_try_text(path_join(folder, "CMakeCache.txt"), CACHE_LIMIT);
+        if (text || text_equal(folder, path_parent(folder)))
+            return text;
+    }
+}
+
+/* The longer comes first, since one may lie inside the other. */
+static struct strings roots(void) {
+    static const char *const keys[] = {"\nCMAKE_HOME_DIRECTORY:INTERNAL=", "\nCMAKE_CACHEFILE_DIR:INTERNAL="};
+    const char *cache = nearest_cache();
+    struct strings found = {0};
+    for (size_t i = 0; cache && i < COUNT_OF(keys); i++) {
+        const char *line = strstr(cache, keys[i]), *value = line ? line + strlen(keys[i]) : "";
+        const char *root = text_copy(value, strcspn(value, "\r\n"));
+        if (strlen(root) > 1 && !strchr(root, '=')) /* compilers split a map at its first "=" */
+            strings_add_new(&found, root);
+    }
+    bool is_reversed = found.count == 2 && strlen(found.items[0]) < strlen(found.items[1]);
+    return is_reversed ? STRINGS(found.items[1], found.items[0]) : found;
+}
+
+/* cl obeys the first map that fits a path, and clang the last. Either way, those that the step has keep their effect.
+ */
+static struct strings with_maps(struct strings argv, size_t index, struct strings folders) {
+    const char *word = argv.items[index];
+    bool for_cl = text_after(word, "/pathmap:");
+    struct strings result = strings_from(argv.items, index + for_cl);
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *option = text_copy(word, strcspn(word, "=") + 1);
+        strings_add(&result, for_cl ? text_format("/pathmap:%s=.", wine_to_windows(folders.items[i]))
+                                    : text_format("%s%s=.", option, path_native(folders.items[folders.count - 1 - i])));
+    }
+    strings_extend(&result, strings_tail(argv, index + for_cl));
+    return result;
+}
+
+static bool maps_to_dot(const char *word) {
+    return text_matches(word, "/pathmap:*=.") || text_matches(word, "*-ffile-prefix-map=*=.");
+}
+
+void cmake_hide_trees(struct plan *plan) {
+    LIST_FOR_EACH(step, *plan) {
+        size_t index = 0;
+        while (index < step->argv.count && !maps_to_dot(step->argv.items[index]))
+            index++;
+        if (index < step->argv.count)
+            step->argv = with_maps(step->argv, index, roots());
+    }
+}
+
+struct invocation *cmake_list_exports(struct strings words, struct plan *plan) {
+    const char *object = words.count ? words.items[words.count - 1] : NULL;
+    if (!file_exists(object))
+        fail_usage("list-exports needs an object file as its last argument");
+    struct invocation *link = arena_allocate(sizeof *link);
+    *link = invocation_parse("link", STRINGS("/EXPORTALL", path_join(".", object)));
+    struct plan exports = {0};
+    exports_prepare(link, &exports);
+    struct strings lines = exports.files.count ? strings_tail(text_lines(exports.files.items[0].text), 1) : STRINGS("");
+    LIST_FOR_EACH(argument, *link) /* the names that a DEF file cannot hold */
+        if (text_after(argument->words.items[0], "/EXPORT:"))
+            fail("%s defines %s, which CMake cannot export since it is a keyword of DEF files; link with /EXPORTALL "
+                 "in place of WINDOWS_EXPORT_ALL_SYMBOLS",
+                 object, argument->value);
+    LIST_FOR_EACH(line, lines) {
+        struct strings fields = text_split(*line, " ");
+        if (fields.count && !plan->rehearsal)
+            print("%s %c 0 0\n", fields.items[0], fields.count > 1 ? 'D' : 'T');
+    }
+    return link;
+}
+
+struct trace {
+    const struct toolchain *toolchain;
+    struct step inner;
+};
+
+/* nvcc's own paths lead to the toolkit itself. Its view has the same layout, and the patched and added files too. */
+static const char *trace_line(void *context, enum os_stream stream, const char *line) {
+    const struct trace *trace = context;
+    const struct local *local = &trace->toolchain->local;
+    const char *root = path_parent(local->cuda_include);
+    if (text_after(line, "#$ TOP="))
+        return text_format("#$ TOP=%s\n", root);
+    if (text_after(line, "#$ NVVMIR_LIBRARY_DIR="))
+        return text_format("#$ NVVMIR_LIBRARY_DIR=%s/nvvm/libdevice\n", root);
+    if (!text_after(line, "#$ "))
+        return trace->inner.filter ? trace->inner.filter(trace->inner.context, stream, line) : line;
+    const char *own = text_lower(text_replace(wine_to_windows(local->cuda), "\\", "/"));
+    struct buffer result = {0};
+    line = text_replace(text_replace(line, "\\", "/"), "\r", "");
+    for (const char *lower = text_lower(line), *found; (found = strstr(lower, own));) {
+        buffer_add(&result, line, (size_t)(found - lower));
+        buffer_add_text(&result, root);
+        line += (size_t)(found - lower) + strlen(own);
+        lower = found + strlen(own);
+    }
+    return text_replace(text_concat(buffer_text(&result), line), "/bin/../", "/");
+}
+
+static int trace_end(void *context, int status) {
+    const struct trace *trace = context;
+    return trace->inner.after ? trace->inner.after(trace->inner.context, status) : status;
+}
+
+void cmake_translate_nvcc_trace(const struct toolchain *toolchain, struct plan *plan) {
+    LIST_FOR_EACH(step, *plan) {
+        if (step->before) /* it would get the wrong context, and CMake asks for no log */
+            continue;
+        struct trace *trace = arena_allocate(sizeof *trace);
+        *trace = (struct trace){toolchain, *step};
+        step->context = trace;
+        step->filter = trace_line;
+        step->after = trace_end;
+    }
+}
