@@ -79,6 +79,7 @@ _CUDART = (
     " cuda-cudart-static cuda-cudart-static_linux-64"
 )
 _CURAND = "libcurand libcurand-dev"
+_LLVM = "clang clang-22 libclang-cpp22.1 libllvm22 lld llvm-tools llvm-tools-22"
 
 TOOLS: dict[str, Source] = {
     **{f"bazel-{version}": NpmBazel(version) for version in ("0.19.1", "0.26.1")},
@@ -124,6 +125,18 @@ TOOLS: dict[str, Source] = {
     # Version 7 keeps its number in cudnn.h, later ones in cudnn_version.h.
     "cudnn-7": Conda("cudnn=7.6.5.32=h5754881_1"),
     "cudnn-9": Conda("libcudnn=9.10.1.4=h7d33bf5_0", "libcudnn-dev=9.10.1.4=h0fdc2d1_0"),
+    # The newest release that conda-forge has with lld.
+    "llvm-22": Conda(
+        *(f"{name}=22.1.0" for name in _LLVM.split()),
+        "icu=78.3",
+        "libiconv=1.18",
+        "liblzma=5.8.3",
+        "libxml2=2.15.4",
+        "libxml2-16=2.15.4",
+        "libzlib=1.3.2",
+        "zstd=1.5.7",
+        *CPP_RUNTIME,
+    ),
     # omp.h, libomp.lib and libomp.dll are under Library.
     "openmp-windows": Conda("llvm-openmp=22.1.5", platform="win-64"),
     # For buildbox-casd. BuildStream 2.8's no longer speaks the protocol version of these Bazels.
@@ -134,6 +147,23 @@ TOOLS: dict[str, Source] = {
     # The oldest C library that the packaged vcwrap-inspect loads with; it is under x86_64-conda-linux-gnu/sysroot.
     "glibc-2.17": Conda("sysroot_linux-64=2.17"),
     "powershell": Conda("powershell=7.6.6", *CPP_RUNTIME),
+    # Each has cmake/data/bin/cmake. The last also has ninja.exe.
+    "cmake-3.25": Wheels("cmake==3.25.2"),
+    "cmake-4.5": Wheels("cmake==4.5.1"),
+    "cmake-windows": Wheels("cmake==3.31.10", "ninja==1.11.1.4", platform="win_amd64"),
+    "meson": Wheels("meson==1.13.1"),
+    "nasm": Conda("nasm=2.16.03", *CPP_RUNTIME),
+    "rust": Conda(
+        "rust=1.95.0",
+        "rust-std-x86_64-unknown-linux-gnu=1.95.0",
+        "rust-std-x86_64-pc-windows-msvc=1.95.0",
+        "libzlib=1.3.2",
+        *CPP_RUNTIME,
+    ),
+    "zlib": DebianSource("zlib", "1.2.13.dfsg"),
+    "fmt": DebianSource("fmtlib", "9.1.0+ds1"),
+    "libjpeg-turbo": DebianSource("libjpeg-turbo", "2.1.5"),
+    "fribidi": DebianSource("fribidi", "1.0.8"),
     "buildifier": Conda("buildifier=8.5.1"),
     "actionlint": Conda("actionlint=1.7.12"),
 }

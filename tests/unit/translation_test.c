@@ -8,16 +8,15 @@
 
 #include <string.h>
 
-/* The msvc cases show the tables alone: its back end revises them by the toolset, and has tests of its own. */
 static struct strings translated(const char *backend_name, const char *tool, const char *given, const char *settings) {
     struct toolchain toolchain = {
-        .settings = settings_parse(text_format("%s\n[vcwrap]\nbackend = %s", settings, backend_name), "vcwrap.ini")};
+        .settings = settings_parse(text_format("%s\n[vcwrap]\nbackend = %s", settings, backend_name), "vcwrap.ini"),
+        .lock.msc_ver = 1944};
     const struct planner *backend = planner_of(&toolchain);
     struct invocation invocation = invocation_parse(tool, quoting_split(QUOTING_SHELL, given));
     rules_apply(&toolchain.settings, &invocation);
     translate_arguments(&invocation, backend->dialect, true);
-    if (!text_equal(backend_name, "msvc"))
-        backend->adjust(&toolchain, &invocation);
+    backend->adjust(&toolchain, &invocation);
     LIST_FOR_EACH(argument, invocation) {
         ck_assert_msg(argument->output.count || argument->reason, "%s went without a reason", argument->words.items[0]);
         if (argument->action == ACTION_REFUSE || argument->warns)
@@ -35,8 +34,9 @@ UNIT_TEST(each_case_of_the_data_file_holds) {
         const char *arrow = strstr(*line, " =>");
         if (**line == '[')
             section = text_split(*line, "[ ]");
-        if (!arrow || **line == '#')
+        if (!**line || strchr("#[", **line))
             continue;
+        ck_assert_msg(arrow, "line %d has no =>", (int)(line - lines.items) + 1);
         struct strings result =
             translated(section.items[0], section.items[1], text_copy(*line, (size_t)(arrow - *line)), "");
         const char *actual = quoting_join(QUOTING_SHELL, result, " ");

@@ -123,10 +123,35 @@ void llvm_record(struct survey *survey, const struct llvm *llvm, const char *lin
     strings_add(&survey->found, text_format("LLVM %s in %s", llvm->version, path_native(llvm->bin)));
 }
 
+/* The oldest clang that Microsoft's C++ library takes, from its own check; NULL if it has none. */
+static const char *clang_wanted_by(struct strings include) {
+    LIST_FOR_EACH(directory, include) {
+        const char *text = file_try_text(path_join(*directory, "yvals_core.h"), MEBIBYTE);
+        struct strings lines = text_lines(text ? text : "");
+        for (size_t i = 1; i < lines.count; i++) {
+            const char *test = strstr(lines.items[i - 1], "__clang_major__ <");
+            struct strings words = text_split(test ? test : "", " <");
+            if (words.count > 1 && strstr(lines.items[i], "STL1000"))
+                return words.items[1];
+        }
+    }
+    return NULL;
+}
+
+static void check_library_takes(const struct toolchain *toolchain, const struct llvm *llvm) {
+    const char *wanted = clang_wanted_by(toolchain->local.include);
+    if (wanted && !toolchain->settings.allow_unsupported && text_compare_versions(llvm->version, wanted) < 0)
+        fail("LLVM %s in %s is too old for the C++ library of Visual C++ %s, which needs clang %s or newer (STL1000); "
+             "name a newer one with --llvm, choose an older --toolset, or set allow_unsupported in vcwrap.ini",
+             llvm->version, path_native(llvm->bin), toolchain->lock.toolset, wanted);
+}
+
 const char *clang_cl_survey(struct survey *survey) {
     struct llvm llvm = llvm_find(survey);
     const char *obstacle = llvm.bin ? msvc_survey_libraries(survey) : LLVM_MISSING;
-    if (!obstacle)
-        llvm_record(survey, &llvm, "lld-link");
-    return obstacle;
+    if (obstacle)
+        return obstacle;
+    check_library_takes(&survey->toolchain, &llvm);
+    llvm_record(survey, &llvm, "lld-link");
+    return NULL;
 }

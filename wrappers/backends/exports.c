@@ -40,20 +40,32 @@ static bool is_internal(const char *name) {
     return !*name || strpbrk(name, "\" =;,");
 }
 
-static const char *definitions_of(const struct invocation *invocation) {
+/* link.exe reads these as keywords in a DEF file, and takes quotes for a part of the name. */
+static const char keywords[] =
+    "BASE CODE CONSTANT DATA DESCRIPTION EXETYPE EXPORTAS EXPORTS HEAPSIZE IMPORTS LIBRARY NAME "
+    "NONAME OLD PRIVATE PROTMODE REALMODE SECTIONS SEGMENTS STACKSIZE STUB VERSION VXD";
+
+static struct coff_contents contents_of(const struct invocation *invocation) {
     struct coff_contents contents = {0};
     LIST_FOR_EACH(argument, *invocation)
         if (argument->role == ROLE_INPUT || argument_is(argument, DIALECT_LINK, "WHOLEARCHIVE:"))
             coff_scan_file(argument->value, COFF_SYMBOLS, &contents);
+    return contents;
+}
+
+/* Returns the text of a DEF file, and adds to `options` the names that cannot stand in one. */
+static const char *definitions_of(const struct coff_contents *contents, struct strings *options) {
     struct string_set seen = {0};
     struct buffer text = {0};
     buffer_add_text(&text, "EXPORTS\n");
-    LIST_FOR_EACH(symbol, contents) {
+    LIST_FOR_EACH(symbol, *contents) {
         if (is_internal(symbol->name) || !string_set_add(&seen, symbol->name))
             continue;
-        bool underscored = contents.is_x86 && *symbol->name == '_' && !strchr(symbol->name, '@');
-        /* link.exe takes quotes for a part of the name. */
-        buffer_format(&text, "    %s%s\n", symbol->name + underscored, symbol->is_code ? "" : " DATA");
+        const char *name = symbol->name + (contents->is_x86 && *symbol->name == '_' && !strchr(symbol->name, '@'));
+        if (*name >= 'B' && *name <= 'V' && text_among(name, keywords))
+            strings_add(options, text_format("/EXPORT:%s%s", symbol->name, symbol->is_code ? "" : ",DATA"));
+        else
+            buffer_format(&text, "    %s%s\n", name, symbol->is_code ? "" : " DATA");
     }
     return buffer_text(&text);
 }
@@ -82,10 +94,19 @@ void exports_prepare(struct invocation *invocation, struct plan *plan) {
         retire(request, "the DEF file decides what is exported");
         return;
     }
+    struct coff_contents contents = contents_of(invocation);
+    if (contents.opaque) {
+        retire(request, text_format("the symbols of %s cannot be read, as with any object of /GL; compile it without "
+                                    "link-time optimisation, or give a DEF file",
+                                    contents.opaque));
+        request->action = ACTION_REFUSE;
+        return;
+    }
     if (given)
         retire(given, "it is empty, and /EXPORTALL writes its own");
     /* Beside the output, because the linker records the path in the PDB. */
     const char *path = text_concat(invocation->output ? invocation->output : "vcwrap", ".exports.def");
-    plan_add_file(plan, (struct plan_file){.path = path, .text = definitions_of(invocation)});
-    invocation_append(invocation, STRINGS(text_concat("/DEF:", path)));
+    struct strings options = STRINGS(text_concat("/DEF:", path));
+    plan_add_file(plan, (struct plan_file){.path = path, .text = definitions_of(&contents, &options)});
+    invocation_append(invocation, options);
 }

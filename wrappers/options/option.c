@@ -26,6 +26,8 @@ struct option_match option_find(const struct option_table *table, const char *wo
         word++;
     }
     for (const struct option *row = table->rows; row < table->rows + table->count; row++) {
+        if (!any_case && *word != *row->spelling)
+            continue;
         const char *rest = any_case ? text_after_any_case(word, row->spelling) : text_after(word, row->spelling);
         if (!rest || !takes(row->shape, rest))
             continue;

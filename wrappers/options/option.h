@@ -15,6 +15,10 @@ enum dialect {
 /* The translation that hands an option of link.exe to lld, through the GNU driver. */
 #define OPTION_TO_LLD "-Xlinker -Xlink=$"
 
+/* The note of a row that catches what the real tool would not know either. It is printed as a warning, in which the
+ * probes of CMake and Meson find the words and numbers that they look for. */
+#define OPTION_UNKNOWN "unknown option, like cl's warning D9002 and link's LNK4044"
+
 enum shape {
     SHAPE_FLAG,   /* the spelling alone */
     SHAPE_JOINED, /* a value, perhaps empty, follows at once */

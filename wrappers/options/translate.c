@@ -1,9 +1,8 @@
 #include "wrappers/options/translate.h"
 
 #include "wrappers/base/text.h"
+#include "wrappers/options/gnu_for_cl.h"
 #include "wrappers/options/translate_linker.h"
-
-#include <string.h>
 
 void translate_by_row(struct argument *argument) {
     const struct option *option = argument->option;
@@ -14,6 +13,7 @@ void translate_by_row(struct argument *argument) {
     else
         argument_translate(argument, option_fill(option->translation, argument->value, argument->words.items[0]),
                            option->note);
+    argument->warns = !argument->by_setting && text_equal(option->note, OPTION_UNKNOWN);
 }
 
 static bool is_gnu(enum dialect dialect) {
@@ -67,101 +67,19 @@ static void translate_one(const struct invocation *invocation, struct argument *
         argument_pass(argument);
     } else if (argument->option) {
         translate_by_row(argument);
+    } else if (invocation->tool == TOOL_CC) { /* as gcc does, and as the probes of build systems expect */
+        argument_refuse(argument, "it is an unknown option");
     } else {
-        argument_drop(argument, "no table has this option, and the back end speaks another dialect");
+        argument_drop(argument, OPTION_UNKNOWN);
         argument->warns = true;
     }
 }
 
-/* GNU's instruction sets add up, where cl obeys only its last /arch. */
-static void keep_highest_arch(struct invocation *invocation) {
-    struct argument *highest = NULL;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role != ROLE_MACHINE || argument->output.count != 1 ||
-            !text_after(argument->output.items[0] + 1, "arch:AVX"))
-            continue;
-        const size_t prefix = sizeof "/arch:AVX" - 1;
-        bool lower = highest && argument->dialect == DIALECT_GNU &&
-                     text_compare_versions(argument->output.items[0] + prefix, highest->output.items[0] + prefix) <= 0;
-        struct argument *loser = lower ? argument : highest;
-        highest = lower ? highest : argument;
-        if (loser && loser->dialect == DIALECT_GNU)
-            argument_drop(loser, text_format("%s takes its place", highest->output.items[0]));
-    }
-}
-
-static void translate_output(const struct invocation *invocation, struct argument *output) {
-    if (invocation->tool == TOOL_LINK || invocation->tool == TOOL_LIB)
-        argument_translate(output, STRINGS(text_concat("/OUT:", output->value)), NULL);
-    else if (invocation->mode == MODE_LINK && invocation->tool != TOOL_ML)
-        argument_translate(output, STRINGS(text_concat("/Fe", output->value)), NULL);
-    else if (invocation->mode == MODE_PREPROCESS)
-        argument_translate(output, STRINGS("/P", text_concat("/Fi", output->value)), NULL);
-}
-
-/* The GNU options whose meaning for cl depends on their value or their neighbours. */
-static void refine_for_microsoft(struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role == ROLE_MACHINE && argument->dialect == DIALECT_CL && strchr(argument->words.items[0], '='))
-            argument_translate(argument, STRINGS(text_replace(argument->words.items[0], "=", ":")), NULL);
-        if (argument->dialect != DIALECT_GNU)
-            continue;
-        if (argument->role == ROLE_OUTPUT)
-            translate_output(invocation, argument);
-        else if (argument->role == ROLE_LANGUAGE && text_among(argument->value, "c c++ c-header c++-header"))
-            argument_translate(argument, STRINGS(text_after(argument->value, "c++") ? "/TP" : "/TC"), NULL);
-        else if (argument_is(argument, DIALECT_GNU, "-P") && invocation->mode == MODE_PREPROCESS)
-            argument_translate(argument, STRINGS("/EP"), NULL);
-        else if (argument_is(argument, DIALECT_GNU, "-l") && *argument->value == ':')
-            argument_translate(argument, STRINGS(argument->value + 1), NULL);
-    }
-    keep_highest_arch(invocation);
-}
-
-/* cl obeys the last of each of these, where their translations would add up. */
-static void keep_last(struct invocation *invocation, enum role role) {
-    const struct argument *last = NULL;
-    for (size_t i = invocation->count; i > 0; i--) {
-        struct argument *argument = &invocation->items[i - 1];
-        if (argument->role != role || argument->dialect != DIALECT_CL)
-            continue;
-        if (last)
-            argument_drop(argument, text_format("the later %s overrides it", last->words.items[0]));
-        else
-            last = argument;
-    }
-}
-
-static bool sets_warning_level(const struct argument *argument) {
-    return argument->dialect == DIALECT_CL && argument->role == ROLE_WARNING &&
-           text_among(argument->option->spelling, "w W0 W1 W2 W3 W4 Wall");
-}
-
-/* cl obeys its last warning level, and a /wd on either side of it. clang's levels add up, and undo an earlier -Wno. */
-static void keep_last_warning_level(struct invocation *invocation) {
-    struct argument *level = NULL;
-    struct strings numbered = {0};
-    size_t before_level = 0;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (sets_warning_level(argument)) {
-            if (level)
-                argument_drop(level, text_format("the later %s overrides it", argument->words.items[0]));
-            level = argument;
-            before_level = numbered.count;
-        } else if (argument->dialect == DIALECT_CL && argument->role == ROLE_WARNING &&
-                   (text_after(argument->option->spelling, "wd") || text_after(argument->option->spelling, "we"))) {
-            if (argument->words.count > 1) { /* the rows know the number only when it is joined */
-                argument->option = option_find(&cl_options, strings_join(argument->words, ""), NULL).option;
-                translate_by_row(argument);
-            }
-            strings_extend(&numbered, argument->output);
-        }
-    }
-    if (level && before_level && strings_contain(level->output, "-Wall")) {
-        struct strings output = strings_from(level->output.items, level->output.count);
-        strings_extend(&output, strings_from(numbered.items, before_level));
-        argument_translate(level, output, "the earlier /wd and /we still hold");
-    }
+/* /LD and /LDd also choose the runtime library, so cl takes them among its own options, whether it links or not. */
+static void keep_before_link(struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation)
+        if (argument_is(argument, DIALECT_CL, "LD") || argument_is(argument, DIALECT_CL, "LDd"))
+            argument->for_linker = false;
 }
 
 void translate_arguments(struct invocation *invocation, enum dialect family, bool for_windows) {
@@ -171,21 +89,17 @@ void translate_arguments(struct invocation *invocation, enum dialect family, boo
         return;
     }
     bool to_gnu = family == DIALECT_GNU && invocation->tool != TOOL_LIB && invocation->tool != TOOL_ML;
+    if (!to_gnu) {
+        gnu_for_cl_add_defaults(invocation);
+        keep_before_link(invocation);
+    }
     LIST_FOR_EACH(argument, *invocation)
         if (!argument->by_setting)
             translate_one(invocation, argument, to_gnu, for_windows);
+    if (!to_gnu)
+        gnu_for_cl_refine(invocation);
     if (for_windows)
         translate_linker_options(invocation, to_gnu);
-    if (to_gnu) {
-        keep_last(invocation, ROLE_MACHINE);
-        keep_last(invocation, ROLE_RUNTIME);
-        keep_last_warning_level(invocation);
-    } else {
-        refine_for_microsoft(invocation);
-        LIST_FOR_EACH(argument, *invocation)
-            if (argument->role == ROLE_LINKER && argument->dialect == DIALECT_CL && argument->output.count)
-                argument->for_linker = false; /* /LD stays before /link */
-    }
     invocation->needs_link_marker = !to_gnu && invocation_compiles(invocation);
 }
 

@@ -24,7 +24,7 @@ static void read_unknown(struct reader *reader, const char *piece) {
         strings_add(&reader->output,
                     reader->whole_archive && !microsoft ? text_concat("/WHOLEARCHIVE:", piece) : piece);
     } else {
-        reader->reason = text_format("link has no equivalent of %s", piece);
+        reader->reason = text_format("%s is an " OPTION_UNKNOWN, piece);
         reader->unknown = true;
     }
 }
@@ -50,6 +50,8 @@ static void read_piece(struct reader *reader, const char *piece) {
     }
     reader->changed = true;
     reader->refused |= !match.option->translation;
+    if (text_equal(match.option->spelling, "--subsystem"))
+        match.value = text_replace(match.value, ":", ",");
     if (match.option->translation)
         strings_extend(&reader->output, option_fill(match.option->translation, match.value, word));
     if (match.option->note && (!reader->refused || !match.option->translation))
@@ -64,10 +66,14 @@ static void read_argument(struct reader *reader, struct argument *argument, stru
     if (reader->refused)
         argument_refuse(argument, reader->reason);
     else if (!reader->output.count)
-        argument_drop(argument, reader->reason ? reader->reason : "it is read together with the next argument");
+        argument_drop(argument, reader->reason ? reader->reason : "it is read together with its neighbour");
     else if (reader->changed || reader->pending || !reader->to_gnu)
         argument_translate(argument, reader->output, reader->reason);
     argument->warns = reader->unknown && !argument->by_setting;
+}
+
+static bool is_bare_word(const struct argument *argument) {
+    return !argument->by_setting && argument->words.count == 1 && *argument->words.items[0] != '-';
 }
 
 void translate_linker_options(struct invocation *invocation, bool to_gnu) {
@@ -79,6 +85,13 @@ void translate_linker_options(struct invocation *invocation, bool to_gnu) {
             read_argument(&reader, argument, text_split(argument->value, ","));
         } else if (argument_is(argument, DIALECT_GNU, "-Xlinker")) {
             read_argument(&reader, argument, STRINGS(argument->value));
+        } else if (reader.pending && is_bare_word(argument)) { /* gcc hands it to ld, in its place */
+            *argument = (struct argument){.words = argument->words,
+                                          .value = "",
+                                          .dialect = DIALECT_GNU,
+                                          .role = ROLE_LINKER,
+                                          .for_linker = invocation_compiles(invocation)};
+            read_argument(&reader, argument, argument->words);
         } else if (reader.whole_archive && !to_gnu && argument->output.count == 1 &&
                    (argument->role == ROLE_INPUT || argument->role == ROLE_LIBRARY) &&
                    text_among(text_lower(path_suffix(argument->output.items[0])), ".lib .a .lo")) {

@@ -1,19 +1,11 @@
 /* The clang-cl back end: LLVM's tools in Microsoft's dialect, with Microsoft's headers and libraries. */
+#include "wrappers/backends/llvm/cl_meaning.h"
+#include "wrappers/backends/llvm/clang_cl_options.h"
 #include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/base/path.h"
+#include "wrappers/base/pattern.h"
 #include "wrappers/base/text.h"
-
-#include <string.h>
-
-/* clang-cl reads GNU's -D and -W as they are, and takes any other after /clang:. */
-static struct strings as_gnu(struct strings words) {
-    struct strings wrapped = strings_from(words.items, words.count);
-    LIST_FOR_EACH(word, wrapped)
-        if (!text_after(*word, "-D") && !text_after(*word, "-Wno-"))
-            *word = text_concat("/clang:", *word);
-    return wrapped;
-}
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct strings flags =
@@ -23,40 +15,54 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
         strings_add(&flags, text_format("-fms-compatibility-version=%u.%02u", version / 100, version % 100));
     /* As system folders, CUDA's would come after the unpatched ones that nvcc names. */
     strings_add_each(&flags, "/I", planner_cuda_includes(toolchain, invocation));
-    if (!invocation_find(invocation, DIALECT_CL, "X"))
+    if (!invocation_find(invocation, DIALECT_CL, "X") && !invocation_find(invocation, DIALECT_GNU, "-nostdinc"))
         strings_add_each(&flags, "/imsvc", toolchain->local.include);
-    strings_extend(&flags, as_gnu(llvm_compiler_flags(toolchain, invocation)));
+    strings_extend(&flags, clang_cl_from_gnu(llvm_compiler_flags(toolchain, invocation)));
+    if (invocation_find(invocation, DIALECT_CL, "LDd"))
+        strings_add(&flags, "/LDd");
+    if (invocation->tool == TOOL_CC)
+        strings_add(&flags, "-Werror=unknown-argument");
+    if (toolchain->settings.allow_unsupported)
+        strings_add(&flags, "/D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
     return flags;
+}
+
+/* The last option that reaches clang and matches, without its / or -; "" if there is none. */
+static const char *last_option(const struct invocation *invocation, const char *patterns) {
+    const char *last = "";
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *word = argument->role == ROLE_PLAIN && argument->output.count ? argument->output.items[0] : "";
+        if (*word && pattern_matches_any(word + 1, patterns))
+            last = word + 1;
+    }
+    return last;
+}
+
+/* Without /EH, cl still compiles try and throw, which clang-cl would refuse. */
+static void add_cpp_defaults(const struct invocation *invocation, struct strings *words) {
+    if (!*last_option(invocation, "EH* GX* kernel"))
+        STRINGS_ADD(words, "/EHsc", "/U_CPPUNWIND", "/U__cpp_exceptions");
+    if (text_equal(last_option(invocation, "GR GR-"), "GR-"))
+        strings_add(words, "/U__cpp_rtti");
 }
 
 static struct strings compile_arguments(const struct invocation *invocation, const struct llvm_compile *compile) {
     struct strings words = invocation->mode == MODE_LINK ? STRINGS("/c") : (struct strings){0};
     if (compile->makefile)
-        strings_extend(&words, as_gnu(STRINGS("-MD", text_concat("-MF", compile->makefile))));
-    if (compile->output && invocation->mode == MODE_PREPROCESS)
+        strings_extend(&words, clang_cl_from_gnu(STRINGS("-MD", text_concat("-MF", compile->makefile))));
+    /* clang-cl's own options would add a suffix. */
+    if (compile->output && (invocation->mode == MODE_ASSEMBLY || !*path_suffix(compile->output)))
+        strings_add(&words, text_concat("/clang:-o", compile->output));
+    else if (compile->output && invocation->mode == MODE_PREPROCESS)
         STRINGS_ADD(&words, "/P", text_concat("/Fi", compile->output));
     else if (compile->output)
-        strings_add(&words, text_concat(invocation->mode == MODE_ASSEMBLY ? "/clang:-o" : "/Fo", compile->output));
+        strings_add(&words, text_concat("/Fo", compile->output));
+    if (text_equal(compile->language, "c++"))
+        add_cpp_defaults(invocation, &words);
     if (text_among(compile->language, "c c++"))
         strings_add(&words, text_equal(compile->language, "c") ? "/TC" : "/TP");
     STRINGS_ADD(&words, "--", compile->source); /* or /Users/a.c would be /U */
     return words;
-}
-
-/* The tables aim at cl, which lacks what clang has: clang gets such a GNU option itself. */
-static bool is_better_as_it_is(const struct argument *argument) {
-    switch (argument->role) {
-    case ROLE_MACHINE:
-        return !text_among(argument->words.items[0], "-mavx -mavx2 -m32 -m64") || argument->action == ACTION_DROP;
-    case ROLE_WARNING:
-        return !text_among(argument->words.items[0], "-w -Wall -Werror");
-    case ROLE_PLAIN:
-    case ROLE_MODE:
-        return argument->action != ACTION_TRANSLATE &&
-               !text_among(argument->option->spelling, "--target -target --version -v -###");
-    default:
-        return false;
-    }
 }
 
 static void resolve_library(const struct toolchain *toolchain, const struct invocation *invocation,
@@ -67,39 +73,33 @@ static void resolve_library(const struct toolchain *toolchain, const struct invo
 }
 
 static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
-    llvm_adjust(invocation);
+    cl_meaning_split_lists(invocation, DIALECT_CL);
     LIST_FOR_EACH(argument, *invocation) {
-        const char *library = invocation->tool == TOOL_LINK ? libraries_name_in(argument) : NULL;
+        if (invocation_compiles(invocation) && !argument->for_linker)
+            clang_cl_adjust_compile(toolchain->settings.target, invocation, argument);
+        if (invocation->tool != TOOL_LINK)
+            continue;
+        clang_cl_adjust_link(argument);
+        const char *library = argument->dialect == DIALECT_LINK ? libraries_name_in(argument) : NULL;
         if (library)
             resolve_library(toolchain, invocation, argument, library);
-        if (!invocation_compiles(invocation) || argument->for_linker || !argument->option)
-            continue;
-        if (argument->dialect == DIALECT_GNU && is_better_as_it_is(argument))
-            argument_translate(argument, as_gnu(argument->words), NULL);
-        else if (argument->action == ACTION_PASS && argument->role >= ROLE_INCLUDE &&
-                 argument->role <= ROLE_FORCED_INCLUDE &&
-                 !text_ends(argument->words.items[argument->words.count - 1], argument->value))
-            argument_translate(argument, STRINGS(text_format("/%s%s", argument->option->spelling, argument->value)),
-                               "this host's paths have forward slashes");
     }
+    llvm_adjust(toolchain, invocation);
 }
 
-static struct step link_step(const struct toolchain *toolchain, struct invocation *invocation) {
+static void plan_link(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_LINKER));
     strings_extend(&argv, llvm_linker_flags(toolchain, invocation));
     invocation_add_output(invocation, &argv);
+    const char *aliases = libraries_plan_aliases(toolchain, invocation, plan);
+    if (aliases)
+        strings_add(&argv, text_concat("/LIBPATH:", aliases));
     const char *libraries = text_concat("LIB=", strings_join(toolchain->local.library, ";"));
-    return (struct step){.argv = argv, .environment = STRINGS(libraries), .response = RESPONSE_WINDOWS};
-}
-
-static void complete_link(const struct toolchain *toolchain, const struct invocation *invocation,
-                          struct strings *argv) {
-    libraries_add_aliases(toolchain, invocation, "/LIBPATH:", argv);
+    plan_add(plan, argv, RESPONSE_WINDOWS)->environment = STRINGS(libraries);
 }
 
 static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *result) {
-    static const struct llvm_driver driver = {&clang_cl_planner, RESPONSE_WINDOWS, compile_arguments, link_step,
-                                              complete_link};
+    static const struct llvm_driver driver = {&clang_cl_planner, RESPONSE_WINDOWS, compile_arguments, plan_link};
     llvm_plan(&driver, toolchain, invocation, result);
 }
 

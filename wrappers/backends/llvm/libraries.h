@@ -2,6 +2,7 @@
 #pragma once
 #include "wrappers/options/invocation.h"
 #include "wrappers/record/toolchain.h"
+#include "wrappers/run/plan.h"
 
 struct library {
     const char *path; /* NULL if it was not found */
@@ -14,8 +15,8 @@ const char *libraries_name_in(const struct argument *argument);
 /* Looks in the working directory, the caller's library paths and then the toolchain's. */
 struct library libraries_find(const struct toolchain *toolchain, const struct invocation *invocation, const char *name);
 
-/* Makes a folder of links beside its output, for the toolchain's libraries and for those that
- * objects name in directives, and adds `option` with the folder's path. A case-sensitive disk then resolves every
- * spelling, and the PDB does not record where the SDK lies. */
-void libraries_add_aliases(const struct toolchain *toolchain, const struct invocation *invocation, const char *option,
-                           struct strings *argv);
+/* Plans a folder of links beside the output, for the toolchain's libraries and for those that objects name in
+ * directives. A case-sensitive disk then resolves every spelling, and the PDB does not record where the SDK lies.
+ * Returns the folder, for the library path; NULL if none is needed. */
+const char *libraries_plan_aliases(const struct toolchain *toolchain, const struct invocation *invocation,
+                                   struct plan *plan);

@@ -20,16 +20,15 @@ struct llvm_driver {
     enum response_style response;
     /* The end of one compile's command. */
     struct strings (*compile_arguments)(const struct invocation *invocation, const struct llvm_compile *compile);
-    struct step (*link_step)(const struct toolchain *toolchain, struct invocation *invocation);
-    /* Adds what depends on the contents of the inputs, which an earlier step may have only just made. */
-    void (*complete_link)(const struct toolchain *toolchain, const struct invocation *invocation, struct strings *argv);
+    void (*plan_link)(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan);
 };
 
-void llvm_adjust(struct invocation *invocation);
+/* The last part of a back end's adjust(). */
+void llvm_adjust(const struct toolchain *toolchain, struct invocation *invocation);
 void llvm_plan(const struct llvm_driver *driver, const struct toolchain *toolchain, struct invocation *invocation,
                struct plan *plan);
 
-/* In the GNU dialect: quiet about harmless options, any letter case, and the same bytes anywhere. */
+/* In the GNU dialect: quiet about harmless options, cl's defaults, any letter case, and the same bytes anywhere. */
 struct strings llvm_compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation);
 /* In link's dialect: the same bytes anywhere. */
 struct strings llvm_linker_flags(const struct toolchain *toolchain, const struct invocation *invocation);

@@ -18,7 +18,7 @@ struct job {
     struct strings directories; /* where included and embedded files are sought */
     struct strings others;      /* for llvm-rc */
     bool without_system_headers;
-    struct string_set scanned;
+    struct string_set scanned, aliased;
 };
 
 static const char *with_slashes(const char *path) {
@@ -92,6 +92,25 @@ static const char *declared_code_page(const char *line) {
     return numbers.count && text_to_number(numbers.items[0], &number) ? numbers.items[0] : NULL;
 }
 
+/* llvm-rc opens `1 ICON "res\\\\app.ico"` by those very characters, so they become the name of a link. */
+static void add_aliases(struct job *job, const char *line, struct plan *plan) {
+    struct strings pieces = OS_IS_WINDOWS || !strchr(line, '"') ? (struct strings){0} : text_split(line, "\"");
+    LIST_FOR_EACH(name, pieces) {
+        const char *path =
+            strchr(*name, '\\') && !strstr(*name, "../") ? text_replace(with_slashes(*name), "//", "/") : NULL;
+        const char *found = path ? find_file(job, path_parent(job->source), path) : NULL;
+        if (!found || !string_set_add(&job->aliased, *name))
+            continue;
+        const char *link = text_format("%s/%s", plan_temporary(plan), *name);
+        for (const char *slash = *name; (slash = strchr(slash, '/')); slash++) {
+            const char *folder = text_copy(*name, (size_t)(slash - *name));
+            if (*folder && !text_equal(folder, ".") && string_set_add(&job->aliased, folder))
+                plan_add_file(plan, (struct plan_file){.path = path_join(plan_temporary(plan), folder)});
+        }
+        plan_add_file(plan, (struct plan_file){.path = link, .target = path_absolute(found)});
+    }
+}
+
 /* Adds clang's options that put a UTF-8 copy in the place of each UTF-16 file, from `path` down. */
 static void scan(struct job *job, const char *path, struct plan *plan, struct strings *options) {
     if (!file_exists(path) || !string_set_add(&job->scanned, path_absolute(path)))
@@ -104,7 +123,7 @@ static void scan(struct job *job, const char *path, struct plan *plan, struct st
     bool is_unicode = is_wide || text_after(bytes.data, "\xEF\xBB\xBF");
     if (is_wide) {
         const char *copy = text_format("%s/%zu.h", plan_temporary(plan), job->scanned.count);
-        file_write_text(copy, text);
+        plan_add_file(plan, (struct plan_file){.path = copy, .text = text});
         STRINGS_ADD(options, "-Xclang", "-remap-file", "-Xclang", text_format("%s;%s", path, copy));
     }
     if (is_unicode && path == job->source)
@@ -113,6 +132,7 @@ static void scan(struct job *job, const char *path, struct plan *plan, struct st
     LIST_FOR_EACH(line, lines) {
         if (!is_unicode && path == job->source && declared_code_page(*line))
             job->code_page = declared_code_page(*line);
+        add_aliases(job, *line, plan);
         const char *included = directive(*line, "include");
         struct strings names = text_split(included ? included : "", "\"<>");
         const char *found = names.count ? find_file(job, path_parent(path), with_slashes(names.items[0])) : NULL;
@@ -121,40 +141,15 @@ static void scan(struct job *job, const char *path, struct plan *plan, struct st
     }
 }
 
-static void convert_sources(struct plan *plan, struct step *step) {
-    struct job *job = step->context;
-    struct strings argv = strings_from(step->argv.items, 1 + step->fixed);
-    scan(job, job->source, plan, &argv);
-    strings_extend(&argv, strings_tail(step->argv, 1 + step->fixed));
-    step->argv = argv;
-}
-
-/* A statement such as `1 ICON "res\\app.ico"`, with its file's name as this host spells it. */
-static const char *mend_file_name(const struct job *job, const char *line) {
-    const char *quote = strchr(line, '"');
-    if (!quote || !strchr(quote, '\\') || text_split(text_copy(line, (size_t)(quote - line)), " \t").count < 2)
-        return line;
-    const char *name = text_replace(with_slashes(text_unquote(quote)), "//", "/");
-    bool is_file = *line != '#' && find_file(job, path_parent(job->source), name);
-    return is_file ? text_format("%.*s\"%s\"", (int)(quote - line), line, name) : line;
-}
-
-static void mend_script(struct plan *plan, struct step *step) {
-    (void)plan;
-    const struct job *job = step->context;
-    struct strings lines = text_lines(file_read(job->preprocessed, "the preprocessed script", SCRIPT_LIMIT).data);
-    LIST_FOR_EACH(line, lines)
-        *line = mend_file_name(job, *line);
-    file_write_text(job->preprocessed, text_concat(strings_join(lines, "\n"), "\n"));
-    step->argv.items[2] = job->code_page;
-}
-
-static struct strings preprocessor_command(const struct toolchain *toolchain, const struct job *job) {
+static struct strings preprocessor_command(const struct toolchain *toolchain, struct job *job, struct plan *plan) {
     const struct planner *planner = planner_of(toolchain);
     struct invocation compile = invocation_parse("cl", job->without_system_headers ? STRINGS("/X") : STRINGS("/c"));
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
     strings_extend(&argv, planner->compiler_flags(toolchain, &compile));
     STRINGS_ADD(&argv, "-DRC_INVOKED", "-w");
+    scan(job, job->source, plan, &argv);
+    LIST_FOR_EACH(macro, job->macros)
+        add_aliases(job, *macro, plan);
     strings_extend(&argv, job->macros);
     LIST_FOR_EACH(directory, job->directories)
         STRINGS_ADD(&argv, "-I", *directory);
@@ -176,19 +171,16 @@ void llvm_plan_resources(const struct toolchain *toolchain, struct invocation *i
         return;
     }
     job->preprocessed = path_join(plan_temporary(plan), "preprocessed.rc");
-    struct step *step = plan_add(plan, preprocessor_command(toolchain, job), RESPONSE_NONE);
-    step->fixed = 1; /* --driver-mode */
-    step->context = job;
-    step->before = convert_sources;
+    plan_add(plan, preprocessor_command(toolchain, job, plan), RESPONSE_NONE);
 
     const char *output = job->output ? job->output : path_with_suffix(job->source, ".res");
     STRINGS_ADD(&argv, "/C", job->code_page, "/no-preprocess", "/I", path_parent(job->source));
     LIST_FOR_EACH(directory, job->directories)
         STRINGS_ADD(&argv, "/I", *directory);
+    if (job->aliased.count)
+        STRINGS_ADD(&argv, "/I", plan_temporary(plan));
     strings_extend(&argv, job->others);
     STRINGS_ADD(&argv, "/FO", output, "--", job->preprocessed);
     strings_add(&plan->outputs, output);
-    step = plan_add(plan, argv, RESPONSE_NONE);
-    step->context = job;
-    step->before = mend_script;
+    plan_add(plan, argv, RESPONSE_NONE);
 }

@@ -2,7 +2,8 @@
 #include "wrappers/backends/llvm/llvm.h"
 
 #include "wrappers/backends/llvm/resources.h"
-#include "wrappers/base/path.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/pattern.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/translate.h"
 
@@ -12,10 +13,17 @@ static void plan_archiver(const struct toolchain *toolchain, struct invocation *
     if (invocation_find(invocation, DIALECT_LINK, "DEF:")) /* llvm-lib has no default, and obeys the last */
         strings_add(&argv, text_concat("/MACHINE:", toolchain->settings.target->name));
     LIST_FOR_EACH(argument, *invocation) {
+        if (argument->role == ROLE_UNKNOWN && argument->output.count && *argument->output.items[0] == '/')
+            argument_translate(argument, STRINGS(text_concat("-", argument->output.items[0] + 1)),
+                               "with a slash it would be taken for a file");
         if (!argument->option || argument->dialect != DIALECT_LINK)
             continue;
-        if (text_among(argument->option->spelling, "EXTRACT: REMOVE: NAME"))
+        if (text_among(argument->option->spelling, "EXTRACT: REMOVE: NAME DEF"))
             translate_by_row(argument);
+        else if (text_equal(argument->option->spelling, "EXPORT"))
+            argument_refuse(argument, "only Microsoft's lib has it; list the symbol in the DEF file");
+        else if (text_equal(argument->option->spelling, "LIST") && *argument->value)
+            argument_refuse(argument, "llvm-lib lists to standard output only; redirect /LIST");
         else if (!text_among(argument->option->spelling, "OUT: DEF: LIBPATH: LIST MACHINE: MACHINE:X64 WX WX:NO"))
             argument_drop(argument, "it changes nothing in an archive that llvm-lib writes");
     }
@@ -39,9 +47,22 @@ static void plan_assembler(const struct toolchain *toolchain, struct invocation 
     plan_add(plan, argv, RESPONSE_NONE);
 }
 
+/* llvm-mt merges manifests into a file. It skips any other option of mt, and still succeeds. */
+static void refuse_what_mt_skips(struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *word = text_lower(argument->words.items[0]);
+        bool is_option = *word == '-' || (*word == '/' && !file_exists(argument->words.items[0]));
+        if (is_option && !pattern_matches_any(word + 1, "manifest out:* nologo verbose notify_update ? h"))
+            argument_refuse(argument, "llvm-mt only merges manifests; embed one with link's /MANIFEST:EMBED and "
+                                      "/MANIFESTINPUT:, or use the msvc back end");
+    }
+}
+
 static void plan_other(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     if (text_equal(invocation->name, "dumpbin"))
         fail("LLVM has no dumpbin; use llvm-readobj, or the msvc back end");
+    if (text_equal(invocation->name, "mt"))
+        refuse_what_mt_skips(invocation);
     struct strings argv = STRINGS(toolchain_tool(toolchain, program_named(invocation->name)));
     invocation_add_output(invocation, &argv);
     plan_add(plan, argv, RESPONSE_NONE);

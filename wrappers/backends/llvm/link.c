@@ -1,0 +1,58 @@
+#include "wrappers/backends/llvm/link.h"
+
+#include "wrappers/backends/exports.h"
+#include "wrappers/backends/llvm/outputs.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/options/rules.h"
+#include "wrappers/options/translate.h"
+
+/* What cl's own options mean for the link that it starts. */
+static struct strings implied_words(const struct invocation *invocation) {
+    bool dll = invocation_find(invocation, DIALECT_CL, "LD") || invocation_find(invocation, DIALECT_CL, "LDd");
+    const char *output = outputs_of_link(invocation, dll ? ".dll" : ".exe");
+    struct strings words = STRINGS(text_concat("/OUT:", output));
+    if (dll)
+        strings_add(&words, "/DLL");
+    if (invocation->debugs)
+        strings_add(&words, "/DEBUG");
+    const struct argument *runtime = invocation_last(invocation, ROLE_RUNTIME);
+    if (runtime && text_after(runtime->option->spelling, "MD"))
+        strings_add(&words,
+                    text_ends(runtime->option->spelling, "d") ? "/DEFAULTLIB:msvcrtd.lib" : "/DEFAULTLIB:msvcrt.lib");
+    const char *stack = outputs_value_of(invocation, "F"), *map = outputs_value_of(invocation, "Fm");
+    if (stack)
+        strings_add(&words, text_concat("/STACK:", stack));
+    if (map)
+        strings_add(&words, *map ? text_concat("/MAP:", outputs_name(map, output, ".map")) : "/MAP");
+    return words;
+}
+
+static const char *link_wrapper(const struct toolchain *toolchain) {
+    const char *folder = toolchain->purpose == PURPOSE_HOST_TOOLS ? path_parent(os_executable())
+                                                                  : path_join(toolchain->directory, "bin");
+    return path_join(folder, "link" OS_PROGRAM_SUFFIX);
+}
+
+void llvm_plan_implied_link(const struct llvm_driver *driver, const struct toolchain *toolchain,
+                            const struct invocation *invocation, struct strings inputs, struct plan *plan) {
+    struct strings words = implied_words(invocation);
+    LIST_FOR_EACH(input, inputs) {
+        bool is_definition = text_ends_any_case(*input, ".def") && strings_contain(invocation->inputs, *input);
+        strings_add(&words, is_definition ? text_concat("/DEF:", *input) : *input);
+    }
+    if (plan->count) {
+        struct strings argv = STRINGS(link_wrapper(toolchain));
+        strings_extend(&argv, words);
+        plan_add(plan, argv, RESPONSE_MICROSOFT);
+        return;
+    }
+    struct invocation link = invocation_parse("link", words);
+    rules_apply(&toolchain->settings, &link);
+    exports_prepare(&link, plan);
+    translate_arguments(&link, driver->planner->dialect, true);
+    driver->planner->adjust(toolchain, &link);
+    if (!plan->rehearsal)
+        translate_check_refusals(&link);
+    driver->plan_link(toolchain, &link, plan);
+}

@@ -1,0 +1,143 @@
+#include "wrappers/backends/llvm/mingw_link.h"
+
+#include "wrappers/backends/llvm/libraries.h"
+#include "wrappers/backends/llvm/llvm.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/formats/coff.h"
+
+static const char shared_runtimes[] = "msvcrt msvcrtd msvcprt msvcprtd ucrt ucrtd vcruntime vcruntimed";
+static const char other_runtimes[] =
+    "libcmt libcmtd libcpmt libcpmtd libucrt libucrtd libvcruntime libvcruntimed oldnames "
+    "legacy_stdio_definitions";
+
+static const char *stem_of(const char *library) {
+    return text_lower(path_with_suffix(library, ""));
+}
+
+static void resolve_library(const struct toolchain *toolchain, const struct invocation *invocation,
+                            struct argument *argument, const char *name) {
+    struct library library = libraries_find(toolchain, invocation, name);
+    bool is_users = library.path && !library.is_system;
+    if (!is_users && (text_among(stem_of(name), shared_runtimes) || text_among(stem_of(name), other_runtimes))) {
+        argument_drop(argument, "MinGW's runtime libraries take its place");
+        return;
+    }
+    const char *spelled = library.path ? library.path : name;
+    if (library.is_system || (!library.path && path_name(name) == name)) {
+        const char *file = path_name(spelled);
+        bool usual = library.path && text_matches(file, "lib*.a") && !text_ends(file, ".dll.a");
+        spelled = library.path && !usual ? text_concat("-l:", file)
+                                         : text_concat("-l", path_with_suffix(file + (usual ? 3 : 0), ""));
+    }
+    bool whole = argument_is(argument, DIALECT_LINK, "WHOLEARCHIVE:") ||
+                 (is_users && invocation_find(invocation, DIALECT_LINK, "WHOLEARCHIVE"));
+    argument_translate(
+        argument, whole ? STRINGS("-Wl,--whole-archive", spelled, "-Wl,--no-whole-archive") : STRINGS(spelled), NULL);
+}
+
+void mingw_adjust_link(const struct toolchain *toolchain, struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *library = libraries_name_in(argument);
+        if (library)
+            resolve_library(toolchain, invocation, argument, library);
+        else if (argument_is(argument, DIALECT_LINK, "NODEFAULTLIB:") &&
+                 text_among(stem_of(argument->value), shared_runtimes))
+            argument_drop(argument, "MinGW's runtime libraries take its place");
+        else if (argument_is(argument, DIALECT_LINK, "DEBUG") && !invocation->debugs)
+            argument_drop(argument, "the later /DEBUG:NONE overrides it");
+        else if (argument_is(argument, DIALECT_LINK, "ENTRY") &&
+                 text_among(argument->value, "wmainCRTStartup wWinMainCRTStartup"))
+            argument_translate(argument, STRINGS("-municode"), "MinGW chooses the wide entry point so");
+    }
+}
+
+static struct coff_contents contents_of(const struct toolchain *toolchain, const struct invocation *invocation) {
+    struct coff_contents contents = {0};
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *name = argument->output.count ? libraries_name_in(argument) : NULL;
+        struct library library = name ? libraries_find(toolchain, invocation, name) : (struct library){0};
+        if (library.path && !library.is_system)
+            coff_scan_file(library.path, COFF_SYMBOLS, &contents);
+        else if (!name && argument->role == ROLE_INPUT)
+            coff_scan_file(argument->value, COFF_SYMBOLS, &contents);
+    }
+    return contents;
+}
+
+/* link.exe picks the entry point by what the inputs define: loose objects first, and in this order. */
+static const char *entry_of(const struct coff_contents *contents) {
+    static const char *const entries[] = {"main", "wmain", "WinMain", "wWinMain"};
+    size_t best = 2 * COUNT_OF(entries);
+    LIST_FOR_EACH(symbol, *contents) {
+        for (size_t i = 0; i < COUNT_OF(entries); i++) {
+            size_t rank = i + (symbol->in_archive ? COUNT_OF(entries) : 0);
+            if (rank < best && text_equal(symbol->name, entries[i]))
+                best = rank;
+        }
+    }
+    return entries[best % COUNT_OF(entries)];
+}
+
+static void add_entry(const struct invocation *invocation, const char *entry, struct strings *argv) {
+    if (*entry == 'w')
+        strings_add(argv, "-municode");
+    bool has_subsystem = invocation_find(invocation, DIALECT_LINK, "SUBSYSTEM") != NULL;
+    if (text_ends(entry, "WinMain") && !has_subsystem)
+        strings_add(argv, "-Wl,--subsystem,windows");
+}
+
+/* The C runtime is always Windows' own. As with cl, the last runtime named decides for C++'s. */
+static bool wants_shared_runtime(const struct invocation *invocation) {
+    bool shared = false;
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *library = libraries_name_in(argument), *stem = library ? stem_of(library) : "";
+        if (text_among(stem, "msvcrt msvcrtd libcmt libcmtd"))
+            shared = text_among(stem, shared_runtimes);
+    }
+    return shared;
+}
+
+static bool makes_dll(const struct invocation *invocation) {
+    return invocation_find(invocation, DIALECT_LINK, "DLL") || invocation_find(invocation, DIALECT_GNU, "-shared");
+}
+
+void mingw_plan_link(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+    struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER), "--driver-mode=g++", MINGW_TARGET,
+                                  "-fuse-ld=lld", text_concat("--ld-path=", toolchain_tool(toolchain, PROGRAM_LINKER)),
+                                  "-pthread", "-Wno-unused-command-line-argument");
+    strings_add(&argv, wants_shared_runtime(invocation) ? "-shared-libgcc" : "-static");
+    struct strings own = llvm_linker_flags(toolchain, invocation);
+    LIST_FOR_EACH(flag, own)
+        STRINGS_ADD(&argv, "-Xlinker", text_concat("-Xlink=", *flag));
+
+    bool dll = makes_dll(invocation);
+    if (!invocation->output && invocation->inputs.count) {
+        invocation->output = path_with_suffix(path_name(invocation->inputs.items[0]), dll ? ".dll" : ".exe");
+        STRINGS_ADD(&argv, "-o", invocation->output);
+    }
+    if (dll && invocation->output && !invocation_find(invocation, DIALECT_LINK, "IMPLIB:"))
+        STRINGS_ADD(&argv, "-Xlinker", text_concat("--out-implib=", path_with_suffix(invocation->output, ".lib")));
+    if (dll) /* where MinGW's linkers export everything if nothing is marked, link.exe exports nothing */
+        strings_add(&argv, "-Wl,--exclude-all-symbols");
+    struct coff_contents contents = contents_of(toolchain, invocation);
+    if (!dll)
+        add_entry(invocation, entry_of(&contents), &argv);
+    /* Debuggers that find the DWARF of MinGW's libraries ignore the program's PDB. */
+    if (!contents.has_dwarf)
+        strings_add(&argv, "-Wl,--strip-debug");
+    invocation_add_output(invocation, &argv);
+
+    struct strings directories = toolchain->local.library;
+    LIST_FOR_EACH(directory, directories) /* -B picks the start-up objects of the same thread model */
+        STRINGS_ADD(&argv, text_concat("-L", *directory), text_concat("-B", *directory));
+    /* With cl, nobody names the libraries of wide atomics and of OpenMP. */
+    struct strings implied = STRINGS("atomic", "omp");
+    LIST_FOR_EACH(name, implied)
+        if (libraries_find(toolchain, invocation, text_concat(*name, ".lib")).is_system)
+            strings_add(&argv, text_concat("-l", *name));
+    const char *aliases = libraries_plan_aliases(toolchain, invocation, plan);
+    if (aliases)
+        strings_add(&argv, text_concat("-L", aliases));
+    plan_add(plan, argv, RESPONSE_GNU)->environment = STRINGS("LIB", "LIBRARY_PATH");
+}

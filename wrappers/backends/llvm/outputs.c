@@ -1,0 +1,55 @@
+#include "wrappers/backends/llvm/outputs.h"
+
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+const char *outputs_name(const char *given, const char *source, const char *suffix) {
+    const char *usual = path_with_suffix(path_name(source), suffix);
+    if (!given || !*given)
+        return usual;
+    char last = given[strlen(given) - 1];
+    if (last == '/' || last == '\\')
+        return path_join(text_copy(given, strlen(given) - 1), usual);
+    return *path_suffix(given) || os_stat(given).kind == OS_OTHER ? given : text_concat(given, suffix);
+}
+
+const char *outputs_value_of(const struct invocation *invocation, const char *spelling) {
+    const struct argument *joined = invocation_find(invocation, DIALECT_CL, spelling);
+    const struct argument *found =
+        joined ? joined : invocation_find(invocation, DIALECT_CL, text_concat(spelling, ":"));
+    return found ? found->value : NULL;
+}
+
+static const char *gnu_output(const struct invocation *invocation) {
+    const struct argument *output = invocation_last(invocation, ROLE_OUTPUT);
+    return output && output->dialect == DIALECT_GNU ? output->value : NULL;
+}
+
+const char *outputs_of_compile(const struct invocation *invocation, const char *source, struct plan *plan) {
+    const char *named = gnu_output(invocation);
+    switch (invocation->mode) {
+    case MODE_SYNTAX:
+        return NULL;
+    case MODE_PREPROCESS:
+        return !named && invocation_find(invocation, DIALECT_CL, "P")
+                   ? outputs_name(outputs_value_of(invocation, "Fi"), source, ".i")
+                   : named;
+    case MODE_ASSEMBLY:
+        return named ? named : outputs_name(NULL, source, ".s");
+    case MODE_LINK:
+        if (invocation->tool == TOOL_CC)
+            return text_format("%s/%zu.o", plan_temporary(plan), plan->count);
+        return outputs_name(named ? NULL : invocation->output, source, ".obj");
+    default:
+        return named ? named : outputs_name(invocation->output, source, invocation->tool == TOOL_CC ? ".o" : ".obj");
+    }
+}
+
+const char *outputs_of_link(const struct invocation *invocation, const char *suffix) {
+    const char *named = gnu_output(invocation), *given = outputs_value_of(invocation, "Fe");
+    if (named || (invocation->tool == TOOL_CC && !given))
+        return named ? named : "a.exe";
+    return outputs_name(given, invocation->inputs.items[0], suffix);
+}

@@ -1,0 +1,32 @@
+#include "wrappers/options/library_files.h"
+
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
+
+const char *library_file_in(const char *directory, const char *name) {
+    const char *stem = path_with_suffix(name, "");
+    const char *spellings[] = {name, text_format("lib%s.a", stem), text_format("lib%s.dll.a", stem),
+                               text_concat("lib", name), text_concat(stem, ".a")};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        const char *path = path_join(directory, spellings[i]);
+        if (file_exists(path))
+            return path;
+    }
+    struct strings names = os_list(directory);
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        LIST_FOR_EACH(entry, names)
+            if (text_equal_any_case(*entry, spellings[i]))
+                return path_join(directory, *entry);
+    return NULL;
+}
+
+const char *library_file_of_caller(const struct invocation *invocation, const char *name) {
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *path = argument->role == ROLE_LIBRARY_PATH ? library_file_in(argument->value, name) : NULL;
+        if (path)
+            return path;
+    }
+    return NULL;
+}
