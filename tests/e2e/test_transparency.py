@@ -52,7 +52,7 @@ SOURCES = {
     "sub/near.h": "",
     "f.def": "LIBRARY f\nEXPORTS\n f\n",
     "nested.rsp": "a.c",
-    "bases.txt": "a 0x160000000 0x100000\n",
+    "bases.txt": "a 0x16000000 0x100000\n",
     "order.txt": "main\n",
     "link.json": '{"documents": {}}',
     "types.natvis": '<AutoVisualizer xmlns="http://schemas.microsoft.com/vstudio/debugger/natvis/2010"/>',

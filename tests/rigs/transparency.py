@@ -35,7 +35,7 @@ class Case:
     line: int
     call: Call
     may_fail: bool
-    differs: str  # "messages", "paths", "bytes" or ""
+    differs: str  # What follows "~", or nothing.
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -44,7 +44,7 @@ def read_cases(path: Path) -> list[Case]:
         if line.startswith("["):
             section = line.strip("[]").split()
         elif line and not line.startswith("#"):
-            marks = re.fullmatch(r"(! )?(?:~(messages|paths|bytes) )?(.*)", line)
+            marks = re.fullmatch(r"(! )?(?:~(messages|files|bytes|paths) )?(.*)", line)
             assert marks
             cases.append(Case(number, _call(section, marks[3]), bool(marks[1]), marks[2] or ""))
     return cases
@@ -171,12 +171,14 @@ def _contents(suffix: str, data: bytes) -> object:
 
 def outcome(case: Case, result: Result, files: Mapping[str, bytes], directory: Path) -> dict[str, object]:
     """What must agree. `files` are those that the call made or changed."""
-    found: dict[str, object] = {"status": result.returncode, "files": sorted(files)}
+    found: dict[str, object] = {"status": result.returncode}
+    if case.differs != "files":
+        found["files"] = sorted(files)
     if case.differs != "messages":
         found["stdout"], found["stderr"] = (
             _messages(data, directory) for data in (result.raw_stdout, result.raw_stderr)
         )
-    if case.differs != "bytes":
+    if case.differs not in ("files", "bytes"):
         found |= {name: _contents(Path(name).suffix, data) for name, data in files.items()}
     if case.differs == "paths":
         found |= {name: text.replace(str(directory), ".") for name, text in found.items() if isinstance(text, str)}
