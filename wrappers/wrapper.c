@@ -13,6 +13,7 @@
 #include "wrappers/options/run_together.h"
 #include "wrappers/options/translate.h"
 #include "wrappers/record/version.h"
+#include "wrappers/verbatim.h"
 
 static void apply_nvcc_rules(const struct toolchain *toolchain, struct plan *plan) {
     LIST_FOR_EACH(step, *plan)
@@ -48,6 +49,8 @@ struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *n
     precompiled_resolve(toolchain, invocation);
     layering_prepare(toolchain, invocation, plan);
     rules_apply(&toolchain->settings, invocation);
+    if (toolchain->purpose == PURPOSE_VERBATIM)
+        verbatim_keep_options(toolchain, invocation);
     exports_prepare(invocation, plan);
     translate_arguments(invocation, planner->dialect, backend->abi != ABI_LINUX);
     planner->adjust(toolchain, invocation);
@@ -96,7 +99,8 @@ void wrapper_run(const char *name, struct strings words) {
     struct toolchain toolchain = toolchain_open_around(os_executable());
     check_id(&toolchain);
     struct plan plan = {0};
-    const struct invocation *invocation = wrapper_plan(&toolchain, name, words, &plan);
+    const struct invocation *invocation =
+        (toolchain.purpose == PURPOSE_VERBATIM ? verbatim_plan : wrapper_plan)(&toolchain, name, words, &plan);
     translate_check_refusals(invocation);
     LIST_FOR_EACH(argument, *invocation)
         if (argument->warns)

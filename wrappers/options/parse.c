@@ -18,7 +18,7 @@ static const struct {
     {"link lld-link", TOOL_LINK},
     {"lib llvm-lib", TOOL_LIB},
     {"ml64 ml", TOOL_ML},
-    {"dumpbin undname rc mt ar midl mc nmake armasm64 windres ranlib dlltool", TOOL_OTHER},
+    {"dumpbin undname rc mt ar midl mc nmake armasm64 list-exports windres ranlib dlltool", TOOL_OTHER},
 };
 
 static const char input_suffixes[] =

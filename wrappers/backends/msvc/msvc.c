@@ -1,4 +1,5 @@
 /* The back end that runs Microsoft's own tools. */
+#include "wrappers/backends/function_macros.h"
 #include "wrappers/backends/msvc/assembler.h"
 #include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/host.h"
@@ -9,6 +10,7 @@
 #include "wrappers/backends/planner.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/options/gnu_for_cl.h"
 
 static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
     msvc_database_adjust(invocation);
@@ -127,6 +129,11 @@ static void plan_tool(const struct toolchain *toolchain, struct invocation *invo
         toolchain_tool(toolchain, PROGRAM_LINKER);
     if (invocation->tool == TOOL_ML)
         msvc_assembler_order(invocation);
+    struct strings late_includes = {0};
+    if (invocation_compiles(invocation)) {
+        function_macros_prepare(invocation, plan);
+        late_includes = translate_late_includes(invocation, toolchain->local.include);
+    }
     struct msvc_output *output = arena_allocate(sizeof *output);
     output->invocation = invocation;
     output->stdout_is_data = msvc_reports_use_stdout(invocation);
@@ -151,7 +158,10 @@ static void plan_tool(const struct toolchain *toolchain, struct invocation *invo
     /* A header that cannot be named fails a compile that has already written its object. */
     if (output->notes && invocation->output && invocation->mode == MODE_COMPILE)
         strings_add(&plan->outputs, invocation->output);
-    msvc_host_step(launcher, step, invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain));
+    struct strings includes = invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain);
+    includes = strings_from(includes.items, includes.count);
+    strings_extend(&includes, late_includes);
+    msvc_host_step(launcher, step, includes);
 }
 
 static void plan_call(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
