@@ -30,8 +30,9 @@ def _cpu(command: list[str], directory: Path) -> Seconds:
     return Seconds(usage.ru_utime + usage.ru_stime, own)
 
 
-def _compiles(root: Path) -> tuple[Path, list[list[str]]]:
-    run(VCWRAP, "init", root / "wrap", "--backend", "mingw", "--bazel", VERSION)
+def abseil_compiles(root: Path, *options: str | Path) -> tuple[Path, list[list[str]]]:
+    """The workspace, and the arguments that Bazel gives cl for the toolchain that `options` make in `root`/wrap."""
+    run(VCWRAP, "init", root / "wrap", *options, "--bazel", VERSION)
     with Bazel(VERSION, abseil_workspace(root)) as bazel:
         query = bazel("aquery", "--config=vcwrap", "--output=jsonproto", "mnemonic(CppCompile, //absl/strings)")
     actions = json.loads(query.stdout)["actions"]
@@ -42,7 +43,7 @@ def measure() -> list[Figure]:
     wrapped = direct = control = wrapper_alone = 0.0
     with tempfile.TemporaryDirectory() as name:
         wrap = Path(name, "wrap")
-        workspace, compiles = _compiles(Path(name))
+        workspace, compiles = abseil_compiles(Path(name), "--backend", "mingw")
         for arguments in compiles:
             (workspace / arguments[arguments.index("-MF") + 1]).parent.mkdir(parents=True, exist_ok=True)
             plan = json.loads(run(VCWRAP, "explain", wrap, "--json", "--", "cl", *arguments, cwd=workspace).stdout)

@@ -12,6 +12,10 @@ VCWRAP = ROOT / "build/bin/vcwrap"
 Figure = tuple[str, float, str]
 
 
+class CannotRunError(Exception):
+    """This machine lacks what a part needs."""
+
+
 @dataclass(frozen=True)
 class Timing:
     microseconds: float
