@@ -5,8 +5,6 @@
 #include "wrappers/base/text.h"
 #include "wrappers/run/launcher.h"
 
-extern const struct cli_command launch_command;
-
 static size_t choice(const struct cli_call *call, const char *flag, struct strings names) {
     const char *value = cli_value(call, flag);
     for (size_t i = 0; i < names.count; i++)

@@ -89,7 +89,7 @@ static void make_base(const char *wine, const char *base) {
     if (answer.data)
         strings_add(&folders, path_join(answer.data, "nls"));
     link_to_originals(path_join(session.prefix, "drive_c"), folders);
-    wine_prefix_copy_registry(session.prefix, session.prefix, "user.reg", WINE_AS_WINDOWS_10);
+    wine_prefix_copy_settings(session.prefix, session.prefix, WINE_AS_WINDOWS_10);
     file_commit(session.prefix, base);
     os_remove(staged);
     os_keep_at_exit(staged);
@@ -131,7 +131,8 @@ static const char *cached(const struct toolchain *toolchain, const char *wine, c
     const char *own = home ? path_join(home, WINE_FOLDER) : NULL;
     if (own && is_there(path_join(own, name)))
         return path_join(own, name);
-    for (enum os_cache kind = own ? OS_CACHE_NONE : OS_CACHE_HOME; kind <= OS_CACHE_TEMPORARY; kind++) {
+    for (enum os_cache kind = own && !toolchain->portable ? OS_CACHE_NONE : OS_CACHE_HOME; kind <= OS_CACHE_TEMPORARY;
+         kind++) {
         const char *cache = kind == OS_CACHE_NONE ? own : os_user_cache(kind);
         const char *path = cache ? path_join(cache, name) : NULL;
         if (path && is_there(path))

@@ -10,11 +10,15 @@
 #include "wrappers/run/wine/reports.h"
 #include "wrappers/run/wine/wine.h"
 
+#include <string.h>
+
 struct wine_launch {
     const struct launcher *launcher;
     const char *wine, *program;
     struct wine_session session;
     struct wine_reports *reports;
+    struct os_command asked;
+    bool interrupted;
 };
 
 const char *wine_launch_temporary(struct strings environment) {
@@ -48,11 +52,9 @@ static enum launcher_start make_prefix(struct wine_launch *launch, const char *t
     launch->session = wine_session_new(directory_temporary());
     if (base)
         wine_prefix_clone(&launch->session, base, temporary,
-                          launcher->debug_runtime ? wine_reports_registry(debug_channels()) : "");
+                          launcher->debug_runtime ? wine_reports_registry(debug_channels()) : "", start == START_LIGHT);
     else
         wine_prefix_make_bare(&launch->session, builtins, temporary);
-    if (start == START_LIGHT)
-        wine_prefix_disable(&launch->session, "services.exe");
     return start;
 }
 
@@ -66,17 +68,33 @@ static const char *overrides_for(const struct wine_launch *launch) {
     return text_format("WINEDLLOVERRIDES=%s;%s;%s", WINE_QUIET_OVERRIDES, runtime, asked ? asked : "");
 }
 
+/* A process with no handler for SIGINT ends with status 0, which only the console's channel tells from success. */
+static void relay_output(void *context, enum os_stream stream, struct bytes piece) {
+    struct wine_launch *launch = context;
+    if (stream == OS_STDERR && strstr(text_copy(piece.data, piece.size), ":fixme:console:default_ctrl_handler"))
+        launch->interrupted = true;
+    launch->asked.on_output(launch->asked.context, stream, piece);
+}
+
 struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os_command *command) {
     struct wine_launch *launch = arena_allocate(sizeof *launch);
     const char *program = command->argv.items[0], *temporary = wine_launch_temporary(command->environment);
-    *launch = (struct wine_launch){launcher, wine_require(launcher->toolchain, program), program, {0}, NULL};
+    *launch = (struct wine_launch){.launcher = launcher,
+                                   .wine = wine_require(launcher->toolchain, program),
+                                   .program = program,
+                                   .asked = *command};
     struct wine_session *session = &launch->session;
     enum launcher_start start =
         make_prefix(launch, temporary ? path_with_backslashes(launcher_to_tool(launcher, temporary)) : NULL);
 
+    const char *channels = launcher->debug_runtime ? WINE_REPORT_CHANNELS : "";
+    if (command->on_output) {
+        channels = ",fixme+console";
+        command->on_output = relay_output;
+        command->context = launch;
+    }
     struct strings environment =
-        STRINGS(text_format("WINEDEBUG=%s%s", debug_channels(), launcher->debug_runtime ? WINE_REPORT_CHANNELS : ""),
-                overrides_for(launch));
+        STRINGS(text_format("WINEDEBUG=%s%s", debug_channels(), channels), overrides_for(launch));
     strings_extend(&environment, command->environment);
     strings_extend(&environment, wine_session_variables(session));
     strings_add(&environment, text_concat("PWD=", wine_drives_make(launcher, session->devices)));
@@ -108,6 +126,8 @@ struct os_result wine_launch_end(struct wine_launch *launch, struct os_result re
         fail("cannot run %s: %s", launch->wine, cause);
     if (failure)
         fail("%s failed: %s", launch->program, failure);
+    if (launch->interrupted && result.status == 0)
+        fail("%s was interrupted; run it again", launch->program);
     if (!is_trusted)
         fail("Wine's server ended while %s ran, so its result is unknown; run it again", launch->program);
     return result;

@@ -8,6 +8,8 @@
 #include "wrappers/os/os.h"
 #include "wrappers/run/wine/drives.h"
 
+#include <string.h>
+
 enum { REGISTRY_LIMIT = 256 * MEBIBYTE, COPY_LIMIT = 256 * KIBIBYTE, CLONE_DEPTH = 6 };
 
 #define REGISTRY_START "WINE REGISTRY Version 2\n#arch=win64\n"
@@ -52,14 +54,9 @@ static void put(const char *path, struct bytes contents) {
         fail("cannot write %s for Wine: %s; free some space, or point TMPDIR at another directory", path, os_error());
 }
 
-void wine_prefix_copy_registry(const char *from, const char *to, const char *name, const char *more) {
-    struct bytes old = file_read(path_join(from, name), "Wine's registry", REGISTRY_LIMIT);
-    struct buffer text = {0};
-    if (*more) {
-        buffer_add(&text, old.data, old.size);
-        buffer_add_text(&text, more);
-    }
-    put(path_join(to, name), *more ? buffer_bytes(&text) : old);
+void wine_prefix_copy_settings(const char *from, const char *to, const char *more) {
+    const char *text = file_read_text(path_join(from, "user.reg"), "Wine's registry", REGISTRY_LIMIT);
+    put(path_join(to, "user.reg"), bytes_of_text(text_concat(text, more)));
 }
 
 /* Wine takes these two from the registry, whatever the environment says. */
@@ -77,7 +74,7 @@ static const char *system_folder(const struct wine_session *session) {
 }
 
 /* Wine would take a missing file for its own program, but gives up at once on an empty one. */
-void wine_prefix_disable(const struct wine_session *session, const char *program) {
+static void disable(const struct wine_session *session, const char *program) {
     const char *path = path_join(system_folder(session), program);
     os_remove(path);
     put(path, bytes_of_text(""));
@@ -87,7 +84,7 @@ void wine_prefix_make_bare(const struct wine_session *session, const char *built
     const char *system = system_folder(session);
     directory_make(system);
     directory_make(path_join(path_parent(system), "temp"));
-    wine_prefix_disable(session, "wineboot.exe");
+    disable(session, "wineboot.exe");
     struct strings names = text_split(builtins ? usual_builtins : "", " ");
     LIST_FOR_EACH(name, names)
         if (file_exists(path_join(builtins, *name)))
@@ -114,8 +111,27 @@ static void clone_tree(const char *from, const char *to, unsigned depth) {
     }
 }
 
+/* Most of the registry is COM's, and reading it is most of what the server does for a short program. */
+static void copy_machine_registry(const char *from, const char *to, bool without_classes) {
+    static const char classes[] = "[Software\\\\Classes\\\\";
+    struct bytes whole = os_map(from);
+    FILE *copy = whole.data ? os_open(to, "wb") : NULL;
+    bool is_written = copy != NULL, is_wanted = true;
+    for (const char *line = whole.data, *end = line + whole.size, *next; is_written && line < end; line = next) {
+        next = memchr(line, '\n', (size_t)(end - line));
+        next = next ? next + 1 : end;
+        size_t size = (size_t)(next - line);
+        if (*line == '[' && without_classes)
+            is_wanted = size < strlen(classes) || memcmp(line, classes, strlen(classes)) != 0;
+        is_written = !is_wanted || fwrite(line, 1, size, copy) == size;
+    }
+    if (!copy || fclose(copy) != 0 || !is_written)
+        fail("cannot copy %s to %s: %s; free some space, or point TMPDIR at another directory", from, to, os_error());
+    os_unmap(whole);
+}
+
 void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary,
-                       const char *settings) {
+                       const char *settings, bool light) {
     const char *drive = path_join(session->devices, "c:"), *original = path_join(base, "drive_c");
     directory_make(path_join(drive, "users"));
     wine_link(drive, path_join(session->prefix, "drive_c"));
@@ -126,8 +142,10 @@ void wine_prefix_clone(const struct wine_session *session, const char *base, con
             clone_tree(path_join(original, *name), path_join(drive, *name), is_wines ? CLONE_DEPTH : 0);
     }
     directory_make(path_join(drive, "windows/temp"));
-    wine_prefix_copy_registry(base, session->prefix, "user.reg", text_concat(temporary_key(temporary), settings));
-    wine_prefix_copy_registry(base, session->prefix, "system.reg", "");
+    wine_prefix_copy_settings(base, session->prefix, text_concat(temporary_key(temporary), settings));
+    copy_machine_registry(path_join(base, "system.reg"), path_join(session->prefix, "system.reg"), light);
+    if (light)
+        disable(session, "services.exe");
     /* An update would write through the links. */
     put(path_join(session->prefix, ".update-timestamp"), bytes_of_text("disable\n"));
 }

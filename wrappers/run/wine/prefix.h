@@ -10,14 +10,13 @@
 /* Only what compilers and their like need. `builtins` is the folder of Wine's own DLLs, or NULL if it is not known. */
 void wine_prefix_make_bare(const struct wine_session *session, const char *builtins, const char *temporary);
 
-/* A copy of `base`, in which only programs and DLLs are links. `settings` are added to the user's registry. */
+/* A copy of `base`, in which only programs, DLLs and large files are links. `settings` are added to the user's
+ * registry. A `light` one has no services and no COM classes. */
 void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary,
-                       const char *settings);
+                       const char *settings, bool light);
 /* Installs DLLs in the system folder. Returns the WINEDLLOVERRIDES that prefer them, and any copy of Microsoft's C++
  * runtime that lies beside a program, to Wine's own. */
 const char *wine_prefix_install(const struct wine_session *session, struct strings libraries, bool is_32_bit);
-/* Keeps Wine from starting the program of this name in system32. */
-void wine_prefix_disable(const struct wine_session *session, const char *program);
 
-/* Writes a registry file with `more` at its end, where the last value of a name wins. */
-void wine_prefix_copy_registry(const char *from, const char *to, const char *name, const char *more);
+/* Copies a prefix's user registry with `more` at its end, where the last value of a name wins. */
+void wine_prefix_copy_settings(const char *from, const char *to, const char *more);

@@ -3,7 +3,7 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
-#include "wrappers/run/launcher.h"
+#include "wrappers/os/os.h"
 
 const char *wine_find(const struct toolchain *toolchain) {
     static const char *const usual[] = {"/usr/bin/wine", "/usr/local/bin/wine", "/usr/lib/wine/wine64",
@@ -24,18 +24,6 @@ const char *wine_require(const struct toolchain *toolchain, const char *program)
              "install wine wine64)",
              program);
     return wine;
-}
-
-bool wine_is_needed(const char *program) {
-    return launcher_program_needs_wine(program);
-}
-
-void wine_step(const struct toolchain *toolchain, struct step *step) {
-    launcher_step(launcher_new(toolchain, !OS_IS_WINDOWS, VIEW_REAL, step->directory), step);
-}
-
-struct capture wine_capture(const struct toolchain *toolchain, struct os_command command) {
-    return launcher_capture(launcher_new(toolchain, !OS_IS_WINDOWS, VIEW_REAL, command.directory), command);
 }
 
 const char *wine_to_windows(const char *path) {

@@ -1,8 +1,6 @@
 /* Where Wine is, and how it spells paths on drive Z. To run a program, see launcher.h. */
 #pragma once
-#include "wrappers/base/capture.h"
 #include "wrappers/record/toolchain.h"
-#include "wrappers/run/plan.h"
 
 /* The folder of the wrapper directory that keeps what Wine takes seconds to make. */
 #define WINE_FOLDER "wine"
@@ -11,10 +9,6 @@
 const char *wine_find(const struct toolchain *toolchain);
 /* The same, but ends the run if there is none to run `program` with. */
 const char *wine_require(const struct toolchain *toolchain, const char *program);
-
-bool wine_is_needed(const char *program);
-void wine_step(const struct toolchain *toolchain, struct step *step);
-struct capture wine_capture(const struct toolchain *toolchain, struct os_command command);
 
 /* Paths, as text alone. "/a/b" is "Z:\a\b"; a relative path only changes its slashes. */
 const char *wine_to_windows(const char *path);
