@@ -6,6 +6,7 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
 #include "wrappers/run/wine/wine.h"
 
 #include <string.h>

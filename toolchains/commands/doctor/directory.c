@@ -1,4 +1,5 @@
 /* A wrapper directory: whether it is whole, current, and of this vcwrap. */
+#include "toolchains/write/directory.h"
 #include "toolchains/commands/doctor/examination.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -88,6 +89,21 @@ static void check_bazelrc(struct visit *visit) {
                        text ? "is older than the edits to " SETTINGS_FILE : "is missing");
 }
 
+static void check_files(struct visit *visit) {
+    enum { MOST_NAMED = 3 };
+    const struct toolchain *toolchain = &visit->toolchain;
+    struct hashes hashes = hashes_read(toolchain->local_directory);
+    struct strings changes = directory_changes(toolchain->local_directory, &toolchain->local, &hashes);
+    if (!changes.count)
+        return;
+    const char *named =
+        strings_join(strings_from(changes.items, changes.count < MOST_NAMED ? changes.count : MOST_NAMED), "; ");
+    report_problem(visit->report, LEVEL_ERROR, "wrapper-stale", init_command(visit),
+                   "%s%s is not as `init` wrote it: %s%s%s", visit->subject, path_native(visit->directory), named,
+                   changes.count > MOST_NAMED ? text_format("; and %zu more", changes.count - MOST_NAMED) : "",
+                   strstr(named, "cuda/include") ? ". To keep an edit to a CUDA header, use `vcwrap overlay`" : "");
+}
+
 /* Returns whether the directory could be opened. */
 static bool check(struct visit *visit) {
     const char *failure = toolchain_try_open(visit->directory, &visit->toolchain);
@@ -95,9 +111,12 @@ static bool check(struct visit *visit) {
         report_failure(visit, "wrapper", failure);
         return false;
     }
+    size_t before = visit->report->count;
     check_version(visit);
     check_tools(visit);
     check_bazelrc(visit);
+    if (visit->report->count == before) /* the findings above have the same fix, and say more */
+        check_files(visit);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* vcwrap doctor: what does not fit together, and the command that mends it. */
+/* vcwrap doctor: what does not fit together, and the command that fixes it. */
 #include "toolchains/commands/commands.h"
 #include "toolchains/commands/doctor/examination.h"
 #include "wrappers/base/text.h"
@@ -9,6 +9,7 @@ static void examine_machine(struct examination *examination) {
     examine_bazel(examination);
     examine_variables(examination);
     examine_host(examination);
+    examine_runtime(examination);
     examine_toolkit(examination);
     examine_compilers(examination);
     examine_driver(examination);
@@ -64,7 +65,7 @@ static const struct cli_flag flags[] = {
 const struct cli_command doctor_command = {
     .name = "doctor",
     .usage = "[DIR] [--cuda PATH] [--vs PATH] [--python EXE] [--json] [-- FLAGS...]",
-    .summary = "Say what does not fit together, and how to mend it",
+    .summary = "Say what does not fit together, and how to fix it",
     .details = "Run it in the Bazel project. FLAGS are those of `bazel build`, or with --conflicts the compiler's.\n"
                "The status is 1 if it finds an error.",
     .flags = flags,

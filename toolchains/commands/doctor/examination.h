@@ -35,6 +35,7 @@ void examine_bazel(struct examination *examination);
 /* BAZEL_VC and its kin, MSYS2, long paths and names that are not ASCII. */
 void examine_variables(struct examination *examination);
 void examine_host(struct examination *examination);
+void examine_runtime(struct examination *examination);
 
 /* Sets `toolkit` and `cudnn`, and reports nothing. A --cuda that names no toolkit ends the run. */
 void examine_choose_toolkit(struct examination *examination);

@@ -2,6 +2,7 @@
 #include "toolchains/commands/doctor/examination.h"
 #include "toolchains/commands/doctor/loader.h"
 #include "toolchains/commands/doctor/missing.h"
+#include "toolchains/find/msvc/runtime.h"
 #include "toolchains/find/places.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -217,7 +218,7 @@ static void choose_windows_folders(struct walk *walk, const struct binary *binar
     walk->is_extension = text_ends_any_case(walk->program, ".pyd");
     if (!walk->is_extension) {
         /* `vcwrap run` adds these. */
-        walk->last = examination->toolchain ? examination->toolchain->local.runtime : walk->last;
+        walk->last = examination->toolchain ? msvc_runtime_folders(examination->toolchain) : walk->last;
         return;
     }
     strings_extend(&walk->first, package_folders(walk->program));

@@ -11,20 +11,18 @@
 
 #include <string.h>
 
-enum { TRIAL_MILLISECONDS = 2 * 60 * 1000, BOOT_MILLISECONDS = 15 * 60 * 1000 };
+enum { HEADER_SIZE = 4096, TRIAL_MILLISECONDS = 2 * 60 * 1000, BOOT_MILLISECONDS = 15 * 60 * 1000 };
 
 static bool is_prefix(const char *path) {
     return path && file_exists(path_join(path, "system.reg")) && directory_exists(path_join(path, "drive_c/windows"));
 }
 
-static bool have_same_bytes(const char *first, const char *second) {
-    if (!file_exists(second) || os_stat(first).size != os_stat(second).size)
+/* Wine has just made the copy, so the size and the headers tell it from a namesake for another processor. */
+static bool is_copy(const char *copy, const char *original) {
+    if (!file_exists(original) || os_stat(copy).size != os_stat(original).size)
         return false;
-    struct bytes a = os_map(first), b = os_map(second);
-    bool same = a.data && b.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
-    os_unmap(a);
-    os_unmap(b);
-    return same;
+    struct bytes a = os_read_file(copy, HEADER_SIZE), b = os_read_file(original, HEADER_SIZE);
+    return a.data && b.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
 /* Wine copies all its programs and libraries into a prefix, which is 700 MB on Debian. */
@@ -33,7 +31,7 @@ static void link_to_originals(const char *drive, struct strings folders) {
     LIST_FOR_EACH(file, files)
         LIST_FOR_EACH(folder, folders) {
             const char *copy = path_join(drive, *file), *original = path_join(*folder, path_name(*file));
-            if (have_same_bytes(copy, original) && os_remove(copy)) {
+            if (is_copy(copy, original) && os_remove(copy)) {
                 wine_link(original, copy);
                 break;
             }
