@@ -53,6 +53,8 @@ def fetch(ctx, program):
     """
     plan = read_plan(ctx, program)
     _check_licenses(ctx, plan)
+    if plan["obstacle"]:
+        fail("vcwrap: " + plan["obstacle"])
     _download(ctx, plan)
     ctx.report_progress("Unpacking the compilers")
     _run(ctx, program)

@@ -390,6 +390,7 @@ def test_a_missing_program_is_named_before_any_payload(fetch, tmp_path, missing)
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
     fetch.env["PATH"] = tmp_path / "bin"
     assert f"needs the program {missing}," in fetch.refusal("--toolset=14.44", "--llvm=19")
+    assert missing == "curl" or missing in fetch.plan("--toolset=14.44", "--llvm=19")["obstacle"]
     assert not fetch.mirror.downloads(*PAYLOADS)
 
 
@@ -477,6 +478,7 @@ def test_windows_unpacks_the_same_tree(fetch, vcwrap_exe, wine):
     assert tree(dest) == tree(fetch.dest)
 
 
+@pytest.mark.wide
 def test_memory_stays_small(fetch):
     """The package lists have the size of the largest real ones, and the payload is larger than the limit."""
     payloads = [{"fileName": "a.vsix", "sha256": "0" * 64, "size": 1, "url": f"{vendors.MICROSOFT}/a"}] * 5

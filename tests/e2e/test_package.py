@@ -1,5 +1,8 @@
 """The release archives and `./dev install`, used outside the checkout."""
 
+import base64
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -7,6 +10,7 @@ import shutil
 import pytest
 
 from rigs import ROOT, Vcwrap, run, tool, write_files
+from rigs.mirror import serve
 from rigs.modules import copy_bzlmod_example, on_path
 from rigs.toolkits import windows_libclang, windows_toolkit
 
@@ -87,6 +91,33 @@ def test_an_archive_is_the_bazel_module(dist, start_bazel, wine, tmp_path, syste
     bazel = start_bazel(version, copy_bzlmod_example(tmp_path / "project", override), bzlmod=True)
     bazel.test("--norepository_disable_download", "--config=mingw", "--config=wine", "//:about")
     assert "About this example" in (bazel.workspace / "bazel-testlogs/about/test.log").read_text()
+
+
+def test_a_registry_serves_the_module_without_an_override(dist, start_bazel, tmp_path):
+    """The entry is made from .bcr as the registry's publishing tool makes it."""
+    path = archive(dist, "linux")
+    version = path.name.split("-")[1]
+    values = {"OWNER": "owner", "REPO": "vcwrap", "TAG": f"v{version}", "VERSION": version}
+    source = json.loads((ROOT / ".bcr/source.template.json").read_text())
+    source = {key: value.format(**values) for key, value in source.items()}
+    source["integrity"] = "sha256-" + base64.b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()
+    metadata = {**json.loads((ROOT / ".bcr/metadata.template.json").read_text()), "versions": [version]}
+    entry = {
+        "bazel_registry.json": "{}",
+        "modules/rules_vcwrap/metadata.json": json.dumps(metadata),
+        f"modules/rules_vcwrap/{version}/source.json": json.dumps(source),
+        f"modules/rules_vcwrap/{version}/MODULE.bazel": (ROOT / "MODULE.bazel").read_text(),
+    }
+    with serve(tmp_path / "mirror") as mirror:
+        write_files(mirror.root / "registry.invalid", entry)
+        mirror.put(source["url"], path.read_bytes())
+        project = copy_bzlmod_example(tmp_path / "project", "# No override.")
+        bazel = start_bazel("7.7.1", project, bzlmod=True, env=mirror.guard)
+        options = ["--registry=https://registry.invalid", *mirror.bazel_options(tmp_path)]
+        presubmit = re.findall(r'"(@rules_vcwrap.*)"', (ROOT / ".bcr/presubmit.yml").read_text())
+        bazel.build(*options, "--config=mingw", "//:about", *presubmit)
+        assert mirror.downloads(".tar.gz") == [path.name]
+    assert (bazel.bin / "about.exe").read_bytes().startswith(b"MZ")
 
 
 def test_install(tmp_path):

@@ -16,7 +16,7 @@
 /* Where two have a toolset, the earlier serves it. */
 #define USUAL_CHANNELS "17/release 18/stable 16/release"
 
-enum need { NEED_ALWAYS, NEED_IF_OFFERED, NEED_FOR_ASAN, NEED_FOR_ATL };
+enum need { NEED_ALWAYS, NEED_OR_WARN, NEED_IF_OFFERED, NEED_FOR_ASAN, NEED_FOR_ATL };
 
 /* % stands for each target. The dependencies of these would bring in MSBuild, so they are not followed. */
 static const struct piece {
@@ -33,7 +33,7 @@ static const struct piece {
     {PART_TOOLSET, NEED_ALWAYS, "CRT.%.Desktop"},
     {PART_TOOLSET, NEED_IF_OFFERED, "CRT.%.Desktop.debug"},
     {PART_TOOLSET, NEED_ALWAYS, "CRT.%.Store"}, /* has msvcrt.lib */
-    {PART_TOOLSET, NEED_ALWAYS, "CRT.Redist.%"},
+    {PART_TOOLSET, NEED_OR_WARN, "CRT.Redist.%"},
     {PART_TOOLSET, NEED_FOR_ASAN, "ASAN.Headers"},
     {PART_TOOLSET, NEED_FOR_ASAN, "ASAN.%"},
     {PART_TOOLSET, NEED_FOR_ATL, "ATL.Headers"},
@@ -218,7 +218,10 @@ static struct part part_of(const struct release *release, const struct request *
             if (!string_set_add(&seen, text_lower(name)))
                 continue;
             struct payloads found = find_piece(release, installers, name);
-            if (!found.count && piece->need != NEED_IF_OFFERED)
+            if (!found.count && piece->need == NEED_OR_WARN)
+                warn("the channel has no runtime DLLs for %s; programs built with /MD will need them installed",
+                     *target);
+            else if (!found.count && piece->need != NEED_IF_OFFERED)
                 fail("%s %s has no package \"%s\" in the channel %s; choose another version or target",
                      part_kinds[release->part].title, release->version, name, release->list->channel);
             LIST_FOR_EACH(payload, found)

@@ -51,7 +51,8 @@ static struct parts read_locked(const struct cli_call *call, const char *path) {
     return parts_read_lock(path);
 }
 
-static void check_host(const struct parts *parts) {
+static void check_host(void *context) {
+    const struct parts *parts = context;
     const char *llvm = parts->of[PART_LLVM].system;
     if (llvm && !text_equal(llvm, SYSTEM_HOST))
         fail("the lock has LLVM for %s hosts; write another lock on this one", llvm);
@@ -103,9 +104,14 @@ static int fetch(const struct cli_call *call) {
     if (!cache.quiet)
         summary_plan(&parts);
 
-    if (!cli_has(call, "--dry-run")) {
+    const char *obstacle = fail_catch(check_host, &parts);
+    if (cli_has(call, "--dry-run")) {
+        if (obstacle && !cache.quiet)
+            warn("%s", obstacle);
+    } else {
         check_accepted(&parts, accepted);
-        check_host(&parts);
+        if (obstacle)
+            fail("%s", obstacle);
         destination_check(directory, &parts);
         download(&cache, directory, &parts);
         destination_fill(&cache, directory, &parts, locked != NULL);
@@ -113,7 +119,7 @@ static int fetch(const struct cli_call *call) {
             summary_init(directory, &parts);
     }
     if (cache.quiet)
-        summary_json(directory, &parts, accepted);
+        summary_json(directory, &parts, accepted, obstacle);
     return 0;
 }
 

@@ -100,13 +100,14 @@ void summary_init(const char *directory, const struct parts *parts) {
           quoting_display(init_line(directory, parts)));
 }
 
-void summary_json(const char *directory, const struct parts *parts, struct strings accepted) {
+void summary_json(const char *directory, const struct parts *parts, struct strings accepted, const char *obstacle) {
     const struct backend *backend = backend_for(parts);
     struct json_writer json = {0};
     json_open(&json, NULL, '{');
     parts_to_json(&json, parts);
     json_number(&json, "size", (long long)total_size(parts));
     json_strings(&json, "unaccepted", summary_unaccepted(parts, accepted));
+    json_string(&json, "obstacle", obstacle);
     json_string(&json, "backend", backend ? backend->name : NULL);
     json_string(&json, "target", target_for(parts));
     json_strings(&json, "init", init_line(directory, parts));

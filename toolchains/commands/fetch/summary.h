@@ -12,4 +12,5 @@ struct strings summary_unaccepted(const struct parts *parts, struct strings acce
 
 /* The `init` line that uses the parts in `directory`. */
 void summary_init(const char *directory, const struct parts *parts);
-void summary_json(const char *directory, const struct parts *parts, struct strings accepted);
+/* `obstacle` says why this host cannot unpack them, or is NULL. */
+void summary_json(const char *directory, const struct parts *parts, struct strings accepted, const char *obstacle);
