@@ -152,6 +152,7 @@ def _write_rules(ctx):
     """The files that `init` would write for BUILD files to load."""
     has_builtin_rules = native.bazel_version.split(".")[0] in ["7", "8"]
     _fill(ctx, "compat.bzl", "templates/repository/" + ("builtin.bzl" if has_builtin_rules else "rules_cc.bzl"))
+    _fill(ctx, "precompiled.bzl", "templates/repository/precompiled.bzl")
     _fill(ctx, "resources.bzl", "templates/repository/resources.bzl")
 
 def _write_stand_in(ctx):

@@ -113,7 +113,7 @@ static struct strings declare_inputs(struct survey *survey) {
 void repository_write(struct survey *survey) {
     struct strings values = declare_inputs(survey);
     strings_extend(&values, template_values(survey));
-    strings_extend(&values, features_values(&survey->toolchain));
+    strings_extend(&values, features_write(survey));
     files_write(survey, "WORKSPACE", template_fill("repository/WORKSPACE.tpl", values));
     files_write(survey, "MODULE.bazel", template_fill("repository/MODULE.bazel.tpl", values));
     files_write(survey, ".bazelignore", template_fill("repository/bazelignore", values));

@@ -36,7 +36,7 @@ cc_toolchain(
     dwp_files = ":no_files",
     linker_files = ":{{linker_files}}",
     objcopy_files = ":no_files",
-    strip_files = ":no_files",
+    strip_files = ":no_files",{{header_parsing}}
     supports_param_files = 1,
     toolchain_config = ":config",
     toolchain_identifier = "{{name}}",
@@ -46,7 +46,7 @@ cc_toolchain_suite(
     name = "toolchain",
     toolchains = {
         "{{cpu}}": ":cc_toolchain",
-        "{{cpu}}|{{compiler}}": ":cc_toolchain",
+        "{{cpu}}|{{compiler}}": ":cc_toolchain",{{other_compiler}}
     },
 )
 

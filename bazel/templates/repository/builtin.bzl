@@ -18,6 +18,9 @@ def cc_import(**attributes):
 def cc_library(**attributes):
     native.cc_library(**attributes)  # buildifier: disable=native-cc-library
 
+def cc_test(**attributes):
+    native.cc_test(**attributes)  # buildifier: disable=native-cc-test
+
 def cc_toolchain(**attributes):
     native.cc_toolchain(**attributes)  # buildifier: disable=native-cc-toolchain
 

@@ -3,6 +3,7 @@
 load("@rules_cc//cc:cc_binary.bzl", _cc_binary = "cc_binary")
 load("@rules_cc//cc:cc_import.bzl", _cc_import = "cc_import")
 load("@rules_cc//cc:cc_library.bzl", _cc_library = "cc_library")
+load("@rules_cc//cc:cc_test.bzl", _cc_test = "cc_test")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("@rules_cc//cc/toolchains:cc_toolchain.bzl", _cc_toolchain = "cc_toolchain")
@@ -13,6 +14,7 @@ cc_common_module = cc_common
 cc_import = _cc_import
 cc_info = CcInfo
 cc_library = _cc_library
+cc_test = _cc_test
 cc_toolchain = _cc_toolchain
 cc_toolchain_config_info = CcToolchainConfigInfo
 
