@@ -59,7 +59,7 @@ static const char *as_crosstool(const struct json *table, struct strings facts) 
         if ((!always && !name) || !all_hold(facts, json_member(feature, "where")))
             continue;
         if (refused)
-            strings_add(&refusals, symbol = text_concat("vcwrap: ", refused));
+            strings_add(&refusals, symbol = text_format("[vcwrap: %s]", refused));
         open_feature(&text, always ? always : name, always || (usual && all_hold(facts, usual)),
                      symbol ? STRINGS(symbol) : (struct strings){0});
         if (implied)

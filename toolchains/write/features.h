@@ -5,4 +5,3 @@
 /* Values for the templates: "features" is the table for config.bzl, and "crosstool_features" the same for CROSSTOOL. It
  * also writes the rules and the bazelrc lines that features need. */
 struct strings features_write(struct survey *survey);
-#define features_values(toolchain) features_write(survey)

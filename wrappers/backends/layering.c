@@ -4,8 +4,6 @@
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 
-#define STRICT "-fmodules-strict-decluse"
-
 static const char *system_module(const struct toolchain *toolchain) {
     struct strings folders = toolchain_header_folders(toolchain);
     strings_add(&folders, path_join(toolchain->local_directory, FIXED_HEADERS));
@@ -20,12 +18,16 @@ static const char *system_module(const struct toolchain *toolchain) {
 
 void layering_prepare(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     const char *prefix = NULL;
+    bool is_module = false;
     LIST_FOR_EACH(argument, *invocation) {
         const char *word = argument->words.items[0];
-        if (text_among(word, STRICT " /clang:" STRICT))
-            prefix = *word == '/' ? "/clang:" : "";
+        const char *option = text_after(word, "/clang:") ? text_after(word, "/clang:") : word;
+        if (text_equal(option, "-fmodules-strict-decluse"))
+            prefix = option == word ? "" : "/clang:";
+        is_module |= text_after(option, "-fmodule-name=") != NULL;
     }
-    if (!prefix || toolchain->purpose == PURPOSE_EDITOR)
+    /* A precompiled header is no module, and would remember the temporary file. */
+    if (!prefix || !is_module || toolchain->purpose == PURPOSE_EDITOR)
         return;
     const char *path = path_join(plan_temporary(plan), "system.cppmap");
     plan_add_file(plan, (struct plan_file){.path = path, .text = system_module(toolchain)});

@@ -6,8 +6,13 @@
 #include "wrappers/base/text.h"
 #include "wrappers/formats/json_reader.h"
 #include "wrappers/run/includes.h"
+#include "wrappers/run/launcher.h"
 
 #include <string.h>
+
+/* Given to the compile that makes the header. It adds directory_mark() to that compile's .d file, which only we read.
+ */
+#define MAKING_OPTION "--precompiling"
 
 enum { RECORD_LIMIT = 64 * MEBIBYTE };
 
@@ -84,6 +89,14 @@ static struct strings texts_of(const struct json *object, const char *key) {
     return texts;
 }
 
+/* A precompiled header holds absolute paths. This stands for the working directory as the compiler spells it. */
+static const char *directory_mark(const struct toolchain *toolchain) {
+    const char *directory = OS_IS_WINDOWS ? os_working_directory() : "/proc/self/cwd";
+    if (toolchain->settings.backend->launch == LAUNCH_WINDOWS)
+        directory = launcher_for_tools(toolchain, VIEW_SHORT)->directory;
+    return text_concat(MAKING_OPTION "=", strings_join(text_split(text_lower(directory), "/\\:"), ","));
+}
+
 /* Makes the compile use this form of the header, or returns why it cannot. */
 static const char *try_form(const struct toolchain *toolchain, struct invocation *invocation, const struct json *form) {
     struct invocation making = invocation_parse(invocation->name, texts_of(form, "flags"));
@@ -93,10 +106,14 @@ static const char *try_form(const struct toolchain *toolchain, struct invocation
         return reason;
 
     struct header_search search = {.folders = made.folders, .system_folders = toolchain_header_folders(toolchain)};
-    struct strings makefiles = texts_of(form, "makefiles");
-    LIST_FOR_EACH(makefile, makefiles)
-        strings_extend(&search.headers,
-                       includes_parse_makefile(file_read_text(*makefile, "list of headers", RECORD_LIMIT)));
+    const char *makefile = json_member_text(form, "makefile"), *mark = directory_mark(toolchain);
+    struct strings read = includes_parse_makefile(makefile ? file_read_text(makefile, ".d file", RECORD_LIMIT) : "");
+    if (!strings_contain(read, mark))
+        return "it was made in a directory of another name; run all actions in one place, or build with "
+               "--features=-precompiled_headers";
+    LIST_FOR_EACH(path, read)
+        if (!text_equal(*path, mark))
+            strings_add(&search.headers, *path);
     const char *shadow = shadows_find(&search, own.folders, path_normalize(path_parent(invocation->inputs.items[0])));
     if (shadow)
         return text_format("%s may hide one of its headers; add that file's library to the precompiled_header's deps",
@@ -139,10 +156,14 @@ static bool choose_form(const struct toolchain *toolchain, struct invocation *in
 void precompiled_resolve(const struct toolchain *toolchain, struct invocation *invocation) {
     const char *header = NULL;
     LIST_FOR_EACH(argument, *invocation) {
-        if (!text_after(argument->words.items[0], PRECOMPILED_OPTION))
+        const char *word = argument->words.items[0];
+        if (text_equal(word, MAKING_OPTION))
+            strings_add(&invocation->also_read, directory_mark(toolchain));
+        else if (text_after(word, PRECOMPILED_OPTION))
+            header = text_after(word, PRECOMPILED_OPTION);
+        else
             continue;
-        header = text_after(argument->words.items[0], PRECOMPILED_OPTION);
-        argument_drop(argument, "the wrapper chooses between the precompiled header and its source");
+        argument_drop(argument, "it tells the wrapper of a precompiled header");
         argument->by_setting = true;
     }
     const char *language = header ? source_language(invocation) : NULL;

@@ -2,7 +2,7 @@
 
 load("{{definitions}}:cc_toolchain_config_lib.bzl", "env_entry", "env_set", "feature", "flag_group", "flag_set", "with_feature_set")
 
-CXX = ["c++-compile", "c++-header-parsing", "c++-module-compile", "c++-module-codegen", "linkstamp-compile"]
+CXX = ["c++-compile", "c++-header-parsing", "c++-module-compile", "c++-module-codegen", "c++-module-deps-scanning", "c++20-module-compile", "linkstamp-compile"]
 COMPILE = ["c-compile"] + CXX
 ASSEMBLE = ["assemble", "preprocess-assemble"]
 TRANSLATE = COMPILE + ASSEMBLE
@@ -37,11 +37,11 @@ def always(name, flag_sets = []):
 
 def refusal(name, reason):
     """A feature that fails at analysis: Bazel names the symbol that both it and limits() provide."""
-    return feature(name = name, provides = ["vcwrap: " + reason])
+    return feature(name = name, provides = ["[vcwrap: %s]" % reason])
 
 def limits(reasons):
     """The other half of each refusal()."""
-    return feature(name = "vcwrap_limits", enabled = True, provides = ["vcwrap: " + reason for reason in reasons])
+    return feature(name = "vcwrap_limits", enabled = True, provides = ["[vcwrap: %s]" % reason for reason in reasons])
 
 def reject_on_command_line(ctx, reasons):
     """Fails if --features names a key of `reasons`.

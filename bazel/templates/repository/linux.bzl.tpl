@@ -7,7 +7,6 @@ load(":features.bzl", "COMPILE", "LINK", "always", "environment", "flags", "limi
 _IS_CLANG = "{{compiler}}" == "clang"
 
 _NO_MODULES = "this toolchain has no C++20 modules"
-_NO_COVERAGE = "the native back end has no coverage; run it with the toolchain that Bazel finds by itself"
 
 def _implementation(ctx):
     reject_on_command_line(ctx, {
@@ -38,11 +37,10 @@ def _implementation(ctx):
             ]),
             always("precompiled_headers"),
             always("vcwrap_clang" if _IS_CLANG else "vcwrap_gcc"),
-            limits([_NO_COVERAGE, _NO_MODULES]),
-            refusal("coverage", _NO_COVERAGE),
+            limits([_NO_MODULES]),
             refusal("cpp_modules", _NO_MODULES),
             feature(name = "lto", flag_sets = [flags(COMPILE + LINK, ["-flto=thin" if _IS_CLANG else "-flto=auto"])]),
-            feature(name = "asan", flag_sets = [flags(COMPILE + LINK, ["-fsanitize=address"])]),
+            feature(name = "asan", flag_sets = [flags(COMPILE + LINK, ["-fsanitize=address"] + (["-fno-sanitize-ignorelist"] if _IS_CLANG else []))]),
             feature(name = "treat_warnings_as_errors", flag_sets = [
                 flags(COMPILE, ["-Werror"]),
                 flags(LINK, ["-Wl,--fatal-warnings"]),

@@ -85,11 +85,10 @@ def _precompile(ctx, toolchain, features, context, headers, form):
     flags += [external[0] + folder for folder in getattr(context, "external_includes", depset()).to_list()]
 
     arguments = ctx.actions.args()
-    arguments.add_all(flags + form.make + ["-MD", "-MF", form.makefile.path])
+    arguments.add_all(flags + form.make + ["--precompiling", "-MD", "-MF", form.makefile.path])
     environment = dict(ctx.configuration.default_shell_env, **cc_common_module.get_environment_variables(variables = variables, **action))
     is_on_windows = _is_on(features, "vcwrap_windows_host")
     if is_on_windows:
-        arguments.set_param_file_format("multiline")
         arguments.use_param_file("@%s")
     else:
         environment["PWD"] = "/proc/self/cwd"
@@ -104,7 +103,7 @@ def _precompile(ctx, toolchain, features, context, headers, form):
         mnemonic = "PrecompileHeader",
         progress_message = "Precompiling " + ctx.file.header.short_path,
     )
-    return {"files": [file.path for file in form.files + [form.makefile]], "flags": flags, "makefiles": [form.makefile.path], "use": form.use}
+    return {"files": [file.path for file in form.files + [form.makefile]], "flags": flags, "makefile": form.makefile.path, "use": form.use}
 
 def _pic_choices(ctx, toolchain, features):
     """Bazel compiles position-independent code where it can, and under -c opt the other kind too."""

@@ -16,11 +16,13 @@ _TOOLCHAIN = {
         "archive": ["c++-link-static-library"],
         "assemble": ["assemble"],
         "c": ["c-compile"],
-        "cxx": ["c++-compile", "c++-header-parsing", "c++-module-compile", "c++-module-codegen", "linkstamp-compile"],
+        "cxx": ["c++-compile", "c++-header-parsing", "c++-module-compile", "c++-module-codegen", "c++-module-deps-scanning", "c++20-module-compile", "linkstamp-compile"],
         "dll": ["c++-link-dynamic-library", "c++-link-nodeps-dynamic-library"],
         "exe": ["c++-link-executable"],
         "header": ["c++-header-parsing"],
+        "interface": ["c++20-module-compile"],
         "preprocess": ["preprocess-assemble"],
+        "scan": ["c++-module-deps-scanning"],
     },
     "features": [
         {"always": "no_legacy_features"},
@@ -39,7 +41,7 @@ _TOOLCHAIN = {
         {"feature": "skip_virtual_includes"},
         {"always": "no_dotd_file", "where": ["windows_host", "bazel_6"]},
         {"feature": "default_c_std", "sets": [{"for": "c", "flags": ["/std:c17"]}]},
-        {"feature": "default_cpp_std", "default": ["bazel_9"], "sets": [{"for": "cxx", "flags": ["/std:c++17"]}]},
+        {"feature": "default_cpp_std", "default": ["bazel_9"], "sets": [{"for": "cxx", "flags": ["/std:c++17"], "if": ["!cpp_modules"]}]},
         {"always": "runtime_library", "sets": [
             {"for": "c cxx", "flags": ["/MTd"], "if": ["{{static}}", "dbg"]},
             {"for": "c cxx", "flags": ["/MT"], "if": ["{{static}}", "!dbg"]},
@@ -83,7 +85,7 @@ _TOOLCHAIN = {
         {"always": "vcwrap_cl", "where": ["cl"]},
         {"always": "vcwrap_clang", "where": ["clang"]},
         {"always": "vcwrap_windows_host", "where": ["windows_host"]},
-        {"feature": "lto", "where": ["cl"], "provides": "vcwrap: cl cannot export all symbols under lto; turn one off", "sets": [
+        {"feature": "lto", "where": ["cl"], "provides": "[vcwrap: cl cannot export all symbols under lto; turn one off]", "sets": [
             {"for": "c cxx", "flags": ["/GL"]},
             {"for": "exe dll archive", "flags": ["/LTCG"]},
         ]},
@@ -91,6 +93,7 @@ _TOOLCHAIN = {
         {"unavailable": "thin_lto", "reason": "use the feature lto"},
         {"feature": "asan", "where": ["asan"], "sets": [
             {"for": "c cxx", "flags": ["/fsanitize=address"]},
+            {"for": "c cxx", "flags": ["/clang:-fno-sanitize-ignorelist"], "where": ["clang"]},
             {"for": "c cxx", "flags": ["/Z7"], "if": ["opt", "!generate_pdb_file"]},
             {"for": "exe dll", "flags": ["/DEBUG:FULL", "/INCREMENTAL:NO"], "if": ["!generate_pdb_file"]},
             {"for": "exe dll", "flags": ["{{asan}}"], "where": ["clang"]},
@@ -100,12 +103,18 @@ _TOOLCHAIN = {
         {"feature": "asan", "where": ["!asan"], "refused": "asan needs the msvc or clang-cl back end and Visual Studio's component C++ AddressSanitizer"},
         {"feature": "coverage", "where": ["clang", "profile", "bazel_6"], "sets": [
             {"for": "c cxx", "flags": ["/clang:-fprofile-instr-generate", "/clang:-fcoverage-mapping"]},
-            {"for": "exe dll", "flags": ["{{profile}}"]},
+            {"for": "exe dll", "flags": ["{{profile}}", "/NODEFAULTLIB:clang_rt.profile.lib"]},
         ]},
         {"feature": "coverage", "where": ["clang", "profile", "!bazel_6"], "refused": "coverage needs Bazel 6"},
         {"feature": "coverage", "where": ["clang", "!profile"], "refused": "coverage needs llvm-cov, llvm-profdata and {{profile_source}}"},
         {"feature": "coverage", "where": ["cl"], "refused": "cl has no coverage that Bazel reads; use the clang-cl back end"},
-        {"feature": "cpp_modules", "refused": "this toolchain has no C++20 modules"},
+        {"feature": "cpp_modules", "where": ["cl", "bazel_9"], "sets": [
+            {"for": "scan", "flags": ["/TP", "/scanDependencies", "%{output_file}"]},
+            {"for": "interface", "flags": ["/TP", "/interface", "/ifcOutput", "%{cpp_module_output_file}"], "needs": "cpp_module_output_file"},
+            {"for": "cxx", "flags": ["@%{cpp_module_modmap_file}"], "needs": "cpp_module_modmap_file"},
+        ]},
+        {"feature": "cpp_modules", "where": ["cl", "!bazel_9"], "refused": "C++20 modules need Bazel 9"},
+        {"feature": "cpp_modules", "where": ["clang"], "refused": "C++20 modules need the msvc back end"},
         {"feature": "parse_headers", "where": ["bazel_6"], "sets": [
             {"for": "header", "flags": ["/TP"]},
             {"for": "header", "flags": ["/clang:-Wno-pragma-once-outside-header", "/clang:-Wno-unused"], "where": ["clang"]},
@@ -168,7 +177,7 @@ _TOOLCHAIN = {
 
         # Bazel's own DEF parser does nothing on a Linux host, so it is turned off, and the wrapper lists the symbols.
         {"feature": "no_windows_export_all_symbols"},
-        {"feature": "windows_export_all_symbols", "implies": ["no_windows_export_all_symbols"], "provides": "vcwrap: cl cannot export all symbols under lto; turn one off", "sets": [
+        {"feature": "windows_export_all_symbols", "implies": ["no_windows_export_all_symbols"], "provides": "[vcwrap: cl cannot export all symbols under lto; turn one off]", "sets": [
             {"for": "dll", "flags": ["/EXPORTALL"]},
         ]},
         {"always": "user_link_flags", "sets": [{"for": "exe dll", "flags": ["%{user_link_flags}"], "each": "user_link_flags"}]},
