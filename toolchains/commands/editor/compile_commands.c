@@ -1,6 +1,7 @@
 /* `vcwrap compile-commands`: asks Bazel for its compile actions, and writes them as a compilation database. */
 #include "toolchains/commands/commands.h"
 #include "toolchains/commands/editor/translate.h"
+#include "wrappers/backends/precompiled.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
@@ -84,7 +85,8 @@ static const char *lasting_path(const struct database *database, const char *pat
 }
 
 static struct compile_action with_lasting_paths(const struct database *database, struct compile_action action) {
-    struct strings options = STRINGS("-I", "/I", "/FI", "/external:I", "-iquote", "-isystem", "--sysroot=");
+    struct strings options =
+        STRINGS("-I", "/I", "/FI", "/external:I", "-iquote", "-isystem", "--sysroot=", PRECOMPILED_OPTION);
     LIST_FOR_EACH(word, action.argv) {
         *word = lasting_path(database, *word);
         LIST_FOR_EACH(option, options)

@@ -1,0 +1,7 @@
+#include "answer.h"
+
+int answer(int number) {
+    if (number > 100)
+        return 0;
+    return number + 41;
+}

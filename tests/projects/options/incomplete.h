@@ -1,0 +1,3 @@
+#pragma once
+
+undeclared_type incomplete(void);

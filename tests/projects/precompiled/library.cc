@@ -1,0 +1,4 @@
+/* Includes nothing: the precompiled header comes first by itself. */
+int library() {
+    return INNER;
+}
