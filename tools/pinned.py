@@ -160,10 +160,11 @@ TOOLS: dict[str, Source] = {
         "libzlib=1.3.2",
         *CPP_RUNTIME,
     ),
-    "zlib": DebianSource("zlib", "1.2.13.dfsg"),
+    "ccache": Conda("ccache=4.14", "zstd=1.5.7", "xxhash=0.8.3", "libhiredis=1.3.0", "libzlib=1.3.2", *CPP_RUNTIME),
+    "libyaml": DebianSource("libyaml", "0.2.5"),
     "fmt": DebianSource("fmtlib", "9.1.0+ds1"),
     "libjpeg-turbo": DebianSource("libjpeg-turbo", "2.1.5"),
-    "fribidi": DebianSource("fribidi", "1.0.8"),
+    "tinyxml2": DebianSource("tinyxml2", "9.0.0+dfsg"),
     "buildifier": Conda("buildifier=8.5.1"),
     "actionlint": Conda("actionlint=1.7.12"),
 }

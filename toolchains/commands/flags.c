@@ -4,6 +4,7 @@
 #include "wrappers/base/buffer.h"
 #include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
+#include "wrappers/options/warnings.h"
 
 static const char *spelling_of(const struct option_table *table, const struct option *row) {
     static const char *const values[] = {[SHAPE_FLAG] = "",     [SHAPE_JOINED] = "*", [SHAPE_EITHER] = "[ ]*",
@@ -40,6 +41,13 @@ static void add_table(struct buffer *text, const struct option_table *table) {
     }
 }
 
+static void add_warnings(struct buffer *text) {
+    buffer_add_text(text, "\n## Warnings\n\n| cl | gcc and clang | clang gets it from |\n|---|---|---|\n");
+    for (const struct warning *warning = warnings; warning->name; warning++)
+        buffer_format(text, "| %s | `-W%s` | `/W%s` |\n", warning->numbers, warning->name,
+                      warning->level == WARNING_ON_REQUEST ? "all" : text_format("%u", warning->level));
+}
+
 static int flags(const struct cli_call *call) {
     (void)call;
     static const struct option_table *const tables[] = {
@@ -47,6 +55,7 @@ static int flags(const struct cli_call *call) {
     struct buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         add_table(&text, tables[i]);
+    add_warnings(&text);
     print("%s%s", template_fill("flags.md", (struct strings){0}), buffer_text(&text));
     return 0;
 }

@@ -48,13 +48,19 @@ static void plan_assembler(const struct toolchain *toolchain, struct invocation 
 }
 
 /* llvm-mt merges manifests into a file. It skips any other option of mt, and still succeeds. */
-static void refuse_what_mt_skips(struct invocation *invocation) {
+static void adjust_manifest_tool(struct invocation *invocation) {
+    bool has_option = false;
     LIST_FOR_EACH(argument, *invocation) {
-        const char *word = text_lower(argument->words.items[0]);
-        bool is_option = *word == '-' || (*word == '/' && !file_exists(argument->words.items[0]));
-        if (is_option && !pattern_matches_any(word + 1, "manifest out:* nologo verbose notify_update ? h"))
+        const char *word = argument->words.items[0], *name = text_lower(word + (*word != 0));
+        bool is_option = *word == '-' || (*word == '/' && !text_ends(name, ".manifest") && !file_exists(word));
+        if (pattern_matches_any(name, "manifest out:* nologo verbose notify_update ? h"))
+            is_option = *word == '-' || *word == '/';
+        else if (is_option || pattern_matches_any(name, "*resource:*"))
             argument_refuse(argument, "llvm-mt only merges manifests; embed one with link's /MANIFEST:EMBED and "
                                       "/MANIFESTINPUT:, or use the msvc back end");
+        if (!is_option && !has_option && argument->action == ACTION_PASS)
+            argument_translate(argument, STRINGS("/manifest", word), "llvm-mt takes one file for each /manifest");
+        has_option = is_option;
     }
 }
 
@@ -62,7 +68,7 @@ static void plan_other(const struct toolchain *toolchain, struct invocation *inv
     if (text_equal(invocation->name, "dumpbin"))
         fail("LLVM has no dumpbin; use llvm-readobj, or the msvc back end");
     if (text_equal(invocation->name, "mt"))
-        refuse_what_mt_skips(invocation);
+        adjust_manifest_tool(invocation);
     struct strings argv = STRINGS(toolchain_tool(toolchain, program_named(invocation->name)));
     invocation_add_output(invocation, &argv);
     plan_add(plan, argv, RESPONSE_NONE);
