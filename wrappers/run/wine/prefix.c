@@ -16,21 +16,22 @@ enum { REGISTRY_LIMIT = 256 * MEBIBYTE, COPY_LIMIT = 256 * KIBIBYTE, CLONE_DEPTH
 #define PROVIDER(type, name)                                                                                           \
     "[Software\\\\Microsoft\\\\Cryptography\\\\Defaults\\\\Provider Types\\\\Type " type "]\n\"Name\"=\"" name "\"\n"  \
     "[Software\\\\Microsoft\\\\Cryptography\\\\Defaults\\\\Provider\\\\" name "]\n\"Image Path\"=\"rsaenh.dll\"\n"
-#define XML_CLASS(id, library)                                                                                         \
+#define COM_CLASS(id, library)                                                                                         \
     "[Software\\\\Classes\\\\CLSID\\\\{" id "}\\\\InprocServer32]\n@=\"" library "\"\n\"ThreadingModel\"=\"Both\"\n"
 
 /* clang-format off */
-/* cl hashes with these providers. The XML classes are the documents, readers, writers and schemas that its analyser
- * may ask for. mspdbsrv's clients need NTLM, which is MSV1_0, and the computer's name. */
+/* cl hashes with these providers. It asks mlang for character sets by name, and its analyser may ask for XML
+ * documents, readers, writers and schemas. mspdbsrv's clients need NTLM, which is MSV1_0, and the computer's name. */
 static const char bare_registry[] = REGISTRY_START
     PROVIDER("001", "Microsoft Enhanced Cryptographic Provider v1.0") "\"Type\"=dword:00000001\n"
     PROVIDER("024", "Microsoft Enhanced RSA and AES Cryptographic Provider") "\"Type\"=dword:00000018\n"
-    XML_CLASS("F6D90F11-9C73-11D3-B32E-00C04F990BB4", "msxml3.dll")
-    XML_CLASS("F5078F32-C551-11D3-89B9-0000F81FE221", "msxml3.dll")
-    XML_CLASS("88D96A05-F192-11D4-A65F-0040963251E5", "msxml6.dll")
-    XML_CLASS("88D96A07-F192-11D4-A65F-0040963251E5", "msxml6.dll")
-    XML_CLASS("88D96A0C-F192-11D4-A65F-0040963251E5", "msxml6.dll")
-    XML_CLASS("88D96A0F-F192-11D4-A65F-0040963251E5", "msxml6.dll")
+    COM_CLASS("275C23E2-3747-11D0-9FEA-00AA003F8646", "mlang.dll")
+    COM_CLASS("F6D90F11-9C73-11D3-B32E-00C04F990BB4", "msxml3.dll")
+    COM_CLASS("F5078F32-C551-11D3-89B9-0000F81FE221", "msxml3.dll")
+    COM_CLASS("88D96A05-F192-11D4-A65F-0040963251E5", "msxml6.dll")
+    COM_CLASS("88D96A07-F192-11D4-A65F-0040963251E5", "msxml6.dll")
+    COM_CLASS("88D96A0C-F192-11D4-A65F-0040963251E5", "msxml6.dll")
+    COM_CLASS("88D96A0F-F192-11D4-A65F-0040963251E5", "msxml6.dll")
     "[System\\\\CurrentControlSet\\\\Control\\\\Lsa\\\\MSV1_0]\n"
     "[System\\\\CurrentControlSet\\\\Control\\\\ComputerName\\\\ActiveComputerName]\n\"ComputerName\"=\"WINE\"\n"
     "[System\\\\CurrentControlSet\\\\Control\\\\Session Manager\\\\Environment]\n"
