@@ -44,8 +44,7 @@ static void select_toolchain(struct rc *rc) {
         add(rc, "--override_module=", text_format("%s=%s", rc->name, directory));
     if (!repository_is_at_least(survey, "8"))
         add(rc, "--override_repository=", text_format("%s=%s", rc->name, directory));
-    if (!repository_is_at_least(survey, "9")) /* many projects still select on it */
-        add(rc, "--cpu=", target->cpu);
+    add(rc, "--cpu=", target->cpu); /* it names the output folder, and many projects still select on it */
     if (repository_is_at_least(survey, "7")) {
         add(rc, "--incompatible_enable_cc_toolchain_resolution", "");
         add(rc, "--platforms=", text_format("%s%s_%s", package, target->os, target->processor));

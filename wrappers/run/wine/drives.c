@@ -36,7 +36,9 @@ static bool is_top(const char *directory) {
 
 void wine_drives_name_directory(struct launcher *launcher) {
     const char *host = launcher->host_directory;
-    bool is_execroot = text_equal(path_name(path_parent(host)), "execroot");
+    /* A precompiled header holds absolute paths, so the generated toolchain's actions see one name on any worker. */
+    bool is_action = launcher->view != VIEW_REAL && os_variable("VCWRAP_DECLARED");
+    bool is_execroot = is_action || text_equal(path_name(path_parent(host)), "execroot");
     bool fits = launcher->view == VIEW_REAL ? wine_drives_can_name(host)
                                             : !is_execroot && strlen(host) <= SHORT_LIMIT && is_plain(host);
     if (text_equal(host, "/") || (fits && launcher->view != VIEW_FIXED)) {
@@ -44,7 +46,7 @@ void wine_drives_name_directory(struct launcher *launcher) {
         return;
     }
     unsigned levels = 2;
-    for (const char *up = path_parent(host); !is_top(up) && levels < MOST_LEVELS; up = path_parent(up))
+    for (const char *up = path_parent(host); !is_action && !is_top(up) && levels < MOST_LEVELS; up = path_parent(up))
         levels++;
     launcher->levels = launcher->view == VIEW_FIXED && !is_execroot ? FIXED_LEVELS : levels;
     launcher->directory = "W:";
