@@ -1,4 +1,4 @@
-"""The msvc back end and VC/ on stand-ins: other toolsets, targets and languages, and endings that cl cannot be made to have."""
+"""The msvc back end and VC/ on stand-ins, for the toolsets, languages and failures that the real tools cannot show."""
 
 import os
 import re
@@ -91,6 +91,15 @@ def test_without_cls_report_a_note_that_names_no_file_fails_the_compile(host, pr
     assert result.returncode == 1
     assert "edits to it would be missed" in result.stderr
     assert not (project / "a.obj").exists()
+
+
+def test_a_path_out_of_reach_is_explained(host, project) -> None:
+    """Under Wine the real cl opens some paths that it cannot on Windows."""
+    name = "n" * 252 + ".h"
+    write_files(project / "library", {name: ""})
+    host.studio.reply(f"a.c(1): fatal error C1083: Cannot open include file: '{name}'\r\n".encode(), status=2)
+    assert "take at most 259" in host("cl", "/c", "a.c", "/Ilibrary", cwd=project, check=False).stderr
+    assert host("cl", "/c", "a.c", "/Isdk", cwd=project, check=False).stderr == ""
 
 
 def test_a_helper_that_outlives_the_compiler_is_not_waited_for(host, project) -> None:

@@ -1,7 +1,6 @@
 """What the msvc back end adds to Microsoft's real tools: headers, paths, debug information and reproducible bytes."""
 
 import json
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -127,13 +126,21 @@ def build_everything(host: Host, directory: Path, spelled: Path) -> dict[str, by
 def test_the_same_bytes_from_very_different_directories(host, wine, tmp_path) -> None:
     near = tmp_path / "a"
     # Windows itself starts no program in a directory beyond 258 characters.
-    far = tmp_path / "x=y" / "/".join(["a long name"] * (6 if host.wine else 24))
+    far = tmp_path.joinpath(*(["a long name"] * 6 if host.wine else ["a long=name"] * 24))
     link = tmp_path / "link"
     link.symlink_to(far)
     first, second = build_everything(host, near, near), build_everything(host, far, link)
     assert {Path(name).suffix for name in first} >= {".obj", ".lib", ".dll", ".exe", ".exp"}
     assert [name for name in first if first[name] != second[name]] == []
     wine.run(near / "out/main.exe")
+
+
+def test_an_equals_sign_in_the_directory_changes_no_byte_silently(host, tmp_path) -> None:
+    places = [write_files(tmp_path / name, {"a.c": MAIN}) for name in ("a", "x=y")]
+    for place in places:
+        host("cl", "/c", "a.c", cwd=place)
+    assert len({(place / "a.obj").read_bytes() for place in places}) == 1
+    assert ("another directory" in host("cl", "/c", "/Z7", "a.c", cwd=places[1]).stderr) == bool(host.wine)
 
 
 @WIDE
@@ -161,13 +168,7 @@ def test_paths_beyond_260_characters(host, tmp_path) -> None:
     files = {"b.c": "const char *file = __FILE__;\n", "b.obj.params": f"/c\n{deep}/b.c\n/Fo{deep}/b.obj\n"}
     write_files(tmp_path / deep, files)
     host("cl", f"@{deep}/b.obj.params", cwd=tmp_path)
-    assert f"{deep}/b.c".replace("/", "\\").encode() in (tmp_path / deep / "b.obj").read_bytes()
-
-
-def test_a_path_that_cannot_be_shortened_is_explained(host, tmp_path) -> None:
-    name = "n" * 252 + ".h"
-    write_files(tmp_path, {f"library/{name}": "", "a.c": f'#include "{name}"\n'})
-    assert "take at most 259" in host("cl", "/c", "a.c", "/Ilibrary", cwd=tmp_path, check=False).stderr
+    assert f"{deep}/b.c".encode() in (tmp_path / deep / "b.obj").read_bytes().replace(b"\\", b"/")
 
 
 def test_a_command_too_long_for_windows(host, tmp_path) -> None:
@@ -217,4 +218,4 @@ def test_link_dumps_with_a_very_long_command(linux, tmp_path) -> None:
     name = "n" * 150 + ".obj"
     linux("cl", "/c", "a.c", f"/Fo{name}", cwd=write_files(tmp_path, {"a.c": MAIN}))
     assert linux("link", "/dump", *[name] * 200, cwd=tmp_path).stdout.count("Dump of file") == 200
-    assert sorted(os.listdir(tmp_path)) == ["a.c", name]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.c", name]

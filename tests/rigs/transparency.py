@@ -131,11 +131,14 @@ def _sections(data: bytes, start: int, count: int) -> Iterator[tuple[bytes, int,
 
 
 def _object(data: bytes) -> object:
-    """All but the time and the debug information, which names the directory."""
+    """All but the parts that hold a time or name the directory."""
     is_big = data[:6] == b"\0\0\xff\xff\x02\0"
     start, count = (56, *struct.unpack_from("<I", data, 44)) if is_big else (20, *struct.unpack_from("<H", data, 2))
     sections = _sections(data, start, count)
-    return [(name, flags, b"" if name.startswith((b".debug", b".chks")) else raw) for name, flags, raw in sections]
+    return [
+        (name, flags, b"" if name.startswith((b".debug", b".chks", b".edata")) else raw)
+        for name, flags, raw in sections
+    ]
 
 
 def _image(data: bytes) -> object:

@@ -169,11 +169,19 @@ static void add_time_macros(struct strings *flags, const struct toolchain *toolc
     strings_extend(flags, time_macros_for(invocation));
 }
 
+/* With /Brepro a tool reads its output back to stamp it, and fails if it cannot. */
+static bool discards_output(const struct invocation *invocation) {
+    const char *output = invocation->output;
+    return output &&
+           (text_equal_any_case(path_with_suffix(path_name(output), ""), "nul") || os_stat(output).kind == OS_OTHER);
+}
+
 struct strings msvc_flags_for_compiler(const struct msvc_paths *paths, const struct invocation *invocation) {
     const struct toolchain *toolchain = paths->launcher->toolchain;
     struct strings flags = {0};
     /* cl hands /Brepro on to link. */
-    if (!msvc_flags_given(invocation, "Brepro") && !asks_for_incremental_link(invocation))
+    if (!msvc_flags_given(invocation, "Brepro") && !asks_for_incremental_link(invocation) &&
+        !discards_output(invocation))
         add_if_usable(&flags, toolchain, PROGRAM_COMPILER, "/Brepro");
     add_time_macros(&flags, toolchain, invocation);
     if (!needs_real_paths(invocation) && can_use(toolchain, PROGRAM_COMPILER, "/experimental:deterministic"))
@@ -214,7 +222,7 @@ static bool is_for_edit_and_continue(const struct invocation *invocation) {
 struct strings msvc_flags_for_linker(const struct launcher *launcher, const struct invocation *invocation) {
     const struct toolchain *toolchain = launcher->toolchain;
     struct strings flags = {0};
-    if (asks_for_incremental_link(invocation) || !toolchain_is_reproducible(toolchain))
+    if (asks_for_incremental_link(invocation) || discards_output(invocation) || !toolchain_is_reproducible(toolchain))
         return flags;
     /* Debug information alone makes a link incremental. */
     bool may_be_incremental =
@@ -232,8 +240,11 @@ struct strings msvc_flags_for_linker(const struct launcher *launcher, const stru
     return flags;
 }
 
-struct strings msvc_flags_for_program(const struct toolchain *toolchain, enum program program) {
+struct strings msvc_flags_for_program(const struct toolchain *toolchain, const struct invocation *invocation,
+                                      enum program program) {
     struct strings flags = {0};
-    add_if_usable(&flags, toolchain, program, "/Brepro");
+    bool writes_nothing = invocation->mode == MODE_PREPROCESS || invocation->mode == MODE_SYNTAX;
+    if (!writes_nothing && !discards_output(invocation))
+        add_if_usable(&flags, toolchain, program, "/Brepro");
     return flags;
 }

@@ -15,4 +15,5 @@ struct strings msvc_flags_for_compiler(const struct msvc_paths *paths, const str
 /* For link, also where cl or ml64 starts it. */
 struct strings msvc_flags_for_linker(const struct launcher *launcher, const struct invocation *invocation);
 /* For any other program. */
-struct strings msvc_flags_for_program(const struct toolchain *toolchain, enum program program);
+struct strings msvc_flags_for_program(const struct toolchain *toolchain, const struct invocation *invocation,
+                                      enum program program);

@@ -56,18 +56,13 @@ static enum launcher_view view_for(const struct toolchain *toolchain, const stru
     return records_paths && !msvc_host_is_bazel(invocation) ? VIEW_REAL : VIEW_SHORT;
 }
 
-/* cl looks the name of a character set up in the registry. */
-static bool needs_registry(const struct invocation *invocation) {
-    return msvc_flags_given(invocation, "source-charset:") || msvc_flags_given(invocation, "execution-charset:");
-}
-
 static struct strings leading_flags(struct msvc_output *output, struct plan *plan) {
     const struct invocation *invocation = output->invocation;
     const struct launcher *launcher = output->paths.launcher;
     if (invocation->tool == TOOL_LINK)
         return msvc_flags_for_linker(launcher, invocation);
     if (!invocation_compiles(invocation))
-        return msvc_flags_for_program(launcher->toolchain, program_of(invocation));
+        return msvc_flags_for_program(launcher->toolchain, invocation, program_of(invocation));
     struct strings flags = msvc_flags_for_compiler(&output->paths, invocation);
     if (invocation->tool == TOOL_CC)
         strings_add(&flags, "/nologo");
@@ -129,20 +124,19 @@ static void plan_tool(const struct toolchain *toolchain, struct invocation *invo
         toolchain_tool(toolchain, PROGRAM_LINKER);
     if (invocation->tool == TOOL_ML)
         msvc_assembler_order(invocation);
-    struct strings late_includes = {0};
-    if (invocation_compiles(invocation)) {
-        function_macros_prepare(invocation, plan);
-        late_includes = translate_late_includes(invocation, toolchain->local.include);
-    }
+    bool compiles = invocation_compiles(invocation);
+    const char *macros = compiles ? function_macros_prepare(invocation, plan) : NULL;
+    struct strings late =
+        compiles ? translate_late_includes(invocation, toolchain->local.include) : (struct strings){0};
     struct msvc_output *output = arena_allocate(sizeof *output);
     output->invocation = invocation;
     output->stdout_is_data = msvc_reports_use_stdout(invocation);
     output->paths = msvc_paths_translate(toolchain, invocation, view_for(toolchain, invocation),
                                          msvc_flags_map_paths(toolchain, invocation));
-    struct launcher *launcher = output->paths.launcher;
-    if (needs_registry(invocation))
-        launcher->start = START_LIGHT;
+    const struct launcher *launcher = output->paths.launcher;
     strings_extend(&argv, arguments_for(output, invocation, plan));
+    if (macros && output->notes)
+        includes_ignore(output->notes->includes, macros);
 
     /* The assemblers of older toolsets read no UTF-16. */
     enum response_style response = invocation->tool == TOOL_ML ? RESPONSE_WINDOWS : RESPONSE_MICROSOFT;
@@ -160,7 +154,7 @@ static void plan_tool(const struct toolchain *toolchain, struct invocation *invo
         strings_add(&plan->outputs, invocation->output);
     struct strings includes = invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain);
     includes = strings_from(includes.items, includes.count);
-    strings_extend(&includes, late_includes);
+    strings_extend(&includes, late);
     msvc_host_step(launcher, step, includes);
 }
 

@@ -34,8 +34,6 @@ struct msvc_notes *msvc_notes_request(const struct launcher *launcher, const str
                                       struct plan *plan, struct strings *flags) {
     struct msvc_notes *notes = arena_allocate(sizeof *notes);
     notes->includes = includes_new(launcher->toolchain, invocation);
-    if (plan->temporary) /* it holds the headers that the wrapper writes */
-        includes_ignore(notes->includes, plan->temporary);
     notes->stream = invocation->mode == MODE_PREPROCESS || msvc_reports_use_stdout(invocation) ? OS_STDERR : OS_STDOUT;
     notes->reports = msvc_reports_of(invocation, "sourceDependencies");
     if (!text_equal(msvc_flags_given(invocation, "showIncludes"), ""))

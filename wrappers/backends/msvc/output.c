@@ -76,6 +76,15 @@ static void explain_length(const struct launcher *launcher, const char *path) {
          path, msvc_path_length(launcher, path), MSVC_PATH_LIMIT, OS_IS_WINDOWS ? "C:/b" : "/tmp/b");
 }
 
+/* For debug information cl turns an 8.3 name back into the long one. Under Wine the directory has another name. */
+static void warn_of_unmapped_directory(const struct launcher *launcher, const struct invocation *invocation) {
+    if (!launcher->wine && strchr(launcher->host_directory, '=') && invocation_compiles(invocation) &&
+        invocation->debugs && msvc_flags_map_paths(launcher->toolchain, invocation))
+        warn("the debug information names %s, because cl's /pathmap cannot take a path with \"=\"; build in another "
+             "directory to get reproducible objects",
+             path_native(launcher->host_directory));
+}
+
 /* Of a Windows program's status, Linux gets only the low eight bits. */
 static int restored_status(const struct msvc_output *output, int status) {
     if (!status && output->has_fatal_error) /* link exits with its error's number */
@@ -99,6 +108,7 @@ int msvc_output_finish(void *context, int status) {
         msvc_assembler_finish(launcher, output->invocation, status);
     if (status)
         return status;
+    warn_of_unmapped_directory(launcher, output->invocation);
     if (output->notes)
         msvc_notes_deliver(output->notes, launcher);
     msvc_reports_translate(launcher, output->invocation);
