@@ -2,15 +2,14 @@
 
 #include "wrappers/base/text.h"
 
-#include <string.h>
-
 bool pattern_matches_any(const char *text, const char *patterns) {
-    for (const char *start = patterns; *(start += strspn(start, " "));) {
-        size_t length = strcspn(start, " ");
+    for (const char *start = patterns, *end = start; *end; start = end + 1) {
+        for (end = start; *end && *end != ' ';)
+            end++;
         /* Most patterns differ in their first character, which saves a copy. */
-        if ((*start == '*' || *start == *text) && text_matches(text, text_copy(start, length)))
+        if (end > start && (*start == '*' || *start == *text) &&
+            text_matches(text, text_copy(start, (size_t)(end - start))))
             return true;
-        start += length;
     }
     return false;
 }

@@ -41,8 +41,9 @@ char *text_concat(const char *first, const char *second) {
     return text;
 }
 
+/* Most texts differ at their start, which saves a call. */
 bool text_equal(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+    return a && b ? *a == *b && (!*a || a[1] == b[1]) && strcmp(a, b) == 0 : a == b;
 }
 
 bool text_equal_any_case(const char *a, const char *b) {
@@ -84,9 +85,10 @@ bool text_among(const char *word, const char *words) {
         const char *rest = text_after(words, word);
         if (rest && (*rest == ' ' || !*rest))
             return true;
-        while (*words && *words != ' ')
-            words++;
-        words += *words == ' ';
+        words = strchr(words, ' ');
+        if (!words)
+            break;
+        words++;
     }
     return false;
 }
