@@ -17,8 +17,8 @@ int main(int argc, char **argv) {
         wrapper_run(name, words);
     struct strings command = text_equal(name, "zipper") ? STRINGS("zip") : (struct strings){0};
     /* A --run_under label can carry no path, and a remote worker may have no directory. Meson puts a test's DLLs on
-     * WINEPATH only for a runner with "wine" in its name. */
-    if (text_among(name, "run run-wine")) {
+     * WINEPATH only for a runner whose name starts with "wine". */
+    if (text_among(name, "run wine-run")) {
         const char *directory = toolchain_directory_of(os_executable());
         command = STRINGS("run", directory ? directory : "-", "--");
     }
