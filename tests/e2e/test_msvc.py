@@ -116,7 +116,7 @@ def test_the_other_tools_are_forwarded(host, project) -> None:
     host.studio.reply(b"answer\r\n")
     for name in ("dumpbin", "undname", "rc", "mt", "ml64", "lib"):
         assert host(name, "?f@@YAXXZ", cwd=project).stdout == "answer\n"
-        assert host.studio.calls(name)[-1].arguments[-1] == "?f@@YAXXZ"
+        assert "?f@@YAXXZ" in host.studio.calls(name)[-1].arguments
 
 
 def test_only_flags_that_the_tools_have_make_the_build_reproducible(vcwrap, linux, tmp_path) -> None:

@@ -7,7 +7,8 @@
  *   flags    the first arguments of zig's clang-cl
  *   stdout, stderr, status, linger    what to print, what to exit with, and whether to leave a helper running
  *
- * Like the real tools, it reads response files by Windows' rules and refuses paths beyond MAX_PATH. */
+ * Like the real tools, it reads response files by each tool's rules, and refuses paths beyond MAX_PATH and flags that
+ * conflict. */
 #include <windows.h>
 
 #include <fcntl.h>
@@ -71,6 +72,19 @@ static const wchar_t *option(const wchar_t *word, const wchar_t *name) {
     return same ? word + 1 + size : NULL;
 }
 
+/* In link's files, quotes only group and nothing is an escape. */
+static void add_linker_words(const wchar_t *line) {
+    for (line += wcsspn(line, L" \t"); *line; line += wcsspn(line, L" \t")) {
+        wchar_t *word = allocate(wcslen(line) + 1, sizeof *word);
+        words[count++] = word;
+        for (bool quoted = false; *line && (quoted || !wcschr(L" \t", *line)); line++)
+            if (*line == L'"')
+                quoted = !quoted;
+            else
+                *word++ = *line;
+    }
+}
+
 static void add_words(const wchar_t *line, bool expand) {
     int found = 0;
     wchar_t **split = CommandLineToArgvW(line, &found);
@@ -79,7 +93,10 @@ static void add_words(const wchar_t *line, bool expand) {
         if (!text)
             words[count++] = split[i];
         for (wchar_t *row; text && (row = wcstok_s(place ? NULL : text, L"\r\n", &place));)
-            add_words(join(L"program ", row, L""), false);
+            if (is(L"link.exe") || is(L"lib.exe"))
+                add_linker_words(row);
+            else
+                add_words(join(L"program ", row, L""), false);
     }
 }
 
@@ -153,6 +170,25 @@ static bool check_words(void) {
     }
     count = kept;
     return true;
+}
+
+static bool gives(const wchar_t *name) {
+    for (int i = 0; i < count; i++)
+        if (option(words[i], name))
+            return true;
+    return false;
+}
+
+/* Returns false where the real tool stops. */
+static bool check_combinations(void) {
+    bool is_deterministic = gives(L"experimental:deterministic");
+    if (is(L"cl.exe") && !is_deterministic && gives(L"pathmap:"))
+        (void)fputs("cl : Command line warning D9007 : '/pathmap:' requires '/experimental:deterministic'\r\n", stderr);
+    bool conflicts = is(L"cl.exe") && is_deterministic && gives(L"ZI");
+    if (conflicts)
+        (void)fputs("cl : Command line error D8016 : '/ZI' and '/experimental:deterministic' are incompatible\r\n",
+                    stderr);
+    return !conflicts;
 }
 
 static void touch(const wchar_t *path) {
@@ -246,7 +282,7 @@ int main(void) {
     replay(L"stderr", stderr);
     if (setting(L"linger"))
         start(join(L"\"", self, L"\" /linger"), wcscmp(setting(L"linger"), L"wait") == 0);
-    if (!check_words())
+    if (!check_words() || !check_combinations())
         return 2;
     const wchar_t *zig = setting(L"zig");
     return zig && (is(L"cl.exe") || is(L"link.exe") || is(L"lib.exe")) ? forward(zig) : make_outputs();

@@ -116,7 +116,8 @@ void invocation_summarize(struct invocation *invocation) {
 }
 
 bool argument_is(const struct argument *argument, enum dialect dialect, const char *spelling) {
-    return argument->option && argument->dialect == dialect && strcmp(argument->option->spelling, spelling) == 0;
+    return argument->option && argument->dialect == dialect && *argument->option->spelling == *spelling &&
+           strcmp(argument->option->spelling, spelling) == 0;
 }
 
 /* What vcwrap.ini dropped or passed has lost its role and its row, so neither search finds it. */

@@ -47,7 +47,21 @@ static bool has_input_suffix(const char *word) {
 
 /* On Linux /Data/b.c is a file if it exists, and /D with a macro if not. */
 static bool is_existing_input(const char *word) {
-    return !OS_IS_WINDOWS && *word == '/' && (has_input_suffix(word) || strchr(word + 1, '/')) && file_exists(word);
+    static struct strings absent; /* hundreds of options start alike, as /Ibazel-out/ does */
+    if (OS_IS_WINDOWS || *word != '/')
+        return false;
+    const char *slash = strchr(word + 1, '/');
+    if (!slash)
+        return has_input_suffix(word) && file_exists(word);
+    LIST_FOR_EACH(start, absent)
+        if (text_after(word, *start))
+            return false;
+    const char *top = text_copy(word, (size_t)(slash + 1 - word));
+    if (directory_exists(top))
+        return file_exists(word);
+    if (absent.count < 16)
+        strings_add(&absent, top);
+    return false;
 }
 
 /* Among the options of link that no table has, -name:value is no -l, -f, -g or -o of gcc's. */

@@ -81,7 +81,8 @@ static struct strings arguments_for(struct msvc_output *output, struct invocatio
     strings_extend(&arguments, output->added);
     msvc_database_prepare(output->paths.launcher, invocation);
     invocation_add_output(invocation, &arguments);
-    if (invocation->mode == MODE_LINK && (invocation_compiles(invocation) || invocation->tool == TOOL_ML)) {
+    bool assembles_for_link = invocation->tool == TOOL_ML && !msvc_flags_given(invocation, "Bl");
+    if (invocation->mode == MODE_LINK && (invocation_compiles(invocation) || assembles_for_link)) {
         struct strings for_link = msvc_flags_for_linker(output->paths.launcher, invocation);
         if (for_link.count && !strings_contain(arguments, "/link") && !strings_contain(arguments, "-link"))
             strings_add(&arguments, "/link");
