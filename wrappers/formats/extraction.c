@@ -81,15 +81,13 @@ static const char *number_text(uint64_t number) {
 static void commit(struct extraction *extraction) {
     const char *path = current_path(extraction);
     uint64_t old = os_file_number(path);
-    if (old && !extraction->replaces && string_set_has(&extraction->made, number_text(old)) &&
-        !are_alike(path, extraction->staged))
+    if (old && string_set_has(&extraction->made, number_text(old)) && !are_alike(path, extraction->staged))
         extraction_fail_clash(extraction->archive, extraction->name,
                               os_name_on_disk(path) ? os_name_on_disk(path) : "a link");
     if (old)
         os_allow_replacing(path);
     check(extraction, os_rename(extraction->staged, path));
-    if (!extraction->replaces)
-        string_set_add(&extraction->made, number_text(os_file_number(path)));
+    string_set_add(&extraction->made, number_text(os_file_number(path)));
 }
 
 void extraction_open(struct extraction *extraction, const char *name, unsigned mode) {
@@ -123,13 +121,6 @@ static void copy_file(struct extraction *extraction, const char *name, const cha
     check(extraction, os_handle_write(extraction->file, 0, contents.data, contents.size));
     os_unmap(contents);
     extraction_close(extraction);
-}
-
-void extraction_add_copy(struct extraction *extraction, const char *name, const char *earlier) {
-    const char *source = text_format("%s/%s", extraction->root, earlier);
-    refuse(extraction, earlier, extraction_name_danger(earlier, OS_IS_WINDOWS));
-    refuse(extraction, name, file_exists(source) ? NULL : "is a hard link to a file that was not extracted");
-    copy_file(extraction, name, resolve(extraction, source));
 }
 
 void extraction_add_link(struct extraction *extraction, const char *name, const char *target) {

@@ -11,7 +11,6 @@ struct extraction_link {
 struct extraction {
     /* The caller may set these. */
     const char *archive; /* for messages */
-    bool replaces;       /* of two entries that are one file here, the later one wins */
     void (*on_bytes)(void *context, uint64_t count);
     void *context;
 
@@ -38,8 +37,6 @@ void extraction_close(struct extraction *extraction);
 void extraction_add_directory(struct extraction *extraction, const char *name);
 /* A symbolic link. Where the system allows none, it becomes a copy of its target. */
 void extraction_add_link(struct extraction *extraction, const char *name, const char *target);
-/* A second name for an earlier entry, as tar's hard links are. */
-void extraction_add_copy(struct extraction *extraction, const char *name, const char *earlier);
 void extraction_add_zip_entry(struct extraction *extraction, const struct zip_archive *archive,
                               const struct zip_entry *entry, const char *name);
 
