@@ -1,4 +1,4 @@
-"""What tests/gpu/fatbin.py finds in real objects and programs. A stand-in for an sm_90 GPU loads them, and runs nothing."""
+"""What tests/gpu/fatbin.py finds in real objects and programs, with a stand-in for an sm_90 GPU that runs nothing."""
 
 import re
 import shutil

@@ -1,5 +1,7 @@
 #include "tests/fuzz/targets.h"
 
+#include "tests/fuzz/support.h"
+#include "toolchains/choose/overlay.h"
 #include "toolchains/commands/diff/compare.h"
 #include "toolchains/commands/doctor/bazelrc.h"
 #include "toolchains/commands/doctor/driver.h"
@@ -13,17 +15,19 @@
 #include "wrappers/backends/cuda/architectures.h"
 #include "wrappers/backends/cuda/mingw_link.h"
 #include "wrappers/backends/cuda/quoting.h"
+#include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/notes.h"
 #include "wrappers/base/encoding.h"
+#include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
 #include "wrappers/formats/binary.h"
 #include "wrappers/formats/coff.h"
+#include "wrappers/formats/extraction.h"
 #include "wrappers/formats/json_reader.h"
 #include "wrappers/formats/json_writer.h"
 #include "wrappers/formats/patch.h"
-#include "wrappers/formats/zip_reader.h"
 #include "wrappers/options/rules.h"
 #include "wrappers/options/translate.h"
 #include "wrappers/run/includes.h"
@@ -31,25 +35,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void require(bool property) {
+void fuzz_require(bool property) {
     if (!property)
         abort();
 }
 
-static const char *text_of(struct bytes input) {
+const char *fuzz_text(struct bytes input) {
     const char *text = encoding_decode(input);
     return text ? text : bytes_text(input, 0);
 }
 
+const char *fuzz_piece(struct bytes input, size_t index) {
+    struct strings pieces = text_split(fuzz_text(input), "\f");
+    return index < pieces.count ? pieces.items[index] : "";
+}
+
+static const char *directory;
+
+const char *fuzz_directory(void) {
+    return directory = directory ? directory : directory_temporary();
+}
+
+const char *fuzz_file(const char *name, struct bytes contents) {
+    const char *path = path_join(fuzz_directory(), name);
+    fuzz_require(os_write_file(path, contents, false));
+    return path;
+}
+
 static void quotings(struct bytes input) {
-    const char *text = text_of(input);
+    const char *text = fuzz_text(input);
     for (enum quoting quoting = QUOTING_COMMAND_LINE; quoting < QUOTING_LINES; quoting++) {
         struct strings words = quoting_split(quoting, text);
         struct strings again =
             quoting_split(quoting, quoting_join(quoting, words, quoting == QUOTING_BAZEL ? "\n" : " "));
-        require(again.count == words.count);
+        fuzz_require(again.count == words.count);
         for (size_t i = 0; i < words.count; i++)
-            require(text_equal(words.items[i], again.items[i]));
+            fuzz_require(text_equal(words.items[i], again.items[i]));
     }
     nvcc_split_list(text);
     nvcc_split_options_file(false, text);
@@ -58,21 +79,21 @@ static void quotings(struct bytes input) {
 
 /* The first line is the tool's name, and each other line an argument. */
 static void options(struct bytes input) {
-    struct strings lines = text_lines(text_of(input));
+    struct strings lines = text_lines(fuzz_text(input));
     struct settings settings = settings_parse("[compile]\ndrop = /wd*\nreplace = /O2 => /O1\npass = -f*x", "a");
     for (int to_gnu = 0; lines.count && to_gnu < 2; to_gnu++) {
         struct invocation invocation = invocation_parse(lines.items[0], strings_tail(lines, 1));
         rules_apply(&settings, &invocation);
         translate_arguments(&invocation, to_gnu ? DIALECT_GNU : DIALECT_CL, true);
         LIST_FOR_EACH(argument, invocation)
-            require(argument->output.count || argument->reason);
+            fuzz_require(argument->output.count || argument->reason);
     }
 }
 
 static void settings(struct bytes input) {
-    const char *text = text_of(input);
+    const char *text = fuzz_text(input);
     struct ini edited = ini_parse(ini_edit(text, "cuda", "threads", "3"), "a");
-    require(text_equal(ini_get(&edited, "cuda", "threads"), "3"));
+    fuzz_require(text_equal(ini_get(&edited, "cuda", "threads"), "3"));
     struct settings parsed = settings_parse(text, "a");
     struct invocation invocation = invocation_parse("cl", STRINGS("/c", "/O2", "a.c"));
     rules_apply(&parsed, &invocation);
@@ -81,30 +102,35 @@ static void settings(struct bytes input) {
 
 /* What other programs print or leave behind. */
 static void reports(struct bytes input) {
-    const char *text = text_of(input);
+    const char *text = fuzz_text(input);
     includes_parse_makefile(text);
     msvc_note_path(text);
+    msvc_messages_line(launcher_new(NULL, true, VIEW_SHORT, NULL), NULL, text);
     nvcc_probe_version(text);
     nvcc_probe_architectures(text);
     cuda_header_number(text, "CUDART_VERSION");
     driver_version_in(text);
     bazel_version_parse(text);
     python_parse_metadata(text);
-    require(text_equal(path_normalize(path_normalize(text)), path_normalize(text)));
+    fuzz_require(text_equal(path_normalize(path_normalize(text)), path_normalize(text)));
     bazelrc_parse(text, "a");
 }
 
 static void json(struct bytes input) {
-    json_parse(text_of(input));
-    require(json_parse(json_quote(text_of(input))) != NULL);
+    json_parse(fuzz_text(input));
+    fuzz_require(json_parse(json_quote(fuzz_text(input))) != NULL);
 }
 
 /* A patch, a form feed, and the text to apply it to. */
 static void patches(struct bytes input) {
-    struct strings parts = text_split(text_of(input), "\f");
-    struct patch patch = patch_parse(parts.count ? parts.items[0] : "", "a");
+    struct patch patch = patch_parse(fuzz_piece(input, 0), "a");
     LIST_FOR_EACH(file, patch)
-        patch_apply(file, parts.count > 1 ? parts.items[1] : "");
+        patch_apply(file, fuzz_piece(input, 1));
+    struct view view = {0};
+    LIST_ADD(&view, (struct view_file){.name = "include/crt/x.h", .text = fuzz_piece(input, 1)});
+    overlay_apply(&view, &(struct overlay_patch){"a", "a", fuzz_piece(input, 0)});
+    LIST_FOR_EACH(file, view)
+        fuzz_require(strstr(file->name, "include/") && !strings_contain(text_split(file->name, "/"), ".."));
 }
 
 static void binaries(struct bytes input) {
@@ -120,15 +146,19 @@ static void binaries(struct bytes input) {
 
 static void archives(struct bytes input) {
     struct zip_archive archive = zip_parse(input, "a");
-    LIST_FOR_EACH(entry, archive)
+    struct strings names = {0};
+    LIST_FOR_EACH(entry, archive) {
         zip_read(&archive, entry, MEBIBYTE);
+        strings_add(&names, entry->name);
+    }
+    extraction_check_zip(&archive, names.items);
 }
 
 /* Compares the input with a copy in which one byte differs. */
 static void differences(struct bytes input) {
     char *other = arena_grow(input.data, input.size, input.size + 1);
     other[input.size ? bytes_number(input, input.size - 2, 2) % input.size : 0] ^= 1;
-    require(!input.size || compare_files(input, (struct bytes){other, input.size}, MEBIBYTE).count);
+    fuzz_require(!input.size || compare_files(input, (struct bytes){other, input.size}, MEBIBYTE).count);
 }
 
 const struct fuzz_target fuzz_targets[] = {
@@ -141,6 +171,13 @@ const struct fuzz_target fuzz_targets[] = {
     {"binaries", binaries},
     {"archives", archives},
     {"differences", differences},
+    {"responses", fuzz_responses},
+    {"nvcc", fuzz_nvcc},
+    {"plans", fuzz_plans},
+    {"records", fuzz_records},
+    {"package_lists", fuzz_package_lists},
+    {"cuda_manifests", fuzz_cuda_manifests},
+    {"fetch_locks", fuzz_fetch_locks},
     {0},
 };
 
@@ -154,8 +191,14 @@ static void attempt(void *context) {
     call->target->run(call->input);
 }
 
-void fuzz_run(const struct fuzz_target *target, struct bytes input) {
-    fail_catch(attempt, &(struct attempt){target, input});
+const char *fuzz_run(const struct fuzz_target *target, struct bytes input) {
+    const char *refusal = fail_catch(attempt, &(struct attempt){target, input});
+    if (directory) {
+        os_remove(directory);
+        os_keep_at_exit(directory);
+    }
+    directory = NULL;
+    return refusal;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -10,5 +10,5 @@ struct fuzz_target {
 /* Ends with a zeroed row. */
 extern const struct fuzz_target fuzz_targets[];
 
-/* A refusal is a right answer to bad input. A broken property aborts. */
-void fuzz_run(const struct fuzz_target *target, struct bytes input);
+/* Returns the refusal, which is a right answer to bad input, or NULL. A broken property aborts. */
+const char *fuzz_run(const struct fuzz_target *target, struct bytes input);

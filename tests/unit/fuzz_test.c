@@ -3,6 +3,7 @@
 #include "tests/fuzz/targets.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
 
 UNIT_TEST(every_target_survives_its_seeds_and_their_beginnings) {
     for (const struct fuzz_target *target = fuzz_targets; target->name; target++) {
@@ -11,6 +12,10 @@ UNIT_TEST(every_target_survives_its_seeds_and_their_beginnings) {
         ck_assert_msg(seeds.count, "%s has no seeds", folder);
         LIST_FOR_EACH(name, seeds) {
             struct bytes seed = file_read(path_join(folder, *name), "the seed", MEBIBYTE);
+            /* A seed that is refused at once would test nothing. Only what a fuzzer found may be. */
+            const char *refusal = fuzz_run(target, seed);
+            ck_assert_msg(!refusal || text_after(*name, "crash-") || text_after(*name, "timeout-"), "%s/%s: %s", folder,
+                          *name, refusal);
             for (size_t size = seed.size; size; size = size * 7 / 8)
                 fuzz_run(target, (struct bytes){arena_grow(seed.data, size, size), size});
         }
