@@ -4,6 +4,8 @@
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/options/response.h"
+#include "wrappers/options/translate.h"
 #include "wrappers/run/wine/wine.h"
 
 #include <string.h>
@@ -62,26 +64,32 @@ void cmake_hide_trees(struct plan *plan) {
     }
 }
 
-struct invocation *cmake_list_exports(struct strings words, struct plan *plan) {
-    const char *object = words.count ? words.items[words.count - 1] : NULL;
+static void print_exports(const char *object, const char *prefix) {
     if (!file_exists(object))
-        fail_usage("list-exports needs an object file as its last argument");
-    struct invocation *link = arena_allocate(sizeof *link);
-    *link = invocation_parse("link", STRINGS("/EXPORTALL", path_join(".", object)));
-    struct plan exports = {0};
-    exports_prepare(link, &exports);
-    struct strings lines = exports.files.count ? strings_tail(text_lines(exports.files.items[0].text), 1) : STRINGS("");
-    LIST_FOR_EACH(argument, *link) /* the names that a DEF file cannot hold */
+        fail("there is no object file %s; compile it first", path_native(object));
+    struct invocation link = invocation_parse("link", STRINGS("/EXPORTALL", path_join(".", object)));
+    struct plan plan = {0};
+    exports_prepare(&link, &plan);
+    translate_check_refusals(&link);
+    LIST_FOR_EACH(argument, link)
         if (text_after(argument->words.items[0], "/EXPORT:"))
             fail("%s defines %s, which CMake cannot export since it is a keyword of DEF files; link with /EXPORTALL "
                  "in place of WINDOWS_EXPORT_ALL_SYMBOLS",
-                 object, argument->value);
+                 path_native(object), argument->value);
+    struct strings lines = strings_tail(text_split(plan.files.items[0].text, "\n"), 1);
     LIST_FOR_EACH(line, lines) {
         struct strings fields = text_split(*line, " ");
-        if (fields.count && !plan->rehearsal)
-            print("%s %c 0 0\n", fields.items[0], fields.count > 1 ? 'D' : 'T');
+        print("%s%s %c 0 0\n", prefix, fields.items[0], fields.count > 1 ? 'D' : 'T');
     }
-    return link;
+}
+
+struct invocation *cmake_list_exports(struct strings words, const struct plan *plan) {
+    words = response_expand(TOOL_CC, words, "gnu");
+    bool names_files = strings_contain(words, "--print-file-name");
+    LIST_FOR_EACH(word, words)
+        if (**word != '-' && !plan->rehearsal)
+            print_exports(*word, names_files ? text_concat(*word, ": ") : "");
+    return arena_allocate(sizeof(struct invocation));
 }
 
 struct trace {

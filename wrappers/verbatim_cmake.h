@@ -7,8 +7,8 @@
 void cmake_hide_trees(struct plan *plan);
 
 /* On Linux, WINDOWS_EXPORT_ALL_SYMBOLS asks an nm for the symbols of each object. This prints, in nm's POSIX format,
- * those that /EXPORTALL would export. The object is the last word. */
-struct invocation *cmake_list_exports(struct strings words, struct plan *plan);
+ * those that /EXPORTALL would export. */
+struct invocation *cmake_list_exports(struct strings words, const struct plan *plan);
 
 /* CMake learns where the toolkit is from what `nvcc -v` prints. This has those lines name this host's paths. */
 void cmake_translate_nvcc_trace(const struct toolchain *toolchain, struct plan *plan);
