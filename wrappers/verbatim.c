@@ -1,5 +1,6 @@
 #include "wrappers/verbatim.h"
 
+#include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/backends/planner.h"
 #include "wrappers/base/file.h"
@@ -48,23 +49,35 @@ void verbatim_keep_options(const struct toolchain *toolchain, struct invocation 
     invocation_summarize(invocation);
 }
 
-/* The wrapper's own flags, so that clang reports the unused ones among the caller's alone. */
+/* The wrapper's own flags, between markers, so that clang reports only the caller's as unused. clang-cl moves what
+ * follows /clang: behind all the rest, so that needs a pair of its own. */
 static struct strings unobtrusive(const struct toolchain *toolchain, struct strings flags) {
-    bool can_mark = text_compare_versions(toolchain->lock.clang, "14") >= 0;
-    struct strings kept = STRINGS(can_mark ? "--start-no-unused-arguments" : "-Wno-unused-command-line-argument");
+    bool has_markers = text_compare_versions(toolchain->lock.clang, "14") >= 0;
+    struct strings prefixes = planner_of(toolchain)->dialect == DIALECT_CL ? STRINGS("", "/clang:") : STRINGS("");
+    struct strings kept = {0};
+    LIST_FOR_EACH(prefix, prefixes)
+        strings_add(&kept, has_markers ? text_concat(*prefix, "--start-no-unused-arguments")
+                                       : "-Wno-unused-command-line-argument");
     LIST_FOR_EACH(flag, flags)
-        if (!text_among(*flag, silencers))
+        if (!text_among(text_replace(*flag, "/clang:", ""), silencers))
             strings_add(&kept, *flag);
-    if (can_mark)
-        strings_add(&kept, "--end-no-unused-arguments");
+    for (size_t i = 0; has_markers && i < prefixes.count; i++)
+        strings_add(&kept, text_concat(prefixes.items[i], "--end-no-unused-arguments"));
     return kept;
 }
 
+/* The caller knows that this is clang-cl, so it gets clang-cl's own warnings and arithmetic, and not cl's. */
 static void let_clang_cl_report(const struct toolchain *toolchain, const struct invocation *invocation,
                                 struct step *step) {
     size_t end = 1 + planner_of(toolchain)->compiler_flags(toolchain, invocation).count;
     struct strings argv = strings_from(step->argv.items, 2); /* the program, and --driver-mode */
-    strings_extend(&argv, unobtrusive(toolchain, strings_from(step->argv.items + 2, end - 2)));
+    struct strings like_cl = cl_meaning_defaults(invocation), flags = {0};
+    for (size_t i = argv.count; i < end; i++) {
+        const char *flag = step->argv.items[i], *bare = text_after(flag, "/clang:");
+        if (!strings_contain(like_cl, bare ? bare : flag))
+            strings_add(&flags, flag);
+    }
+    strings_extend(&argv, unobtrusive(toolchain, flags));
     strings_extend(&argv, strings_tail(step->argv, end));
     step->argv = argv;
 }
@@ -188,8 +201,12 @@ static struct invocation *plan_tool(const struct toolchain *toolchain, const cha
         return plan_binary_tool(toolchain, name, words, plan);
     if (text_equal(name, "list-exports"))
         return cmake_list_exports(words, plan);
+    if (text_equal(name, "nvcc") && !OS_IS_WINDOWS)
+        return cmake_plan_nvcc(toolchain, words, plan);
     if (text_equal(name, "rc"))
         return plan_resources(toolchain, words, plan);
+    if (text_equal(name, "lld-link") && words.count > 1 && text_equal(words.items[0], "-flavor"))
+        words = strings_tail(words, 2); /* rustc's; lld reads it only as the very first argument */
     struct invocation *invocation = wrapper_plan(toolchain, name, words, plan);
     LIST_FOR_EACH(step, *plan)
         if (invocation->tool == TOOL_CL && step->argv.count > 1 && text_equal(step->argv.items[1], "--driver-mode=cl"))
@@ -202,7 +219,5 @@ struct invocation *verbatim_plan(const struct toolchain *toolchain, const char *
     struct invocation *invocation = plan_tool(toolchain, name, words, plan);
     if (invocation_compiles(invocation) && invocation->mode == MODE_COMPILE)
         cmake_hide_trees(plan);
-    if (invocation->tool == TOOL_NVCC && !OS_IS_WINDOWS)
-        cmake_translate_nvcc_trace(toolchain, plan);
     return invocation;
 }

@@ -98,26 +98,32 @@ struct trace {
 };
 
 /* nvcc's own paths lead to the toolkit itself. Its view has the same layout, and the patched and added files too. */
+static const char *with_view_paths(const struct local *local, const char *line) {
+    const char *own = text_lower(text_replace(wine_to_windows(local->cuda), "\\", "/"));
+    struct buffer result = {0};
+    line = text_replace(line, "\\", "/");
+    for (const char *lower = text_lower(line), *found; (found = strstr(lower, own)); lower = found + strlen(own)) {
+        buffer_add(&result, line, (size_t)(found - lower));
+        buffer_add_text(&result, path_parent(local->cuda_include));
+        line += (size_t)(found - lower) + strlen(own);
+    }
+    return text_replace(text_concat(buffer_text(&result), line), "/bin/../", "/");
+}
+
 static const char *trace_line(void *context, enum os_stream stream, const char *line) {
     const struct trace *trace = context;
     const struct local *local = &trace->toolchain->local;
-    const char *root = path_parent(local->cuda_include);
-    if (text_after(line, "#$ TOP="))
-        return text_format("#$ TOP=%s\n", root);
-    if (text_after(line, "#$ NVVMIR_LIBRARY_DIR="))
-        return text_format("#$ NVVMIR_LIBRARY_DIR=%s/nvvm/libdevice\n", root);
     if (!text_after(line, "#$ "))
         return trace->inner.filter ? trace->inner.filter(trace->inner.context, stream, line) : line;
-    const char *own = text_lower(text_replace(wine_to_windows(local->cuda), "\\", "/"));
-    struct buffer result = {0};
-    line = text_replace(text_replace(line, "\\", "/"), "\r", "");
-    for (const char *lower = text_lower(line), *found; (found = strstr(lower, own));) {
-        buffer_add(&result, line, (size_t)(found - lower));
-        buffer_add_text(&result, root);
-        line += (size_t)(found - lower) + strlen(own);
-        lower = found + strlen(own);
-    }
-    return text_replace(text_concat(buffer_text(&result), line), "/bin/../", "/");
+    if (text_after(line, "#$ TOP="))
+        return text_format("#$ TOP=%s\n", path_parent(local->cuda_include));
+    line = with_view_paths(local, text_replace(line, "\r", ""));
+    /* CMake would read the link's arguments from their file, which keeps the paths of Windows. */
+    const char *arguments = text_after(line, "#$ resource file ") ? strstr(line, ".exe.res: [") : NULL;
+    if (!arguments || !text_ends(line, "]\n"))
+        return line;
+    arguments = strchr(arguments, '[') + 1;
+    return text_format("#$ cl.exe %.*s\n", (int)(strlen(arguments) - strlen("]\n")), arguments);
 }
 
 static int trace_end(void *context, int status) {
@@ -125,9 +131,14 @@ static int trace_end(void *context, int status) {
     return trace->inner.after ? trace->inner.after(trace->inner.context, status) : status;
 }
 
-void cmake_translate_nvcc_trace(const struct toolchain *toolchain, struct plan *plan) {
+struct invocation *cmake_plan_nvcc(const struct toolchain *toolchain, struct strings words, struct plan *plan) {
+    words = strings_from(words.items, words.count);
+    LIST_FOR_EACH(word, words) /* each call has a Wine of its own, so nothing would guard the PDB that they share */
+        if (text_after(*word, "-Xcompiler="))
+            *word = text_replace(*word, "-Zi", "-Z7");
+    struct invocation *invocation = wrapper_plan(toolchain, "nvcc", words, plan);
     LIST_FOR_EACH(step, *plan) {
-        if (step->before) /* it would get the wrong context, and CMake asks for no log */
+        if (step->before) /* it would get the wrong context */
             continue;
         struct trace *trace = arena_allocate(sizeof *trace);
         *trace = (struct trace){toolchain, *step};
@@ -135,4 +146,5 @@ void cmake_translate_nvcc_trace(const struct toolchain *toolchain, struct plan *
         step->filter = trace_line;
         step->after = trace_end;
     }
+    return invocation;
 }

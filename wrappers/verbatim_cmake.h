@@ -10,5 +10,6 @@ void cmake_hide_trees(struct plan *plan);
  * those that /EXPORTALL would export. */
 struct invocation *cmake_list_exports(struct strings words, const struct plan *plan);
 
-/* CMake learns where the toolkit is from what `nvcc -v` prints. This has those lines name this host's paths. */
-void cmake_translate_nvcc_trace(const struct toolchain *toolchain, struct plan *plan);
+/* Plans a call of nvcc.exe under Wine. CMake learns the toolkit's layout from what `nvcc -v` prints, so those lines
+ * name this host's paths. */
+struct invocation *cmake_plan_nvcc(const struct toolchain *toolchain, struct strings words, struct plan *plan);

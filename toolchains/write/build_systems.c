@@ -12,8 +12,8 @@
 #define MESON_FILE "vcwrap-meson.ini"
 #define CARGO_FILE "vcwrap-cargo.toml"
 
-/* Meson puts a test's DLLs on WINEPATH only if the runner has "wine" in its name. */
-#define RUNNER (OS_IS_WINDOWS ? "run" : "run-wine")
+/* Meson puts a test's DLLs on WINEPATH only if the runner has a name that starts with "wine". */
+#define RUNNER (OS_IS_WINDOWS ? "run" : "wine-run")
 
 /* Build systems tell a tool by its name, so each wrapper has the real one's. NULL where there is none. */
 struct tool_names {

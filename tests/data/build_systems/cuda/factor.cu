@@ -1,0 +1,5 @@
+#include "factor.h"
+
+__device__ int factor() {
+    return FACTOR;
+}
