@@ -214,3 +214,15 @@ def test_debians_cmake_projects_pass_their_own_tests(wrap, tmp_path, project, op
 @pytest.mark.parametrize("backend", [wide("mingw")])
 def test_debians_meson_project_passes_its_own_tests(wrap, tmp_path):
     assert ", Fail 0" in Meson(wrap, tool("tinyxml2"), tmp_path / "build", "-Dtests=true").test()
+
+
+@pytest.mark.wide
+def test_cmake_exe_builds_with_the_files_of_vcwrap_exe(vcwrap_exe, real_studio, wine):
+    root, downloaded = wine.directory(), tool("cmake-windows")
+    wrap, source, build = root / "the wrap", copy_sample("sample", root / "source"), root / "build"
+    vcwrap_exe("init", wrap, "--backend", "msvc", "--vs", real_studio.root, "--cuda", "none", "--bazel", "7.7.1")
+    programs, ninja = downloaded / "cmake/data/bin", wine.windows_path(next(downloaded.rglob("ninja.exe")))
+    options = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}", "-DCMAKE_BUILD_TYPE=Release", "-DPROBE=OFF"]
+    wine.run(programs / "cmake.exe", "-S", source, "-B", build, "--toolchain", wrap / "vcwrap.cmake", *options)
+    wine.run(programs / "cmake.exe", "--build", build, "-j2")
+    assert "count 3, label first" in wine.run(programs / "ctest.exe", "--test-dir", build, "-V").stdout

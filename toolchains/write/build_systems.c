@@ -1,10 +1,12 @@
 /* vcwrap.cmake, vcwrap-meson.ini and vcwrap-cargo.toml, and the wrappers that they name. */
 #include "toolchains/write/files.h"
+#include "toolchains/write/forwarder.h"
 #include "toolchains/write/template.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
+#include "wrappers/run/wine/wine.h"
 
 #include <string.h>
 
@@ -182,6 +184,16 @@ static void write_meson(struct survey *survey, const struct tool_names *names) {
     files_write(survey, MESON_FILE, template_fill("build_systems/vcwrap-meson.ini.tpl", values));
 }
 
+/* Rust's standard library imports ProcessPrng, whose DLL Wine 8 lacks. Wine's own comes first where it has one.
+ * Returns the line that puts it on the search path. */
+static const char *write_missing_dll(struct survey *survey) {
+    if (OS_IS_WINDOWS || survey->toolchain.settings.target != TARGET_X64)
+        return "";
+    const char *path = files_claim(survey, VERBATIM_FOLDER "/wine/bcryptprimitives.dll");
+    file_write(path, forwarder_dll(path_name(path), "ProcessPrng", "advapi32.SystemFunction036"));
+    return text_concat("WINEPATH = ", toml_string(wine_to_windows(path_parent(path))));
+}
+
 static void write_cargo(struct survey *survey, const struct tool_names *names) {
     const struct toolchain *toolchain = &survey->toolchain;
     const char *triple = text_format("%s-pc-windows-%s", processor_of(toolchain)->rust,
@@ -196,6 +208,7 @@ static void write_cargo(struct survey *survey, const struct tool_names *names) {
     struct strings values = STRINGS("triple", triple, "linker", tool_lines(survey, &toml, tools));
     STRINGS_ADD(&values, "runner", toml_string(path_join(toolchain->directory, relative_path(RUNNER))));
     STRINGS_ADD(&values, "variables", tool_lines(survey, &toml, variables));
+    STRINGS_ADD(&values, "search_path", write_missing_dll(survey));
     files_write(survey, CARGO_FILE, template_fill("build_systems/vcwrap-cargo.toml.tpl", values));
 }
 

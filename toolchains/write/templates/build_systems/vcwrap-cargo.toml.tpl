@@ -7,6 +7,7 @@ target = "{{triple}}"
 {{linker}}
 runner = [{{runner}}]
 
-# For build scripts that use the cc, cmake and embed-resource crates.
+# For build scripts that use the cc and cmake crates.
 [env]
 {{variables}}
+{{search_path}}

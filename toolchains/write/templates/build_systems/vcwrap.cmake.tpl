@@ -26,6 +26,11 @@ else()
   set(CMAKE_RC_CL_SHOWINCLUDES_PREFIX "Note: including file: ")
 endif()
 
+# An older CMake has mt embed each manifest, which LLVM's cannot do, unless it sees an incremental link.
+if(CMAKE_VERSION VERSION_LESS 3.27 AND CMAKE_LINKER MATCHES "/lld-link[^/]*$")
+  add_link_options("$<HOST_LINK:SHELL:/INCREMENTAL:YES /INCREMENTAL:NO>")
+endif()
+
 # The find commands see the toolchain's own headers, libraries and tools.
 list(APPEND CMAKE_PROGRAM_PATH "${CMAKE_CURRENT_LIST_DIR}/{{folder}}")
 set(_vcwrap_headers{{include}})
