@@ -28,7 +28,7 @@ endif()
 
 # An older CMake has mt embed each manifest, which LLVM's cannot do, unless it sees an incremental link.
 if(CMAKE_VERSION VERSION_LESS 3.27 AND CMAKE_LINKER MATCHES "/lld-link[^/]*$")
-  add_link_options("$<HOST_LINK:SHELL:/INCREMENTAL:YES /INCREMENTAL:NO>")
+  add_link_options("$<HOST_LINK:SHELL:/INCREMENTAL /INCREMENTAL:NO>")
 endif()
 
 # The find commands see the toolchain's own headers, libraries and tools.
