@@ -171,6 +171,11 @@ def test_other_bazels_have_precompiled_headers_and_dynamic_linking(start_bazel, 
     assert any("exports_all" in name for name in imported_dlls(bazel.bin / "options/dynamic.exe"))
 
 
+def test_a_test_links_statically_when_only_crosstool_top_selects_the_toolchain(using):
+    by_suite = ("--noincompatible_enable_cc_toolchain_resolution", "--crosstool_top=@vcwrap//:toolchain")
+    using("mingw").build("//options:main", *by_suite, "--platforms=@local_config_platform//:host")
+
+
 @pytest.mark.parametrize("backend", ["mingw", *MICROSOFT])
 def test_link_maps_temporary_files_and_dynamic_linking(using, backend):
     bazel = using(backend)

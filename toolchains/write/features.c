@@ -114,7 +114,7 @@ static struct strings facts_of(const struct survey *survey) {
         {"bazel_7", repository_is_at_least(survey, "7")},
         {"bazel_8", repository_is_at_least(survey, "8")},
         {"bazel_9", repository_is_at_least(survey, "9")},
-        {"static_tests", OS_IS_WINDOWS || repository_is_at_least(survey, "6")},
+        {"static_tests", OS_IS_WINDOWS && !repository_is_at_least(survey, "6")}, /* else config.bzl finds out */
         {"asan", backend->abi == ABI_MSVC && has_runtime(toolchain, "asan_dynamic")},
         {"profile", has_runtime(toolchain, "profile") && !text_equal(coverage_tools(toolchain), "{}")},
     };

@@ -8,6 +8,9 @@ load(":compat.bzl", "cc_common_module", "cc_info", _cc_binary = "cc_binary", _cc
 
 _VARIABLE = "VCWRAP_PRECOMPILED"
 
+# Bazel 6 defines this for every target, and later versions for some. Here all get it, so that they agree.
+_REPOSITORY_MACRO = "'BAZEL_CURRENT_REPOSITORY=\"%s\"'"
+
 _LANGUAGES = {
     "c": struct(action = "c-compile", suffix = ".c", test = "!defined __cplusplus && !defined __ASSEMBLER__"),
     "c++": struct(action = "c++-compile", suffix = ".cc", test = "defined __cplusplus"),
@@ -128,9 +131,10 @@ def _precompiled_header(ctx):
     offered = [record] + [file for form in forms for file in form.files + [form.makefile]]
 
     deps = [dep[cc_info] for dep in ctx.attr.deps]
+    macros = ctx.attr.local_defines + [_REPOSITORY_MACRO % ctx.label.workspace_name]
     context, _ = cc_common_module.compile(
         compilation_contexts = [dep.compilation_context for dep in deps],
-        local_defines = [word for each in ctx.attr.local_defines for word in ctx.tokenize(ctx.expand_make_variables("local_defines", each, {}))],
+        local_defines = [word for each in macros for word in ctx.tokenize(ctx.expand_make_variables("local_defines", each, {}))],
         public_hdrs = [ctx.file.header, prefix] + offered,
         **shared
     )
@@ -176,7 +180,12 @@ precompiled_header = rule(
 def _with(pch, attributes):
     if not pch:
         return attributes
-    added = {"copts": ["$(%s)" % _VARIABLE], "deps": [pch], "toolchains": [pch]}
+    added = {
+        "copts": ["$(%s)" % _VARIABLE],
+        "deps": [pch],
+        "local_defines": [_REPOSITORY_MACRO % native.repository_name().lstrip("@")],
+        "toolchains": [pch],
+    }
     return dict(attributes, **{name: (attributes.get(name) or []) + more for name, more in added.items()})
 
 def cc_binary(name, pch = None, **attributes):

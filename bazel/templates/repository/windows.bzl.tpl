@@ -55,24 +55,29 @@ def _flag_set(row):
     unless = [name[1:] for name in row.get("if", []) if name.startswith("!")]
     return flags(actions, row["flags"], needs = row.get("needs"), lacks = row.get("lacks", []), each = row.get("each"), when = when, unless = unless)
 
-def _hold(facts):
-    return all([(fact.lstrip("!") in _FACTS) != fact.startswith("!") for fact in facts])
+def _hold(wanted, facts = _FACTS):
+    return all([(fact.lstrip("!") in facts) != fact.startswith("!") for fact in wanted])
 
 def _here(rows):
     return [row for row in rows if _hold(row.get("where", []))]
 
-def _feature(row):
+def _links_tests_statically(ctx):
+    """From version 6 on, the target platform decides that. --crosstool_top alone leaves it as the host's."""
+    return "bazel_6" in _FACTS and ctx.target_platform_has_constraint(ctx.attr._windows[platform_common.ConstraintValueInfo])
+
+def _feature(row, facts):
     if "refused" in row:
         return refusal(row["feature"], row["refused"])
     return feature(
         name = row.get("always") or row["feature"],
-        enabled = "always" in row or ("default" in row and _hold(row["default"])),
+        enabled = "always" in row or ("default" in row and _hold(row["default"], facts)),
         implies = row.get("implies", []),
         provides = [row["provides"]] if "provides" in row else [],
         flag_sets = [_flag_set(each) for each in _here(row.get("sets", []))],
     )
 
 def _implementation(ctx):
+    facts = _FACTS + (["static_tests"] if _links_tests_statically(ctx) else [])
     rows = _here(_TOOLCHAIN["features"])
     reject_on_command_line(ctx, {row["unavailable"]: row["reason"] for row in rows if "unavailable" in row})
     folder = "".join([part + "/" for part in [ctx.label.workspace_root, ctx.label.package] if part])
@@ -104,9 +109,13 @@ def _implementation(ctx):
         features = [
             environment({} if "windows_host" in _FACTS else {"PATH": "/usr/bin:/bin"}),
             limits([row["refused"] for row in rows if "refused" in row]),
-        ] + [_feature(row) for row in rows if "unavailable" not in row],
+        ] + [_feature(row, facts) for row in rows if "unavailable" not in row],
         make_variables = [make_variable(name = "DUMPBIN", value = folder + _wrapper("dumpbin"))] if "cl" in _FACTS else [],
         tool_paths = [tool_path(name = name, path = path) for name, path in dict(paths, **_COVERAGE_TOOLS).items()],
     )
 
-vcwrap_config = rule(implementation = _implementation, attrs = {}, provides = [cc_toolchain_config_info])
+vcwrap_config = rule(
+    implementation = _implementation,
+    attrs = {"_windows": attr.label(default = "@platforms//os:windows")} if "bazel_6" in _FACTS else {},
+    provides = [cc_toolchain_config_info],
+)

@@ -35,7 +35,7 @@ _TOOLCHAIN = {
         {"feature": "static_link_msvcrt"},
         {"feature": "dynamic_link_msvcrt"},
 
-        # Before Bazel 6, the host's system decides whether a test links statically, and on Linux none would.
+        # Where Bazel takes the target for another system, it would link every test to DLLs that export nothing.
         {"feature": "supports_dynamic_linker", "default": ["static_tests"]},
         {"feature": "shorten_virtual_includes", "default": ["bazel_9"]},
         {"feature": "skip_virtual_includes"},
