@@ -81,7 +81,7 @@ def test_a_precompiled_header_serves_only_the_compiles_that_agree_with_it(using,
 @pytest.mark.parametrize("backend", ["mingw", *MICROSOFT, pytest.param("native", marks=WIDE)])
 def test_editing_a_header_inside_a_precompiled_one_rebuilds(using, backend):
     bazel = using(backend)
-    header = bazel.workspace / "lib/inner.h"
+    header = bazel.workspace / "first/inner.h"
     original = header.read_text()
     try:
         bazel.build("//:agrees")
@@ -213,7 +213,7 @@ def test_lto_inlines_across_libraries_into_programs_and_dlls_reproducibly(using,
     def build(*flags):
         bazel.build("//options:main", "//options:answer.dll", "-c", "opt", "--features=generate_linkmap", *flags)
         files = [bazel.bin / "options" / name for name in ("main.exe", "answer.dll")]
-        calls = [bool(re.search(r"\sanswer\s", Path(f"{file}.map").read_text())) for file in files]
+        calls = [bool(re.search(r":[0-9a-f]{8} +answer ", Path(f"{file}.map").read_text())) for file in files]
         return calls, [file.read_bytes() for file in files]
 
     assert build()[0] == [True, True]

@@ -150,12 +150,19 @@ static const char *compiler_name(const struct settings *settings) {
     return name;
 }
 
+/* The attributes of cc_toolchain without which Bazel turns parse_headers and layering_check off. */
+static const char *header_checks(struct survey *survey) {
+    if (survey->toolchain.settings.backend->vendor != VENDOR_LLVM)
+        return " supports_header_parsing = 1,";
+    files_write(survey, "crosstool.cppmap", "module crosstool [system] {}\n");
+    return " supports_header_parsing = 1, module_map = \"crosstool.cppmap\",";
+}
+
 struct strings features_write(struct survey *survey) {
     const struct toolchain *toolchain = &survey->toolchain;
     const char *name = compiler_name(&toolchain->settings);
     bool is_modern = repository_is_at_least(survey, "6");
-    struct strings values =
-        STRINGS("compiler_name", name, "header_parsing", is_modern ? " supports_header_parsing = 1," : "");
+    struct strings values = STRINGS("compiler_name", name, "header_parsing", is_modern ? header_checks(survey) : "");
     /* --compiler takes either name. */
     STRINGS_ADD(&values, "other_compiler",
                 text_equal(name, SETTING(compiler_name)->initial)

@@ -11,7 +11,7 @@ static const char *system_module(const struct toolchain *toolchain) {
     struct string_set seen = {0};
     LIST_FOR_EACH(folder, folders)
         if (directory_exists(*folder) && string_set_add(&seen, os_real_path(*folder)))
-            buffer_format(&text, "module vcwrap_system_%zu [system] { umbrella \"%s\" }\n", seen.count,
+            buffer_format(&text, "module crosstool.system_%zu [system] { umbrella \"%s\" }\n", seen.count,
                           text_replace(text_replace(*folder, "\\", "\\\\"), "\"", "\\\""));
     return buffer_text(&text);
 }

@@ -4,8 +4,8 @@ load("@vcwrap//:precompiled.bzl", "cc_library", "cc_test", "precompiled_header")
 
 cc_library(
     name = "inner",
-    hdrs = ["lib/inner.h"],
-    includes = ["lib"],
+    hdrs = ["first/inner.h"],
+    includes = ["first"],
 )
 
 precompiled_header(
