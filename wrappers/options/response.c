@@ -143,7 +143,8 @@ static struct strings take_from_dashes(struct strings *words) {
     size_t options = 0;
     while (options < words->count && !text_equal(words->items[options], "--"))
         options++;
-    struct strings files = strings_from(words->items + options, words->count - options);
+    struct strings files = {0};
+    strings_extend(&files, strings_tail(*words, options));
     words->count = options;
     return files;
 }
