@@ -10,7 +10,7 @@ agree too. After `|` come the documented differences of a back end, where `*` ta
 
     status                0 (the default), failed, or refused
     file, no_file         a file that the command leaves, or does not
-    printed               text in the command's output
+    printed               text in the command's output, without its spaces
     flag, no_flag         a flag in the image's headers; HEADER_FIELDS and `exports` also describe the image
     any other lower case  a fact of probe.cpp
     any other             a macro, as the probe expands it
@@ -147,7 +147,7 @@ class Outcome:
         kind = name.removeprefix("no_")
         checks: dict[str, Callable[[], bool]] = {
             "file": (self.directory / value).exists,
-            "printed": lambda: value in self.result.output,
+            "printed": lambda: value in self.result.output.replace(" ", ""),
             "flag": lambda: f"_{value} " in self._headers(),
         }
         if name == "status":

@@ -130,6 +130,24 @@ static void refine(const struct invocation *invocation, struct argument *argumen
     }
 }
 
+static bool is_searched(const struct argument *argument) {
+    return argument->role == ROLE_INCLUDE || argument->role == ROLE_QUOTE_INCLUDE ||
+           argument->role == ROLE_SYSTEM_INCLUDE;
+}
+
+/* gcc searches each -iquote, then each -I, then each -isystem. cl searches in the order of its command line. */
+static void order_includes(struct invocation *invocation) {
+    static const enum role order[] = {ROLE_QUOTE_INCLUDE, ROLE_INCLUDE, ROLE_SYSTEM_INCLUDE};
+    struct invocation sorted = {0};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        LIST_FOR_EACH(argument, *invocation)
+            if (is_searched(argument) && (argument->dialect == DIALECT_GNU ? argument->role : ROLE_INCLUDE) == order[i])
+                LIST_ADD(&sorted, *argument);
+    for (size_t i = 0, next = 0; next < sorted.count; i++)
+        if (is_searched(&invocation->items[i]))
+            invocation->items[i] = sorted.items[next++];
+}
+
 void gnu_for_cl_refine(struct invocation *invocation) {
     bool has_flags = false;
     LIST_FOR_EACH(argument, *invocation) {
@@ -140,8 +158,10 @@ void gnu_for_cl_refine(struct invocation *invocation) {
         refine(invocation, argument);
         has_flags |= argument->role != ROLE_DEPENDENCY;
     }
-    if (has_flags && invocation_compiles(invocation))
-        gnu_overrides_apply(invocation);
+    if (!has_flags || !invocation_compiles(invocation))
+        return;
+    order_includes(invocation);
+    gnu_overrides_apply(invocation);
 }
 
 static bool hides_a_header(const char *directory, struct strings system_folders) {

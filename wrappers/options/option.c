@@ -42,7 +42,13 @@ struct option_match option_find(const struct option_table *table, const char *wo
 struct strings option_fill(const char *translation, const char *value, const char *whole) {
     struct strings words = {0};
     while (*translation) {
-        size_t size = strcspn(translation, " "), before = strcspn(translation, " %$");
+        size_t before = 0;
+        while (translation[before] && translation[before] != ' ' && translation[before] != '%' &&
+               translation[before] != '$')
+            before++;
+        size_t size = before;
+        while (translation[size] && translation[size] != ' ')
+            size++;
         const char *filling = "";
         if (before < size)
             filling = translation[before] == '%' ? value : whole;

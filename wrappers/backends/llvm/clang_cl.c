@@ -22,6 +22,8 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
         strings_add(&flags, "/LDd");
     if (invocation->tool == TOOL_CC)
         strings_add(&flags, "-Werror=unknown-argument");
+    if (invocation->tool == TOOL_CC || invocation_find(invocation, DIALECT_GNU, "-Wall")) /* gcc takes strcpy */
+        STRINGS_ADD(&flags, "/D_CRT_SECURE_NO_DEPRECATE=", "/D_CRT_NONSTDC_NO_DEPRECATE=");
     if (toolchain->settings.allow_unsupported)
         strings_add(&flags, "/D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
     return flags;
@@ -74,6 +76,11 @@ static void resolve_library(const struct toolchain *toolchain, const struct invo
 
 static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
     cl_meaning_split_lists(invocation, DIALECT_CL);
+    /* lld wants the helper of delayed loading even where link would find nothing to delay. */
+    if (invocation->tool == TOOL_LINK && invocation_find(invocation, DIALECT_LINK, "DELAYLOAD")) {
+        invocation_append(invocation, STRINGS("/DEFAULTLIB:delayimp.lib"));
+        argument_pass(&invocation->items[invocation->count - 1]);
+    }
     LIST_FOR_EACH(argument, *invocation) {
         if (invocation_compiles(invocation) && !argument->for_linker)
             clang_cl_adjust_compile(toolchain->settings.target, invocation, argument);
@@ -94,6 +101,11 @@ static void plan_link(const struct toolchain *toolchain, struct invocation *invo
     const char *aliases = libraries_plan_aliases(toolchain, invocation, plan);
     if (aliases)
         strings_add(&argv, text_concat("/LIBPATH:", aliases));
+    if (aliases && invocation->debugs && toolchain_is_reproducible(toolchain)) { /* a PDB records how lld was called */
+        const char *alias = path_join(aliases, path_name(argv.items[0]));
+        plan_add_file(plan, (struct plan_file){.path = alias, .target = argv.items[0]});
+        argv.items[0] = alias;
+    }
     const char *libraries = text_concat("LIB=", strings_join(toolchain->local.library, ";"));
     plan_add(plan, argv, RESPONSE_WINDOWS)->environment = STRINGS(libraries);
 }
