@@ -1,4 +1,4 @@
-"""Microsoft's real tools from Linux: the wrappers beside the bare tools under a kept server, and beside the first release."""
+"""Microsoft's real tools from Linux: the wrappers beside the bare tools under a kept server, or the first release."""
 
 import shutil
 import tempfile

@@ -80,9 +80,9 @@ def launch(vcwrap, home, tmp_path):
 
 
 def children(parent):
-    """The command line of each, by process ID."""
+    """The name of each, by process ID."""
     listed = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
-    return {int(child): Path(f"/proc/{child}/cmdline").read_text() for child in listed}
+    return {int(child): Path(f"/proc/{child}/comm").read_text() for child in listed}
 
 
 def test_base_is_small_and_single(home):

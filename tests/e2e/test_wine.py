@@ -1,4 +1,4 @@
-"""The private Wine: any working directory works, nothing is shared or left behind, and what a program needs is started."""
+"""The private Wine: any directory works, nothing is shared or left behind, and what a program needs is started."""
 
 import os
 import signal

@@ -158,7 +158,8 @@ def test_thousands_of_sandboxes_share_a_temporary_directory(wrap, tmp_path):
     count, temporary = 2000, tmp_path / "temp"
     temporary.mkdir()
     command = f"TMPDIR={temporary} {wrap}/bin/ml64 /nologo /c /Fo$@ $<"
-    rule = f'[genrule(name = "g%d" % n, srcs = ["a.asm"], outs = ["%d.obj" % n], cmd = "{command}") for n in range({count})]'
+    one = f'genrule(name = "g%d" % n, srcs = ["a.asm"], outs = ["%d.obj" % n], cmd = "{command}")'
+    rule = f"[{one} for n in range({count})]"
     with Bazel("7.7.1", write_files(tmp_path / "project", {"BUILD": rule, "a.asm": "end\n"})) as bazel:
         options = ["--spawn_strategy=linux-sandbox", f"--sandbox_writable_path={temporary}", "--jobs=6"]
         options += ["--local_resources=cpu=6", *(["--sandbox_tmpfs_path=/run/user"] * Path("/run/user").exists())]
