@@ -16,11 +16,11 @@ static const struct {
     const char *host, *seen;
 } directories[] = {
     {VIEW_SHORT, "/absent/a b", "Z:\\absent\\a b"},
-    {VIEW_SHORT, "/absent/a=b", "W:\\~\\~\\~"},
-    {VIEW_REAL, "/absent/dot./b", "W:\\~\\~\\~\\~"},
-    {VIEW_SHORT, "/absent/execroot/_main", "W:\\~\\~"},
-    {VIEW_FIXED, "/absent/execroot/_main", "W:\\~\\~"},
-    {VIEW_FIXED, "/absent", "W:\\~\\~\\~\\~\\~\\~\\~\\~\\~\\~\\~\\~"},
+    {VIEW_SHORT, "/absent/a=b", "W:\\-\\-\\-"},
+    {VIEW_REAL, "/absent/dot./b", "W:\\-\\-\\-\\-"},
+    {VIEW_SHORT, "/absent/execroot/_main", "W:\\-\\-"},
+    {VIEW_FIXED, "/absent/execroot/_main", "W:\\-\\-"},
+    {VIEW_FIXED, "/absent", "W:\\-\\-\\-\\-\\-\\-\\-\\-\\-\\-\\-\\-"},
     {VIEW_FIXED, "/", "Z:\\"},
 };
 
@@ -36,8 +36,8 @@ UNIT_TEST(converts_paths_on_other_drives) {
     struct launcher *launcher = launcher_new(NULL, true, VIEW_SHORT, "/absent/a=b/c");
     ck_assert(launcher_add_drive(launcher, "/far"));
     static const char *const pairs[][2] = {
-        {"/absent/a=b/c/n.h", "W:\\~\\~\\~\\~\\n.h"},
-        {"/absent/a=b/cd", "W:\\~\\~\\~\\cd"},
+        {"/absent/a=b/c/n.h", "W:\\-\\-\\-\\-\\n.h"},
+        {"/absent/a=b/cd", "W:\\-\\-\\-\\cd"},
         {"/absent/n.h", "Z:\\absent\\n.h"},
         {"/far/n.h", "E:\\n.h"},
         {"../n.h", "../n.h"},
@@ -46,7 +46,7 @@ UNIT_TEST(converts_paths_on_other_drives) {
         ck_assert_str_eq(launcher_to_tool(launcher, pairs[i][0]), pairs[i][1]);
         ck_assert_str_eq(launcher_to_host(launcher, pairs[i][1]), pairs[i][0]);
     }
-    ck_assert_str_eq(launcher_to_host(launcher, "w:\\~\\~\\~\\~\\..\\~x"), "/absent/a=b/~x");
+    ck_assert_str_eq(launcher_to_host(launcher, "w:\\-\\-\\-\\-\\..\\-x"), "/absent/a=b/-x");
     ck_assert_str_eq(launcher_to_host(launcher, "W:/usr/n.h"), "/usr/n.h");
     ck_assert(!launcher_has_drive(launcher, "F:\\"));
 }

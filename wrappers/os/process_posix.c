@@ -195,11 +195,23 @@ static bool reap(const struct os_command *command, pid_t child, int options, int
     return reaped != 0;
 }
 
+/* cl writes each note in seven pieces, and waking this process for each slows it down. */
+static void pause_if_chatty(const struct pollfd polled[2], unsigned pieces) {
+    enum { FEW_PIECES = 64, SMALL_PIECE = 4096 };
+    int waiting[2] = {0};
+    for (int i = 0; i < 2 && pieces > FEW_PIECES; i++)
+        if (polled[i].fd >= 0)
+            ioctl(polled[i].fd, FIONREAD, &waiting[i]);
+    if (pieces > FEW_PIECES && waiting[0] + waiting[1] < SMALL_PIECE)
+        os_sleep(2);
+}
+
 /* SIGCHLD is blocked except inside ppoll, so the child's exit cannot slip by. Returns the wait status. */
 static int watch(const struct os_command *command, pid_t child, const int sources[2], sigset_t mask) {
     struct pollfd polled[2] = {{.fd = sources[0], .events = POLLIN}, {.fd = sources[1], .events = POLLIN}};
     uint64_t deadline = command->timeout ? os_milliseconds() + command->timeout : 0;
     int status = W_EXITCODE(1, 0);
+    unsigned pieces = 0;
     sigdelset(&mask, SIGCHLD);
     while (!reap(command, child, deadline || polled[0].fd >= 0 || polled[1].fd >= 0 ? WNOHANG : 0, &status)) {
         if (deadline && os_milliseconds() > deadline) {
@@ -208,6 +220,7 @@ static int watch(const struct os_command *command, pid_t child, const int source
         }
         if (ppoll(polled, 2, deadline ? &(struct timespec){.tv_nsec = 50000000} : NULL, &mask) <= 0)
             continue;
+        pause_if_chatty(polled, ++pieces);
         for (int i = 0; i < 2; i++)
             if (polled[i].revents && (!(polled[i].revents & POLLIN) || !relay(command, polled[i].fd, i)))
                 polled[i].fd = -1;

@@ -9,7 +9,7 @@
 #include "wrappers/run/plan.h"
 
 /* What a tool under Wine sees as its working directory. In each view a relative path, with ".." too, names the file
- * that it names on this host, at any depth. So does a path that starts with a slash. The fixed name is W:\~\~, with
+ * that it names on this host, at any depth. So does a path that starts with a slash. The fixed name is W:\-\-, with
  * more levels outside Bazel's execroot. */
 enum launcher_view {
     VIEW_SHORT, /* for tools: the path on Z: if it is short, plain and not Bazel's execroot; else the fixed name */

@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-#define LEVEL "~"
+/* Not "~", for which cl would look up the long form of every path. */
+#define LEVEL "-"
 enum { SHORT_LIMIT = 120, REAL_LIMIT = 200, FIXED_LEVELS = 12, MOST_LEVELS = 48 };
 
 /* Windows has no such names, cmd.exe expands "%", a search path splits at ";", and cl's /pathmap at "=". */

@@ -1,7 +1,7 @@
 /* The drives of a private prefix, and the working directory's name on them.
  *
  * Windows resolves ".." in the text of a path, so a drive whose root is the working directory would cut off its
- * parents. The fixed name is therefore a chain of private folders named "~", whose last is a link to the working
+ * parents. The fixed name is therefore a chain of private folders named "-", whose last is a link to the working
  * directory. Each folder before it mirrors one real parent with links to all that the parent holds, and the root of the
  * drive mirrors "/". */
 #pragma once
