@@ -115,6 +115,10 @@ def tree(root: Path) -> dict[str, bytes | str]:
     return {str(p.relative_to(root)): str(p.readlink()) if p.is_symlink() else p.read_bytes() for p in paths}
 
 
+def entries(folder: Path) -> list[str]:
+    return sorted(path.name for path in folder.iterdir())
+
+
 def names(root: Path) -> set[str]:
     return set(tree(root))
 
@@ -133,7 +137,7 @@ def test_a_toolset_and_its_sdk(fetch, vcwrap):
         *(f"Lib/10.0.26100.0/{name}" for name in ("ucrt/x64/ucrt.lib", "um/x64/kernel32.Lib", "um/x64/gdi32.lib")),
         "bin/10.0.26100.0/x64/rc.exe",
     }
-    assert len(fetch.mirror.downloads(".cab")) == 6
+    assert (fetch.dest / "fetch.lock").read_text().count('.cab"') == 2 * 6
     assert output.index(f"{vendors.LICENSE}17/release-en-us") < output.index("Total: ") < output.index("Downloading")
     line = ["vcwrap", "init", f"{fetch.dest}-wrap", "--backend", "msvc", "--vs", str(fetch.dest)]
     assert shlex.split(output.splitlines()[-1]) == line
@@ -148,7 +152,7 @@ def test_other_targets_and_options(fetch):
     assert 'no package "ASAN.arm64"' in fetch.refusal("--toolset=14.44", "--target=arm64", "--asan")
     fetch("--toolset=14.44", "--asan")
     assert names(fetch.dest / NEW / "include") == {"vector", "a b+c.h", "shared.h", "sanitizer/asan_interface.h"}
-    assert sorted(os.listdir(fetch.dest / NEW)) == ["bin", "include", "lib"]
+    assert entries(fetch.dest / NEW) == ["bin", "include", "lib"]
 
 
 @pytest.mark.parametrize(
@@ -230,7 +234,7 @@ def test_a_later_run_adds_to_dest_and_suits_what_is_there(fetch):
     fetch("--cuda=12.0", "--cuda-for=windows")
     assert (fetch.dest / "cuda/lib/x64/cudart.lib").exists()
     assert "--cuda" in fetch("--toolset=auto").stdout.splitlines()[-1]
-    assert os.listdir(fetch.dest / "VC/Tools/MSVC") == ["14.39.33519"]
+    assert entries(fetch.dest / "VC/Tools/MSVC") == ["14.39.33519"]
     fetch("--cuda=13.3")
     assert names(fetch.dest / "cuda/include") == {"cccl.h", "cuda_crt.h", "libnvvm.h"}
     assert list(json.loads((fetch.dest / "fetch.lock").read_text())["parts"]) == ["toolset", "sdk", "cuda"]
@@ -427,7 +431,7 @@ def test_a_kill_leaves_no_tree_and_the_next_run_resumes(fetch, tmp_path):
     killer = f'#!/bin/sh\n{shutil.which("tar")} "$@"\n[ "$1" = --version ] || kill -9 $PPID\n'
     with start(PATH=f"{write_files(tmp_path / 'bin', {'tar': killer})}:{os.environ['PATH']}") as unpacking:
         assert unpacking.wait() == -9
-    assert os.listdir(fetch.dest) == [".fetch"]
+    assert entries(fetch.dest) == [".fetch"]
     fetch(*CUDA)
     fetch(*CUDA, dest=tmp_path / "second")
     assert tree(fetch.dest) == tree(tmp_path / "second")

@@ -70,7 +70,7 @@ _FILES: dict[str, dict[str, str]] = {
     "zlib": {},
 }
 
-_MODULES = "buildozer platforms protobuf rules_cc rules_java rules_license rules_proto rules_python zlib"
+_MODULES = "buildozer platforms protobuf rules_cc rules_java rules_license rules_python zlib"
 
 _PLATFORMS_MODULE = """
     module(name = "platforms")
@@ -167,6 +167,9 @@ def offline_options(version: str, *, bzlmod: bool = False, windows: bool = False
         f"--registry={(root / 'registry').as_uri()}",
         f"--override_repository={extension}remote_coverage_tools={root / 'remote_coverage_tools'}",
         *overrides("module", _MODULES),
-        *overrides("module", "bazel_features rules_shell" if major >= 8 else "apple_support"),
+        # Bazel 9 refuses an override of a module that nothing names.
+        *overrides("module", "bazel_features rules_shell" if major >= 8 else ""),
+        *overrides("module", "rules_proto" if major < 9 else ""),
+        *overrides("module", "apple_support" if major != 8 else ""),
         *(["--incompatible_autoload_externally="] if major >= 8 else []),
     ]

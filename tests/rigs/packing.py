@@ -114,7 +114,8 @@ def _tables(names: list[str], sizes: list[int], cabinet: str) -> dict[str, str]:
             [(1, 0, "", "", "", ""), *([(2, len(names), "", cabinet, "", "")] if names else [])],
         ),
         "Feature": (
-            "Feature:s38 Feature_Parent:S38 Title:L64 Description:L255 Display:I2 Level:i2 Directory_:S72 Attributes:i2",
+            "Feature:s38 Feature_Parent:S38 Title:L64 Description:L255 Display:I2 Level:i2 Directory_:S72 "
+            "Attributes:i2",
             [("all", "", "", "", 0, 1, "", 0)],
         ),
         "FeatureComponents": ("Feature_:s38 Component_:s72", [("all", key) for key in ids.values()]),

@@ -202,7 +202,7 @@ def real_visual_studio(mirror: Mirror, studio: RealStudio) -> None:
 
     programs, library = "bin/Host[xX]64/x64", f"Lib/{studio.sdk}"
     tools = "cl.exe link.exe lib.exe cvtres.exe c1.dll c1xx.dll c2.dll ms[opv]* tbbmalloc.dll vcruntime140*.dll"
-    packages = {
+    packages: dict[str, Files] = {
         "Tools.HostX64.TargetX64": of_toolset(*(f"{programs}/{name}" for name in tools.split())),
         "Tools.HostX64.TargetX64.Res": of_toolset(f"{programs}/1033/*"),
         "CRT.Headers": of_toolset("include/**/*"),
