@@ -112,7 +112,10 @@ def test_a_worker_makes_and_uses_a_precompiled_header(using, vcwrap, tmp_path):
     local = objects_of(bazel, "library")
     with remote_executor(tmp_path / "server", {"/etc/vcwrap": tmp_path / "worker"}) as url:
         remotely = (f"--remote_executor={url}", "--spawn_strategy=remote", "--remote_download_all")
-        assert bazel.build("//:library", *remotely, "--action_env=AGAIN=remote").processes == {"remote": 4}
+        result = bazel.build(
+            "//:library", *remotely, "--action_env=AGAIN=remote", "--noexperimental_inmemory_dotd_files"
+        )
+    assert result.processes == {"remote": 3}  # The header and two sources; the library is already current.
     assert used_precompiled_header(bazel, "library")
     assert objects_of(bazel, "library") == local
 

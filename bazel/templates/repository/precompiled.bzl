@@ -61,7 +61,8 @@ def _form(ctx, features, prefix, is_pic):
         make = for_front_end("-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates", "-include", prefix.path)
         make += ["-c", source.path, "-o", file.path]
 
-        # The file holds absolute paths, which with this $PWD are good in every sandbox.
+        # The file holds absolute paths, which in this form are good in every sandbox. A remote worker may change $PWD.
+        make += [] if _is_on(features, "vcwrap_windows_host") else for_front_end("-working-directory=/proc/self/cwd")
         use = for_front_end("-include-pch", file.path) + [passing + "-ffile-prefix-map=/proc/self/cwd=."]
     return struct(makefile = makefile, inputs = [source], files = [file, source], made = [file] + objects, objects = objects, make = make, use = use, is_pic = is_pic)
 
