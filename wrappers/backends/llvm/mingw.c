@@ -43,6 +43,11 @@ static struct strings compile_arguments(const struct invocation *invocation, con
     /* As for cl. Under C++17, `using namespace std` makes the `byte` of <windows.h> ambiguous. */
     if (invocation->tool == TOOL_CL && text_equal(compile->language, "c++") && !has_cpp_standard(invocation))
         strings_add(&words, "-std=gnu++14");
+    /* A -std takes back an earlier -ftrigraphs. */
+    const struct argument *trigraphs = invocation_find(invocation, DIALECT_CL, "Zc:trigraphs");
+    const struct argument *no_trigraphs = invocation_find(invocation, DIALECT_CL, "Zc:trigraphs-");
+    if (trigraphs && (!no_trigraphs || no_trigraphs < trigraphs))
+        strings_extend(&words, trigraphs->output);
     STRINGS_ADD(&words, "-x", compile->language, compile->source);
     return words;
 }
