@@ -11,7 +11,7 @@ from bench.timing import CannotRunError
 
 # The module and the function of each.
 PARTS = {
-    **{name: (name, "measure") for name in ("calls", "scaling", "replay", "cuda", "zip", "precompiled")},
+    **{name: (name, "measure") for name in ("calls", "scaling", "replay", "cuda", "zip", "precompiled", "inputs")},
     **{f"wine-{name}": ("wine", f"measure_{name}") for name in ("tools", "abseil", "nvcc", "run", "init")},
 }
 COMPARISONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt, "==": operator.eq}

@@ -63,4 +63,8 @@ def test_all_of_strings(abseil: Bazel, backend: str) -> None:
     selection = ["--build_tests_only", "--test_tag_filters=-benchmark"]
     if backend == "mingw":
         selection.append(f"--test_filter=-{':'.join(EXCLUDED_WITH_MINGW)}")
+    else:
+        # With /MD and an SDK that has no Redist folder, the C library is Wine's. It lacks feholdexcept, and its printf
+        # differs, which fails numbers_test and str_format_convert_test. With /MT the C library is always Microsoft's.
+        selection.append("--features=static_link_msvcrt")
     assert passed(abseil, *selection, "//absl/strings:all") == expected

@@ -17,6 +17,7 @@ ELSEWHERE = {
     r"\./dev (build|test)|.* \./dev test": "this very run",
     r"\./dev bench": "it measures time",
     r"pacman|ninja windows": "needs MSYS2",
+    r"vcwrap fetch": "it would contact the vendors; test_fetch.py has a mirror",
     r"python3 tests/gpu": "needs a GPU",
     r".*@NAME|bazel build --platforms=@vcwrap": "test_module.py, which has the module that they need",
 }

@@ -1,11 +1,10 @@
-"""Resource scripts, read back from the program under Wine. For the msvc back end, rc.exe is a stand-in."""
+"""Resource scripts, read back from the program under Wine."""
 
 import struct
 
 import pytest
 
 from rigs import Bazel, run, write_files
-from rigs.visual_studio import visual_studio, xwin
 
 WIDE = pytest.mark.wide
 BITMAP = struct.pack("<3I2H6I", 40, 1, 2, 1, 32, 0, 8, 0, 0, 0, 0) + b"PIXL" + bytes(4)
@@ -60,14 +59,12 @@ FILES = {
 }
 
 
-@pytest.fixture(scope="module", params=["mingw", "clang-cl"])
+@pytest.fixture(scope="module", params=["mingw", "clang-cl", "msvc"])
 def wrappers(request, vcwrap, tmp_path_factory):
+    if request.param != "mingw":
+        return request.getfixturevalue("real_wrappers")(request.param)
     root = tmp_path_factory.mktemp("resources")
-    places = []
-    if request.param == "clang-cl":
-        places = ["--vs", xwin(root / "sdk").root]
-        write_files(root / "sdk/sdk/include/um", {"winresrc.h": "#define RT_MANIFEST 24\n"})  # The stand-in lacks it.
-    vcwrap("init", root / "wrap", "--backend", request.param, "--cuda", "none", "--bazel", "7.7.1", *places)
+    vcwrap("init", root / "wrap", "--backend", request.param, "--cuda", "none", "--bazel", "7.7.1")
     return root / "wrap"
 
 
@@ -97,22 +94,7 @@ def test_the_rule_builds_them_into_the_program(wrappers, wine, tmp_path):
         assert "app.ico" in bazel.build("//app:iconless", check=False).stderr
 
 
-@WIDE
-@pytest.mark.parametrize("version", ["6.6.0", "8.7.0"])
-def test_the_msvc_back_end_runs_rc_and_links_its_output(vcwrap, start_bazel, wine, tmp_path, version):
-    studio = visual_studio(tmp_path / "drive", 2022)
-    vcwrap("init", tmp_path / "wrap", "--vs", studio.root, "--cuda", "none", "--bazel", version)
-    workspace = write_files(
-        project(tmp_path / "project", tmp_path / "wrap"), {"MODULE.bazel": 'bazel_dep(name = "vcwrap")\n'}
-    )
-    start_bazel(version, workspace).build("//app")
-    (call,) = studio.calls("rc")
-    (output,) = (word.removeprefix("/fo") for word in call.arguments if word.startswith("/fo"))
-    assert "/DBUILD=77" in call.arguments
-    assert "\\um" in call.env["INCLUDE"]
-    assert output.replace("\\", "/") in [word.replace("\\", "/") for word in studio.calls("link")[-1].arguments]
-
-
+@pytest.mark.parametrize("wrappers", ["mingw", "clang-cl"], indirect=True)
 @pytest.mark.parametrize(
     ("encoding", "pragma"), [("utf-8-sig", 1252), ("utf-16", 1252), ("cp1252", 1252), ("utf-8", 65001)]
 )

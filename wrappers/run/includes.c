@@ -25,9 +25,10 @@ void includes_ignore(struct includes *includes, const char *directory) {
 }
 
 static const char *relative_to_root(const struct includes *includes, const char *path) {
-    const char *inside = path_inside(path, includes->directory);
-    if (!inside) /* how Bazel spells the working directory */
-        inside = path_inside(path, "/proc/self/cwd");
+    /* Bazel's spelling of the working directory comes first, since on a remote worker that directory may be "/". */
+    const char *inside = path_inside(path, "/proc/self/cwd");
+    if (!inside)
+        inside = path_inside(path, includes->directory);
     return inside ? inside : path;
 }
 
