@@ -223,6 +223,7 @@ def test_cmake_exe_builds_with_the_files_of_vcwrap_exe(vcwrap_exe, real_studio, 
     vcwrap_exe("init", wrap, "--backend", "msvc", "--vs", real_studio.root, "--cuda", "none", "--bazel", "7.7.1")
     programs, ninja = downloaded / "cmake/data/bin", wine.windows_path(next(downloaded.rglob("ninja.exe")))
     options = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}", "-DCMAKE_BUILD_TYPE=Release", "-DPROBE=OFF"]
+    options.append("-DCMAKE_TRY_COMPILE_CONFIGURATION=Release")  # In a plain Wine, cl cannot reach its PDB server.
     wine.run(programs / "cmake.exe", "-S", source, "-B", build, "--toolchain", wrap / "vcwrap.cmake", *options)
     wine.run(programs / "cmake.exe", "--build", build, "-j2")
     assert "count 3, label first" in wine.run(programs / "ctest.exe", "--test-dir", build, "-V").stdout
