@@ -1,11 +1,5 @@
 #include <string>
 
-namespace {
-struct Name {
-    virtual std::string text() { return __FILE__; }
-};
-} // namespace
-
 std::string source_name() {
-    return Name().text();
+    return __FILE__;
 }
