@@ -227,3 +227,12 @@ def test_cmake_exe_builds_with_the_files_of_vcwrap_exe(vcwrap_exe, real_studio, 
     wine.run(programs / "cmake.exe", "-S", source, "-B", build, "--toolchain", wrap / "vcwrap.cmake", *options)
     wine.run(programs / "cmake.exe", "--build", build, "-j2")
     assert "count 3, label first" in wine.run(programs / "ctest.exe", "--test-dir", build, "-V").stdout
+
+
+@pytest.mark.wide
+def test_debians_project_with_assembler_passes_its_first_tests(mingw, tmp_path):
+    options = [f"-DCMAKE_ASM_NASM_COMPILER={tool('nasm')}/bin/nasm", f"-DCMAKE_INSTALL_PREFIX={tmp_path}/installed"]
+    options += ["-DREQUIRE_SIMD=ON", "-DENABLE_STATIC=OFF", "-DWITH_TURBOJPEG=OFF"]
+    cmake = CMake("3.25", mingw, tool("libjpeg-turbo"), tmp_path / "build", *options)
+    cmake.build()
+    assert "100% tests passed" in cmake.test("-I", "1,6")
