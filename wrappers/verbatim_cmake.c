@@ -20,31 +20,35 @@ static const char *nearest_cache(void) {
     }
 }
 
-/* The longer comes first, since one may lie inside the other. */
-static struct strings roots(void) {
-    static const char *const keys[] = {"\nCMAKE_HOME_DIRECTORY:INTERNAL=", "\nCMAKE_CACHEFILE_DIR:INTERNAL="};
-    const char *cache = nearest_cache();
-    struct strings found = {0};
-    for (size_t i = 0; cache && i < COUNT_OF(keys); i++) {
-        const char *line = strstr(cache, keys[i]), *value = line ? line + strlen(keys[i]) : "";
-        const char *root = text_copy(value, strcspn(value, "\r\n"));
-        if (strlen(root) > 1 && !strchr(root, '=')) /* compilers split a map at its first "=" */
-            strings_add_new(&found, root);
-    }
-    bool is_reversed = found.count == 2 && strlen(found.items[0]) < strlen(found.items[1]);
-    return is_reversed ? STRINGS(found.items[1], found.items[0]) : found;
+struct tree {
+    const char *key, *name, *path;
+};
+
+/* Reads the tree's path from the cache. NULL where it needs no map, or can have none. */
+static const char *path_in_cache(const char *cache, const char *key) {
+    const char *line = cache ? strstr(cache, key) : NULL, *value = line ? line + strlen(key) : "";
+    const char *path = text_copy(value, strcspn(value, "\r\n"));
+    bool is_mapped = text_equal(path, path_normalize(os_working_directory()));
+    return strlen(path) > 1 && !is_mapped && !strchr(path, '=') ? path : NULL; /* a map is split at its first "=" */
 }
 
-/* cl obeys the first map that fits a path, and clang the last. Either way, those that the step has keep their effect.
- */
-static struct strings with_maps(struct strings argv, size_t index, struct strings folders) {
-    const char *word = argv.items[index];
+/* cl obeys the first map that fits a path, and clang the last. Either way, the step's own keep their effect, and the
+ * inner tree wins over the outer. cl also follows its maps backwards, to a PCH, so no two of them share a name. */
+static struct strings with_maps(struct strings argv, size_t index) {
+    struct tree trees[] = {{"\nCMAKE_HOME_DIRECTORY:INTERNAL=", "source", NULL},
+                           {"\nCMAKE_CACHEFILE_DIR:INTERNAL=", "build", NULL}};
+    const char *cache = nearest_cache(), *word = argv.items[index];
+    for (size_t i = 0; i < COUNT_OF(trees); i++)
+        trees[i].path = path_in_cache(cache, trees[i].key);
     bool for_cl = text_after(word, "/pathmap:");
+    bool build_is_inner = trees[0].path && trees[1].path && path_inside(trees[1].path, trees[0].path);
     struct strings result = strings_from(argv.items, index + for_cl);
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *option = text_copy(word, strcspn(word, "=") + 1);
-        strings_add(&result, for_cl ? text_format("/pathmap:%s=.", wine_to_windows(folders.items[i]))
-                                    : text_format("%s%s=.", option, path_native(folders.items[folders.count - 1 - i])));
+    for (size_t i = 0; i < COUNT_OF(trees); i++) {
+        const struct tree *tree = &trees[build_is_inner == for_cl ? 1 - i : i];
+        if (tree->path && for_cl)
+            strings_add(&result, text_format("/pathmap:%s=%s", wine_to_windows(tree->path), tree->name));
+        else if (tree->path)
+            strings_add(&result, text_format("%.*s=%s=.", (int)strcspn(word, "="), word, path_native(tree->path)));
     }
     strings_extend(&result, strings_tail(argv, index + for_cl));
     return result;
@@ -60,7 +64,7 @@ void cmake_hide_trees(struct plan *plan) {
         while (index < step->argv.count && !maps_to_dot(step->argv.items[index]))
             index++;
         if (index < step->argv.count)
-            step->argv = with_maps(step->argv, index, roots());
+            step->argv = with_maps(step->argv, index);
     }
 }
 

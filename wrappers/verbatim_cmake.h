@@ -3,7 +3,7 @@
 #include "wrappers/wrapper.h"
 
 /* CMake names every source by its full path, so hiding the working directory alone leaves the checkout in the output.
- * In a CMake build, this has each step that maps its working directory to "." do so for the source and build trees. */
+ * In a CMake build, this has each step that maps its working directory hide the source and build trees too. */
 void cmake_hide_trees(struct plan *plan);
 
 /* On Linux, WINDOWS_EXPORT_ALL_SYMBOLS asks an nm for the symbols of each object. This prints, in nm's POSIX format,
