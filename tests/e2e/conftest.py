@@ -22,10 +22,7 @@ from rigs import ROOT, Bazel, RealStudio, Vcwrap, Wine
 NO_STUDIO = "needs a real Visual Studio"
 
 # What a developer's shell may set that would change what vcwrap or a compiler does.
-AMBIENT_VARIABLES = (
-    *("BAZEL_VC", "BAZEL_VS", "CL", "_CL_", "LINK", "_LINK_", "INCLUDE", "LIB"),
-    *("CC", "AR", "CUDA_PATH", "WINEPATH"),
-)
+AMBIENT_VARIABLES = ("BAZEL_VC", "BAZEL_VS", "CL", "_CL_", "LINK", "_LINK_", "INCLUDE", "LIB", "CUDA_PATH", "WINEPATH")
 
 
 @pytest.fixture(scope="session", autouse=True)
