@@ -30,6 +30,7 @@ ATTRIBUTES = dict(
     reproducible = attr.bool(default = True, doc = "False adds no flags for identical outputs."),
     required = attr.bool(doc = "Fail every build if the toolchain cannot be made, not only those that select it."),
     settings = attr.label(allow_single_file = True, doc = "A vcwrap.ini. Attributes override it."),
+    targets = attr.string_list(doc = "In place of `target`, several of x64, x86 and arm64."),
 )
 
 # What `init` reads to find the tools.
@@ -191,6 +192,7 @@ def _finish(ctx, obstacle = None):
         "generated/selection.bzl.tpl",
         cuda_libraries = CUDA_LIBRARIES,
         name = _name(ctx),
+        more_targets = {_PROCESSORS[target]: "@%s_%s//:" % (_name(ctx), target) for target in ctx.attr.targets},
         named = str(Label("//bazel:named")),
         obstacle = obstacle,
         parts_type = str(Label("//bazel:parts_type")),
@@ -238,8 +240,8 @@ vcwrap_front = repository_rule(
     attrs = ATTRIBUTES,
 )
 
-def _fetched(ctx):
-    cause = _initialize(ctx, fetch(ctx, _program(ctx)))
+def _deferred(ctx):
+    cause = _initialize(ctx, fetch(ctx, _program(ctx)) if ctx.attr.fetch else {})
     if cause:
         fail(_unusable(ctx, cause))
     if not ctx.path("vcwrap.portable").exists:  # It uses tools of this machine too.
@@ -249,10 +251,21 @@ def _fetched(ctx):
     _finish(ctx)
 
 vcwrap_fetched = repository_rule(
-    implementation = _fetched,
-    doc = "A wrapper directory with its compilers inside. Only a build that selects the toolchain needs it.",
+    implementation = _deferred,
+    doc = "A wrapper directory, with any fetched compilers inside. Only a build that selects the toolchain needs it.",
     attrs = dict(ATTRIBUTES, toolchain = attr.string()),
 )
+
+def _check_targets(targets, attributes):
+    for target in targets:
+        if target not in _PROCESSORS or len(depset(targets).to_list()) < len(targets):
+            fail("vcwrap: targets cannot be %r; name any of these once: %s" % (targets, ", ".join(_PROCESSORS.keys())))
+    if attributes.get("target"):
+        fail("vcwrap: give `target` or `targets`, not both")
+    if len(targets) > 1 and attributes.get("lock"):
+        fail("vcwrap: a `lock` holds one target; declare a toolchain for each of `targets`, with a lock of its own")
+    if len(targets) > 1 and attributes.get("backend") == "native":
+        fail("vcwrap: the native back end builds only for this machine; remove `targets`")
 
 def vcwrap_toolchain(name, **attributes):
     """A toolchain, made for this machine and this Bazel. Register `@name//:all`.
@@ -261,8 +274,16 @@ def vcwrap_toolchain(name, **attributes):
       name: The repository's name.
       **attributes: Those of ATTRIBUTES.
     """
+    targets = attributes.pop("targets", None) or []
+    if targets:
+        _check_targets(targets, attributes)
+        attributes["target"] = targets[0]
+
+    # The first target's repository registers the others.
+    for target in targets[1:]:
+        vcwrap_fetched(name = name + "_" + target, toolchain = name, **dict(attributes, target = target))
     if not attributes.get("fetch"):
-        vcwrap_installed(name = name, **attributes)
+        vcwrap_installed(name = name, targets = targets[1:], **attributes)
         return
-    vcwrap_front(name = name, **attributes)
+    vcwrap_front(name = name, targets = targets[1:], **attributes)
     vcwrap_fetched(name = name + _FILES_SUFFIX, toolchain = name, **attributes)

@@ -162,7 +162,6 @@ TOOLS: dict[str, Source] = {
     ),
     "ccache": Conda("ccache=4.14", "zstd=1.5.7", "xxhash=0.8.3", "libhiredis=1.3.0", "libzlib=1.3.2", *CPP_RUNTIME),
     "libyaml": DebianSource("libyaml", "0.2.5"),
-    "fmt": DebianSource("fmtlib", "9.1.0+ds1"),
     "libjpeg-turbo": DebianSource("libjpeg-turbo", "2.1.5"),
     "tinyxml2": DebianSource("tinyxml2", "9.0.0+dfsg"),
     "buildifier": Conda("buildifier=8.5.1"),

@@ -65,6 +65,11 @@ struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *n
     return invocation;
 }
 
+struct invocation *wrapper_plan_for_purpose(const struct toolchain *toolchain, const char *name, struct strings words,
+                                            struct plan *plan) {
+    return (toolchain->purpose == PURPOSE_VERBATIM ? verbatim_plan : wrapper_plan)(toolchain, name, words, plan);
+}
+
 const char *wrapper_name_of(const char *program) {
     const char *name = text_lower(path_name(program));
     return text_ends(name, ".exe") ? path_with_suffix(name, "") : name;
@@ -99,8 +104,7 @@ void wrapper_run(const char *name, struct strings words) {
     struct toolchain toolchain = toolchain_open_around(os_executable());
     check_id(&toolchain);
     struct plan plan = {0};
-    const struct invocation *invocation =
-        (toolchain.purpose == PURPOSE_VERBATIM ? verbatim_plan : wrapper_plan)(&toolchain, name, words, &plan);
+    const struct invocation *invocation = wrapper_plan_for_purpose(&toolchain, name, words, &plan);
     translate_check_refusals(invocation);
     LIST_FOR_EACH(argument, *invocation)
         if (argument->warns)

@@ -8,6 +8,10 @@
 struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *name, struct strings words,
                                 struct plan *plan);
 
+/* Likewise, but as the wrappers of DIR/tools do if the toolchain was opened for those. */
+struct invocation *wrapper_plan_for_purpose(const struct toolchain *toolchain, const char *name, struct strings words,
+                                            struct plan *plan);
+
 /* A program's path as a tool's name: "C:\x\CL.EXE" is "cl". */
 const char *wrapper_name_of(const char *program);
 

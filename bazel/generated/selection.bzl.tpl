@@ -3,6 +3,7 @@
 load(":compat.bzl", "cc_info")
 
 _NAME = {{name}}
+_MORE_TARGETS = {{more_targets}}
 _NAMED = {{named}}
 _PARTS_TYPE = {{parts_type}}
 _CUDA_LIBRARIES = {{cuda_libraries}}
@@ -29,10 +30,26 @@ def _platforms(platforms):
     for name, constraints in platforms.items():
         native.platform(name = name, constraint_values = constraints + [":selected", _NAMED])
 
-def selection(name, host, target, files = ":"):
-    """Declares the platform `name`, and the toolchains to register.
+def _toolchains(suffix, host, target, files):
+    native.config_setting(name = "is_target" + suffix, constraint_values = target)
+    native.alias(
+        name = "applies" + suffix,
+        actual = select({_NAMED: ":is_selected", "//conditions:default": ":is_target" + suffix}),
+    )
+    for label, toolchain, kind in [("cc", "cc_toolchain", _CC_TYPE), ("cuda_parts", "parts", _PARTS_TYPE)]:
+        native.toolchain(
+            name = label + suffix,
+            exec_compatible_with = host,
+            target_compatible_with = target,
+            target_settings = [":applies" + suffix],
+            toolchain = files + toolchain,
+            toolchain_type = kind,
+        )
 
-    They serve that platform, and any other that fits `target` and names no toolchain.
+def selection(name, host, target, files = ":"):
+    """Declares the platform `name`, one for each further target, and the toolchains to register.
+
+    They serve those platforms, and any other that fits one of the targets and names no toolchain.
 
     Args:
       name: The platform's name.
@@ -40,24 +57,18 @@ def selection(name, host, target, files = ":"):
       target: The constraints of those that can run what they build.
       files: What the labels of the toolchain's own targets start with, if they are in another repository.
     """
-    _platforms({name: target})
     native.config_setting(name = "is_selected", constraint_values = [":selected"])
-    native.config_setting(name = "is_target", constraint_values = target)
-    native.alias(name = "applies", actual = select({_NAMED: ":is_selected", "//conditions:default": ":is_target"}))
     if files == ":":
         _parts(name = "parts", libraries = [library for library in _CUDA_LIBRARIES if native.existing_rule(library)])
     else:
         for label in _PUBLIC:
             native.alias(name = label, actual = files + label, tags = ["manual"])
-    for label, toolchain, kind in [("cc", "cc_toolchain", _CC_TYPE), ("cuda_parts", "parts", _PARTS_TYPE)]:
-        native.toolchain(
-            name = label,
-            exec_compatible_with = host,
-            target_compatible_with = target,
-            target_settings = [":applies"],
-            toolchain = files + toolchain,
-            toolchain_type = kind,
-        )
+    platforms = {name: target}
+    _toolchains("", host, target, files)
+    for cpu, repository in _MORE_TARGETS.items():
+        platforms["windows_" + cpu] = ["@platforms//os:windows", "@platforms//cpu:" + cpu]
+        _toolchains("_" + cpu, host, platforms["windows_" + cpu], repository)
+    _platforms(platforms)
 
 def unavailable(name, platforms):
     """Stands in for a toolchain that this host cannot run. Only its own platforms select it, and then it says why.

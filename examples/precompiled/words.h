@@ -3,4 +3,4 @@
 #include <map>
 #include <string>
 
-std::map<std::string, int> CountWords(const std::string& text);
+std::map<std::string, int> CountWords(const std::string &text);

@@ -236,3 +236,14 @@ def test_debians_project_with_assembler_passes_its_first_tests(mingw, tmp_path):
     cmake = CMake("3.25", mingw, tool("libjpeg-turbo"), tmp_path / "build", *options)
     cmake.build()
     assert "100% tests passed" in cmake.test("-I", "1,6")
+
+
+def test_explain_shows_that_these_wrappers_translate_nothing(vcwrap, tmp_path):
+    wrap = initialize(vcwrap, tmp_path / "wrap")
+
+    def command(tool):
+        return vcwrap.json("explain", wrap, "--json", "--", tool, "-c", "a.c", "-fno-such-flag")["commands"][0]["argv"]
+
+    assert "-fms-extensions" in command("cc")
+    assert "-fms-extensions" not in command("tools/clang")
+    assert command("tools/clang") == command(wrap / "tools/clang")

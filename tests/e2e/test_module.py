@@ -137,6 +137,35 @@ def test_two_toolsets_are_chosen_by_platform(bazel, declare, wine, tmp_path):
         assert wine.run(bazel.bin / "toolset/toolset.exe").stdout.strip() == toolset
 
 
+def test_one_declaration_serves_several_processors(bazel, declare, tmp_path):
+    tree = xwin(tmp_path / "sdk").root
+    for libraries in ("crt/lib", "sdk/lib/um", "sdk/lib/ucrt"):
+        shutil.copytree(tree / libraries / "x86_64", tree / libraries / "aarch64")
+    declare(several=f'backend = "clang-cl", cuda = "none", vs = "{tree}", targets = ["x64", "arm64", "x86"]')
+
+    def machine(platform: str) -> bytes:
+        bazel.build(f"--platforms={platform}", "--output_groups=compilation_outputs", "//plain")
+        return (bazel.bin / "plain/_objs/plain/plain.obj").read_bytes()[:2]
+
+    assert machine("@several//:windows_x86_64") == b"\x64\x86"
+    assert machine("@several//:windows_arm64") == b"\x64\xaa"
+    lacking = bazel.build("--platforms=@several//:windows_x86_32", "//plain", check=False)
+    assert re.search(r"the toolchain several cannot be used here: .*x86", lacking.stderr)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "message"),
+    [
+        ('targets = ["x64", "mips"]', "targets cannot be"),
+        ('targets = ["x86"], target = "x64"', "not both"),
+        ('targets = ["x64", "x86"], lock = "//:vcwrap.ini"', "a `lock` holds one target"),
+    ],
+)
+def test_targets_that_cannot_work_are_refused(bazel, declare, attributes, message):
+    declare(several=attributes)
+    assert message in bazel.build("//plain", check=False).stderr
+
+
 def test_a_lock_holds_the_compiler_and_a_changed_one_is_noticed(bazel, declare, tmp_path):
     compiler = write_files(tmp_path, {"gcc": '#!/bin/sh\nexec /usr/bin/gcc "$@"\n'}) / "gcc"
     flags = ["--platforms=@linux//:linux_x86_64", f"--repo_env=CC={compiler}"]

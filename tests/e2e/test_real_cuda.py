@@ -1,4 +1,4 @@
-"""The real nvcc.exe with the real cl. There is no GPU here, so a program gets as far as its first call of the driver."""
+"""The real nvcc.exe with the real cl. Without a GPU, a program gets as far as its first call of the driver."""
 
 import re
 import shutil

@@ -67,8 +67,9 @@ def test_its_lock_is_refused_for_other_tools(vcwrap, stored, tmp_path):
         shutil.copytree(stored.directory / "overlay/patches", tmp_path / "overlay/patches")
     text = re.sub(r"(?m)^compiler = \w{8}", "compiler = 00000000", (stored.directory / "vcwrap.lock").read_text())
     lock = write_files(tmp_path, {"vcwrap.lock": text}) / "vcwrap.lock"
-    message = vcwrap.refusal("init", tmp_path / "wrap", "--locked", lock, *stored.flags)
-    assert re.findall(r"\[(\w+)\] (\S+): the lock has", message) == [("tools", "compiler")]
+    result = vcwrap("init", tmp_path / "wrap", "--locked", lock, *stored.flags, check=False)
+    assert result.returncode == 1
+    assert re.findall(r"\[(\w+)\] (\S+): the lock has", result.stderr) == [("tools", "compiler")]
 
 
 def test_the_module_extension_accepts_its_lock(vcwrap, stored, tmp_path):

@@ -119,8 +119,8 @@ def _decoded(data: bytes) -> str:
 
 
 def _messages(data: bytes, directory: Path) -> str:
-    """The wrapper gives each header's path from the working directory."""
-    text = _portable(_decoded(data))
+    """The wrapper gives each header's path from the working directory. Bare cl gives D9028 on some runs only."""
+    text = re.sub(r"cl : Command line warning D9028 .*\n", "", _portable(_decoded(data)))
     return re.sub(r"(?<=including file: ).*", lambda path: os.path.relpath(directory / path[0], directory), text)
 
 

@@ -86,9 +86,10 @@ static int explain(const struct cli_call *call) {
     if (!call->rest.count)
         fail_usage("no tool given; usage: vcwrap explain %s", explain_command.usage);
     struct toolchain toolchain = toolchain_open(call->operands.items[0]);
+    toolchain_choose_purpose(&toolchain, call->rest.items[0]);
     struct plan plan = {.rehearsal = true};
     const struct invocation *invocation =
-        wrapper_plan(&toolchain, wrapper_name_of(call->rest.items[0]), strings_tail(call->rest, 1), &plan);
+        wrapper_plan_for_purpose(&toolchain, wrapper_name_of(call->rest.items[0]), strings_tail(call->rest, 1), &plan);
     LIST_FOR_EACH(argument, *invocation)
         if (argument->action == ACTION_REFUSE)
             plan.count = 0;
@@ -101,7 +102,8 @@ const struct cli_command explain_command = {
     .usage = "DIR [--json] -- TOOL ARGS...",
     .summary = "Show what a call would run, and what becomes of each argument",
     .details = "Pasted into a shell, the commands make the files that the wrapper makes. The wrapper also tidies the "
-               "tool's\nmessages, and reports the headers that it read.",
+               "tool's\nmessages, and reports the headers that it read. TOOL is a name, as cl, or a wrapper's path, as "
+               "tools/cl.",
     .flags = (const struct cli_flag[]){{"--json", NULL, "Print JSON"}, {0}},
     .least_operands = 1,
     .most_operands = 1,

@@ -148,19 +148,24 @@ struct toolchain toolchain_open(const char *directory) {
     return toolchain;
 }
 
+void toolchain_choose_purpose(struct toolchain *toolchain, const char *wrapper) {
+    const char *folder = text_lower(path_name(path_parent(wrapper)));
+    if (toolchain->local.programs_x64.count && text_among(folder, "x64 amd64")) {
+        toolchain->purpose = PURPOSE_HOST_TOOLS;
+        toolchain->local.programs = toolchain->local.programs_x64;
+        toolchain->local.library = toolchain->local.library_x64;
+    }
+    if (text_equal(folder, VERBATIM_FOLDER))
+        toolchain->purpose = PURPOSE_VERBATIM;
+}
+
 struct toolchain toolchain_open_around(const char *executable) {
     const char *directory = toolchain_directory_of(executable);
     if (!directory)
         fail("%s is not inside a wrapper directory; use the one that `vcwrap init DIR` puts in DIR/bin",
              path_native(executable));
     struct toolchain toolchain = toolchain_open(directory);
-    if (toolchain.local.programs_x64.count && text_among(text_lower(path_name(path_parent(executable))), "x64 amd64")) {
-        toolchain.purpose = PURPOSE_HOST_TOOLS;
-        toolchain.local.programs = toolchain.local.programs_x64;
-        toolchain.local.library = toolchain.local.library_x64;
-    }
-    if (text_equal_any_case(path_name(path_parent(executable)), VERBATIM_FOLDER))
-        toolchain.purpose = PURPOSE_VERBATIM;
+    toolchain_choose_purpose(&toolchain, executable);
     return toolchain;
 }
 

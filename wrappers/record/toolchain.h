@@ -37,7 +37,9 @@ struct toolchain {
 struct toolchain toolchain_open(const char *directory);
 /* The same, but returns the message instead of ending the run; NULL if `toolchain` is now open. */
 const char *toolchain_try_open(const char *directory, struct toolchain *toolchain);
-/* Opens the toolchain that a wrapper belongs to, for the purpose that the wrapper's folder says. */
+/* The folder of a wrapper says what it is for. */
+void toolchain_choose_purpose(struct toolchain *toolchain, const char *wrapper);
+/* Opens the toolchain that a wrapper belongs to, for that wrapper's purpose. */
 struct toolchain toolchain_open_around(const char *executable);
 
 /* The text of PORTABLE_FILE; NULL if a tool or a tree lies outside PORTABLE_FOLDER and the CUDA view. */
