@@ -233,7 +233,7 @@ static const wchar_t *for_llvm(const wchar_t *word) {
         return is(L"cl.exe") ? L"/clang:-ffile-compilation-dir=." : L"/pdbsourcepath:X:\\";
     if (option(word, L"d1nodatetime"))
         return L"-Wno-builtin-macro-redefined";
-    if (is(L"lib.exe") && option(word, L"Brepro"))
+    if ((is(L"lib.exe") && option(word, L"Brepro")) || wcsstr(word, L"-charset:.65001"))
         return NULL;
     return word;
 }
