@@ -5,19 +5,19 @@
 #include "wrappers/base/text.h"
 #include "wrappers/run/launcher.h"
 
-static size_t choice(const struct cli_call *call, const char *flag, struct strings names) {
+static size_t choice(const struct cli_call *call, const char *flag, const char *const *names, size_t count) {
     const char *value = cli_value(call, flag);
-    for (size_t i = 0; i < names.count; i++)
-        if (!value || text_equal(value, names.items[i]))
+    for (size_t i = 0; i < count; i++)
+        if (!value || text_equal(value, names[i]))
             return i;
-    fail_usage("%s cannot be \"%s\"; give one of %s", flag, value, strings_join(names, ", "));
+    fail_usage("%s cannot be \"%s\"; give one of %s", flag, value, strings_join(strings_from(names, count), ", "));
 }
 
 static int launch(const struct cli_call *call) {
     if (!call->rest.count)
         fail_usage("no tool given; usage: vcwrap launch %s", launch_command.usage);
-    size_t view = choice(call, "--view", strings_from(launcher_view_names, COUNT_OF(launcher_view_names)));
-    size_t start = choice(call, "--start", strings_from(launcher_start_names, COUNT_OF(launcher_start_names)));
+    size_t view = choice(call, "--view", launcher_view_names, COUNT_OF(launcher_view_names));
+    size_t start = choice(call, "--start", launcher_start_names, COUNT_OF(launcher_start_names));
     struct toolchain toolchain = toolchain_open(call->operands.items[0]);
     struct os_command command = {.argv = strings_from(call->rest.items, call->rest.count)};
     const char *tool = command.argv.items[0] = path_absolute(command.argv.items[0]);

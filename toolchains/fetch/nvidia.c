@@ -108,8 +108,9 @@ static struct manifest load(struct cache *cache, const struct product *product, 
     LIST_FOR_EACH(version, versions) {
         const char *url = address(product, text_format(MANIFEST_PREFIX "%s.json", *version));
         const char *path = cache_document(cache, (struct document){url, "a manifest", is_manifest, false, 0});
-        if (path)
-            return (struct manifest){product, *version, read_manifest(path)};
+        const struct json *json = path ? read_manifest(path) : NULL;
+        if (json)
+            return (struct manifest){product, *version, json};
         fault = cache->absent ? fault : cache->problem;
     }
     fail("%s %s was not found: %s", product->title, wanted, fault ? fault : cache->problem);

@@ -85,7 +85,7 @@ static struct strings run_files(const struct survey *survey) {
     struct strings files = STRINGS(SETTINGS_FILE, LOCK_FILE, PORTABLE_FILE);
     LIST_FOR_EACH(folder, survey->toolchain.local.runtime) {
         const char *relative = path_inside(*folder, survey->toolchain.directory);
-        if (!text_after(relative ? relative : "", PORTABLE_FOLDER "/") || strstr(relative, "/cuda/") ||
+        if (!relative || !text_after(relative, PORTABLE_FOLDER "/") || strstr(relative, "/cuda/") ||
             (strchr(relative, ' ') && !repository_is_at_least(survey, "7.4")))
             continue;
         struct strings names = directory_files(*folder);

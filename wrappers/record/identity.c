@@ -49,9 +49,10 @@ struct strings identity_differences(const struct lock *wanted, const struct lock
     if (!differences.count)
         return differences;
     /* Versions decide nothing, but they say best what to install. */
-    const void *const explaining[] = {&wanted->toolset, &wanted->sdk, &wanted->clang, &wanted->cuda, &wanted->cudnn};
+    const char *const *const explaining[] = {&wanted->toolset, &wanted->sdk, &wanted->clang, &wanted->cuda,
+                                             &wanted->cudnn};
     for (size_t i = 0; i < COUNT_OF(explaining); i++)
-        compare_key(schema_key_of(lock_keys, wanted, explaining[i]), wanted, found, &versions);
+        compare_key(schema_key_of(lock_keys, wanted, (const void *)explaining[i]), wanted, found, &versions);
     strings_extend(&versions, differences);
     return versions;
 }

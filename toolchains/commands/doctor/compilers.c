@@ -20,7 +20,8 @@ static struct cuda_verdict judge(const struct examination *examination, const st
 static void report_verdict(struct examination *examination, const struct host_compiler *host,
                            struct cuda_verdict verdict, const char *fix) {
     const char *version = examination->toolkit->version, *name = cuda_host_name(host);
-    bool is_allowed = examination_uses_recorded_cuda(examination) && examination->toolchain->settings.allow_unsupported;
+    const struct toolchain *toolchain = examination->toolchain;
+    bool is_allowed = toolchain && toolchain->settings.allow_unsupported && examination_uses_recorded_cuda(examination);
     struct finding *finding = NULL;
     if (verdict.outcome == CUDA_PASSES)
         finding = report_ok(&examination->report, "cuda-compiler", "CUDA %s and %s accept each other", version, name);

@@ -54,9 +54,10 @@ static void add_matches(struct strings *files, const char *found, const char *re
 
 /* The working directory is known, though Linux may have another whose name differs only in letter case. */
 const char *msvc_spelling_on_disk(const char *path) {
+    const char *top = path_is_absolute(path) ? text_copy(path, strcspn(path, "/") + 1) : "";
     const char *root = os_working_directory(), *rest = msvc_spelling_after(path, root, CODE_PAGE_UTF8);
     if (!rest || *rest != '/') {
-        root = path_is_absolute(path) ? text_copy(path, strcspn(path, "/") + 1) : "";
+        root = top;
         rest = path + strlen(root);
     }
     struct strings files = {0};
