@@ -107,5 +107,6 @@ def test_links_lead_somewhere(page):
     assert page == "README.md" or f"({page})" in (ROOT / "README.md").read_text()
 
 
-def test_the_flag_reference_is_current(vcwrap):
+def test_the_generated_pages_are_current(vcwrap):
     assert vcwrap("flags").stdout == (ROOT / "docs/flags.md").read_text()
+    assert vcwrap("manual", "--markdown").stdout == (ROOT / "docs/commands.md").read_text()

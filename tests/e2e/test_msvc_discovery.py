@@ -18,7 +18,7 @@ def found(program: Vcwrap, *arguments, **options) -> list[tuple[str, str]]:
 
 def compile_environment(vcwrap: Vcwrap, wrap: Path) -> tuple[str, dict[str, str]]:
     (command,) = vcwrap.json("explain", wrap, "--json", "--", "cl", "/c", "a.c")["commands"]
-    return command["argv"][1], command["env"]
+    return command["argv"][command["argv"].index("--") + 1], command["env"]
 
 
 @pytest.mark.parametrize("year", TOOLSETS)

@@ -75,7 +75,7 @@ def test_windows_reads_the_command_line_that_vcwrap_exe_writes(vcwrap_exe, tmp_p
     fingerprint = "[vcwrap]\nfingerprint = 0\n"
     files = {
         "vcwrap.ini": "[vcwrap]\nbackend = msvc",
-        "vcwrap.lock": fingerprint + "[facts]\nbackend = msvc",
+        "vcwrap.lock": fingerprint + "[settings]\nvcwrap.backend = msvc\n[facts]\nbackend = msvc",
         "vcwrap.local": fingerprint,
     }
     arguments = [*words(seed), "two\nlines"]

@@ -65,6 +65,13 @@ UNIT_TEST(editing_a_key_keeps_the_other_lines) {
     ck_assert_str_eq(ini_edit(text, "a", "z", "4"), "# mine\r\n[A]\r\nX = 1\r\nz = 4\r\n\r\n[b]\r\ny = 2\r\n");
 }
 
+UNIT_TEST(settings_may_end_their_lines_in_cr_alone) {
+    const char *text = "# mine\r[a]\rx = 1\ry = 2\r";
+    struct ini ini = ini_parse(text, "settings");
+    ck_assert_str_eq(ini_get(&ini, "a", "x"), "1");
+    ck_assert_str_eq(ini_edit(text, "a", "x", "3"), "# mine\n[a]\nx = 3\ny = 2\n");
+}
+
 UNIT_TEST(files_are_found_in_any_letter_case_and_removed_as_a_tree) {
     const char *root = unit_directory();
     file_write_text(path_join(root, "Sdk/um/Rpc.h"), "x");

@@ -61,7 +61,7 @@ static void record_parts(struct survey *survey, const struct cuda_toolkit *toolk
 static void record_nvcc(struct survey *survey, const struct cuda_toolkit *toolkit) {
     struct nvcc_probe probe = nvcc_probe(toolkit, &survey->toolchain);
     if (probe.failure)
-        fail("%s; mend the toolkit, or name another with --cuda", probe.failure);
+        fail("%s; repair the toolkit, or name another with --cuda", probe.failure);
     if (!text_after(probe.version, text_concat(toolkit->version, ".")))
         warn("nvcc is %s, but the headers at %s are of CUDA %s; install packages of one release", probe.version,
              path_native(toolkit->path), toolkit->version);

@@ -26,8 +26,28 @@ static void add_command(struct buffer *page, const struct cli_command *command) 
         add_item(page, flag->name, flag->value, flag->help);
 }
 
+static void print_markdown(void) {
+    print(
+        "# Commands\n\n`vcwrap manual --markdown` prints this page, and `vcwrap COMMAND --help` one section of it.\n");
+    for (const struct cli_command *const *each = commands; *each; each++) {
+        const struct cli_command *command = *each;
+        print("\n## %s\n\n    vcwrap %s%s%s\n\n%s.\n", command->name, command->name, *command->usage ? " " : "",
+              command->usage, command->summary);
+        if (command->details)
+            print("%s\n", command->details);
+        if (command->flags)
+            print("\n| Option | Meaning |\n|---|---|\n");
+        for (const struct cli_flag *flag = command->flags; flag && flag->name; flag++)
+            print("| `%s%s` | %s |\n", flag->name, flag->value ? text_concat(" ", flag->value) : "",
+                  text_replace(flag->help, "|", "\\|"));
+    }
+}
+
 static int manual(const struct cli_call *call) {
-    (void)call;
+    if (cli_has(call, "--markdown")) {
+        print_markdown();
+        return 0;
+    }
     struct buffer described = {0}, settings = {0};
     for (const struct cli_command *const *command = commands; *command; command++)
         add_command(&described, *command);
@@ -41,7 +61,8 @@ static int manual(const struct cli_call *call) {
 
 const struct cli_command manual_command = {
     .name = "manual",
-    .usage = "",
+    .usage = "[--markdown]",
     .summary = "Print the manual page, for `man -l -`",
+    .flags = (const struct cli_flag[]){{"--markdown", NULL, "Print only the commands, as Markdown"}, {0}},
     .run = manual,
 };

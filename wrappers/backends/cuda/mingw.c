@@ -47,7 +47,7 @@ static bool holds_cuda_headers(const struct argument *argument) {
 static void revise_arguments(struct invocation *invocation) {
     LIST_FOR_EACH(argument, *invocation) {
         if (holds_cuda_headers(argument))
-            argument_drop(argument, "the toolchain's mended CUDA headers take its place");
+            argument_drop(argument, "the toolchain's patched CUDA headers take its place");
         else if (argument->role == ROLE_LANGUAGE)
             argument_translate(argument, STRINGS("-x", "cuda"), NULL);
         else if (argument->role == ROLE_INPUT && !text_equal(argument->value, invocation->inputs.items[0]))
