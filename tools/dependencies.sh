@@ -22,6 +22,17 @@ die() {
   exit 1
 }
 
+# logged COMMAND...: keeps the command's output in a log, which a failure names.
+logged() {
+  local log
+  log=$(mktemp -t vcwrap-dev.XXXXXX)
+  if ! "$@" >"$log" 2>&1; then
+    tail -n 15 "$log" >&2
+    die "this failed: $*; all of its output is in $log"
+  fi
+  rm "$log"
+}
+
 is_debian_12() {
   grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release
 }
@@ -48,8 +59,8 @@ need_packages() {
     as_root=(sudo)
   fi
   say "installing Debian packages: ${missing[*]}"
-  "${as_root[@]}" apt-get -q update || say "some package lists could not be updated"
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  "${as_root[@]}" apt-get -qq update || say "some package lists could not be updated"
+  logged "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get -q -o DPkg::Lock::Timeout=300 install -y --no-install-recommends "${missing[@]}"
 }
 
