@@ -9,6 +9,7 @@ To share one Bazel server among the tests of a file, yield `with Bazel(...)` fro
 """
 
 import os
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache
@@ -23,6 +24,14 @@ NO_STUDIO = "needs a real Visual Studio"
 
 # What a developer's shell may set that would change what vcwrap or a compiler does.
 AMBIENT_VARIABLES = ("BAZEL_VC", "BAZEL_VS", "CL", "_CL_", "LINK", "_LINK_", "INCLUDE", "LIB", "CUDA_PATH", "WINEPATH")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_signals() -> None:
+    """A shell's background job, or one under nohup, ignores signals that tests send, and so would its children."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session", autouse=True)
