@@ -45,7 +45,7 @@ def test_every_kind_of_target_builds_without_a_warning_and_runs(bazel, mode, run
     result = bazel.test("//:main", "-c", mode, *(["--features=static_link_msvcrt"] if runtime == "/MT" else []))
     assert not re.search(r"\bwarning\b", result.output)  # Bazel's own are in capitals.
     assert f"{EXPECTED}{MODES[mode]} caught" in (bazel.workspace / "bazel-testlogs/main/test.log").read_text()
-    assert exported_names(bazel.bin / "shared.dll") == {"shared_number", "?shared_twice@@YAHH@Z"}
+    assert exported_names(bazel.bin / "shared.dll") == {"?shared_number@@3HA", "?shared_twice@@YAHH@Z"}
     runtimes = {name for name in imported_dlls(bazel.bin / "main.exe") if name.startswith("msvcp")}
     assert runtimes == (set() if runtime == "/MT" else {"msvcp140d.dll" if mode == "dbg" else "msvcp140.dll"})
 

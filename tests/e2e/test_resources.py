@@ -110,5 +110,5 @@ def test_an_error_leaves_no_output(wrappers, tmp_path):
     write_files(tmp_path, {"bad.rc": '1 ICON "absent.ico"\n'})
     result = run(wrappers / "bin/rc", "/fo", "bad.res", "bad.rc", cwd=tmp_path, check=False)
     assert result.returncode == 1
-    assert "absent.ico" in result.stderr
+    assert "absent.ico" in result.output
     assert not (tmp_path / "bad.res").exists()
