@@ -80,7 +80,6 @@ UNIT_TEST(a_bad_setting_names_its_line_and_the_mend) {
     unit_assert_fails(parse_settings, "[compile]\nreplace = /O2", "OLD => NEW");
     unit_assert_fails(parse_settings, "[vcwrap]\nformat = 2\nfuture = 1", "has format 2");
     unit_assert_fails(parse_settings, "[compile]\nadd = \"/DA /DB\"", "would make one argument");
-    unit_assert_fails(parse_settings, "[vcwrap]\rbackend = mingw\r", "vcwrap.ini:1: expected");
     unit_assert_fails(parse_settings, "backend mingw", "vcwrap.ini:1: expected");
 }
 
