@@ -62,7 +62,8 @@ def test_an_undeclared_header_is_an_error(bazel):
 
 def outputs(bazel) -> dict[str, bytes]:
     files = [file for file in bazel.bin.rglob("*") if file.suffix in (".obj", ".lib", ".dll", ".exe")]
-    return {str(file.relative_to(bazel.bin)): file.read_bytes() for file in files if ".runfiles" not in str(file)}
+    files = [file for file in files if file.is_file() and ".runfiles" not in str(file)]
+    return {str(file.relative_to(bazel.bin)): file.read_bytes() for file in files}
 
 
 @WIDE
