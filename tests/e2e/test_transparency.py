@@ -134,7 +134,7 @@ def parameter(case: Case):
     return pytest.param(case, id=f"{case.line}-{case.call.tool}", marks=marks)
 
 
-@pytest.mark.parametrize("case", map(parameter, CASES))
+@pytest.mark.parametrize("case", [*map(parameter, CASES)])
 def test_the_wrapper_agrees_with_the_bare_tool(vcwrap, bench, hosts, case) -> None:
     on_z = bench.wine.windows_path(bench.directory)
     expected = bench.observe(case, case.call.at(on_z))
