@@ -52,7 +52,7 @@ jobs:
       - run: >-
           build/bin/vcwrap fetch /opt/studio --toolset 14.44 --sdk 26100 --target x64,x86 --asan --atl
           --accept-license "$ACCEPT_LICENSE"
-      - run: VCWRAP_TEST_VS=/opt/studio ./dev test
+      - run: VCWRAP_TEST_VS=/opt/studio ./dev test --full
 
   toolchains:
     needs: build

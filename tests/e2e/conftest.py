@@ -8,8 +8,10 @@
 To share one Bazel server among the tests of a file, yield `with Bazel(...)` from a fixture of module scope.
 """
 
+import ast
 import os
 import signal
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache
@@ -21,6 +23,9 @@ import pytest
 from rigs import ROOT, Bazel, RealStudio, Vcwrap, Wine
 
 NO_STUDIO = "needs a real Visual Studio"
+
+# Roughly how long a test with each marker takes, where any other test takes 1.
+COSTS = {"third_party": 200, "bazel": 8}
 
 # What a developer's shell may set that would change what vcwrap or a compiler does.
 AMBIENT_VARIABLES = ("BAZEL_VC", "BAZEL_VS", "CL", "_CL_", "LINK", "_LINK_", "INCLUDE", "LIB", "CUDA_PATH", "WINEPATH")
@@ -97,10 +102,30 @@ def start_bazel(tmp_path: Path) -> Iterator[Callable[..., Bazel]]:
         yield start
 
 
+@cache
+def bazel_makers(file: Path) -> set[str]:
+    """The names of the file's functions and classes that make a Bazel."""
+    definitions = [node for node in ast.parse(file.read_bytes()).body if hasattr(node, "name")]
+    return {node.name for node in definitions if "Bazel(" in ast.unparse(node)}
+
+
 def pytest_itemcollected(item: pytest.Function) -> None:
-    """Marks the tests that ask for start_bazel, or whose file imports a Bazel class."""
-    if "start_bazel" in item.fixturenames or {"Bazel", "WindowsBazel"} & vars(item.module).keys():
+    """Marks the tests that make a Bazel. Where a fixture or a helper does, that is all tests of its file."""
+    makers = bazel_makers(item.path)
+    is_shared = any(not name.startswith("test_") for name in makers)
+    if is_shared or item.originalname in makers or "start_bazel" in item.fixturenames:
         item.add_marker("bazel")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Workers take whole files. The longest go first, so that none is left to run alone at the end."""
+    if not hasattr(config, "workerinput"):
+        return
+    costs: Counter[Path] = Counter()
+    for item in items:
+        costs[item.path] += next((cost for name, cost in COSTS.items() if item.get_closest_marker(name)), 1)
+    items.sort(key=lambda item: (-costs[item.path], item.path))
 
 
 @pytest.hookimpl(wrapper=True)

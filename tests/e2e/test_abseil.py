@@ -11,6 +11,8 @@ import pytest
 from rigs import Bazel
 from rigs.abseil import VERSION, abseil_workspace
 
+pytestmark = pytest.mark.third_party
+
 SLICE = ["ascii_test", "match_test", "str_cat_test"]
 
 # Cases that rely on the C library where MinGW-w64's is at fault.

@@ -77,6 +77,7 @@ def test_the_windows_program_prints_a_command_that_works_with_cuda_13(vcwrap_exe
     assert f'os.add_dll_directory(r"{wine.windows_path(cuda / "bin/x64")}")' in output
 
 
+@pytest.mark.quick
 def test_a_soname_that_dlopen_missed_is_found(vcwrap, tmp_path):
     source = '#include <dlfcn.h>\nint main(void) { return !dlopen("libcurand.so.12.9", RTLD_NOW); }'
     program = linux_binary(tmp_path / "app", source=source)

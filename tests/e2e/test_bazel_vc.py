@@ -72,6 +72,7 @@ def test_real_cl_serves_a_bazel_that_fails_alone(vcwrap_exe, wine, stand_in, stu
     assert greeting(bazel) == f"Hello from Visual C++ {newest_msc_ver(vcwrap_exe, studio)}\n"
 
 
+@pytest.mark.quick
 def test_rebuilds_after_a_header_edit_and_a_change_of_toolset(vcwrap_exe, wine, stand_in) -> None:
     # With a year in the path this Bazel takes the modern tree, whose folders are named after the toolset.
     wrap = wine.directory() / "2019/wrap"

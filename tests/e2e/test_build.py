@@ -47,6 +47,7 @@ def test_an_llvm_without_libclang_is_named(checkout):
     assert "libclang's headers were not found" in result.output
 
 
+@pytest.mark.own_program
 @pytest.mark.wide
 def test_clang_builds_a_program_that_runs_and_a_compilation_database(checkout):
     run("ninja", cwd=checkout, env={**PACKAGER, "CC": "clang-19", "CFLAGS": "-O0 -g0"})

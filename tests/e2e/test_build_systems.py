@@ -43,7 +43,7 @@ def assert_true_answers(answers, compiler):
     [
         ("msvc", "4.5", "Debug", "MSVC"),
         ("clang-cl", "3.25", "Release", "Clang MSVC"),
-        ("mingw", "4.5", "Release", "Clang 1"),
+        pytest.param("mingw", "4.5", "Release", "Clang 1", marks=pytest.mark.quick),
         wide("msvc", "3.25", "Release", "MSVC"),
         wide("clang-cl", "4.5", "Debug", "Clang MSVC"),
     ],
@@ -197,6 +197,7 @@ def test_the_other_tools_of_the_sdk_run(real_wrappers, tmp_path):
     assert run(tools / "nmake", "/nologo", "missing.obj", cwd=tmp_path, check=False).returncode == 2
 
 
+@pytest.mark.third_party
 @pytest.mark.parametrize(
     ("backend", "project", "options"),
     [
@@ -211,11 +212,13 @@ def test_debians_cmake_projects_pass_their_own_tests(wrap, tmp_path, project, op
     assert "100% tests passed" in cmake.test()
 
 
+@pytest.mark.third_party
 @pytest.mark.parametrize("backend", [wide("mingw")])
 def test_debians_meson_project_passes_its_own_tests(wrap, tmp_path):
     assert ", Fail 0" in Meson(wrap, tool("tinyxml2"), tmp_path / "build", "-Dtests=true").test()
 
 
+@pytest.mark.own_program
 @pytest.mark.wide
 def test_cmake_exe_builds_with_the_files_of_vcwrap_exe(vcwrap_exe, real_studio, wine):
     root, downloaded = wine.directory(), tool("cmake-windows")
@@ -229,6 +232,7 @@ def test_cmake_exe_builds_with_the_files_of_vcwrap_exe(vcwrap_exe, real_studio, 
     assert "count 3, label first" in wine.run(programs / "ctest.exe", "--test-dir", build, "-V").stdout
 
 
+@pytest.mark.third_party
 @pytest.mark.wide
 def test_debians_project_with_assembler_passes_its_first_tests(mingw, tmp_path):
     options = [f"-DCMAKE_ASM_NASM_COMPILER={tool('nasm')}/bin/nasm", f"-DCMAKE_INSTALL_PREFIX={tmp_path}/installed"]

@@ -60,6 +60,7 @@ def layout_program(toolchain: Toolchain, tmp_path_factory) -> Path:
     return toolchain.link(directory, "main.obj", "layout.obj")
 
 
+@pytest.mark.quick
 def test_host_and_device_lay_out_a_record_as_windows_does(layout_program: Path, wine) -> None:
     lines = wine.run(layout_program, env={"WINEPATH": stand_in_cudart()}).stdout.splitlines()
     assert lines[:2] == ["fatbin 466243b1 1 ba55ed50", "kernel read_record"]

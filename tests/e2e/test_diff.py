@@ -146,6 +146,7 @@ def test_cuda_objects(vcwrap, tmp_path, version):
         assert any(cause == "text" and place.startswith("compute_75 PTX > line") for cause, place in found)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("name", ["vcwrap", "vcwrap_exe"])
 def test_trees(request, tmp_path, name):
     program = request.getfixturevalue(name)

@@ -146,6 +146,7 @@ def test_msvc_against_cuda(doctor, tmp_path):
     doctor("--cuda", old, "--vs", visual_studio(tmp_path / "d", 2022).root).one("cuda-compiler", "error", "STL1002")
 
 
+@pytest.mark.quick
 def test_gcc_against_cuda(doctor, tmp_path):
     newer = '#!/bin/sh\ngcc "$@" | sed "s/__GNUC__ .*/__GNUC__ 15/"\n'
     compiler = write_files(tmp_path, {"gcc-15": newer}) / "gcc-15"

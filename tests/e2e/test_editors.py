@@ -85,7 +85,7 @@ def check_with_clangd(bazel, source: str) -> None:
 @pytest.mark.parametrize(
     ("backend", "words"),
     [
-        ("mingw", {"--target=x86_64-w64-mingw32", "-mavx2"}),
+        pytest.param("mingw", {"--target=x86_64-w64-mingw32", "-mavx2"}, marks=pytest.mark.quick),
         ("native", {"-mavx2"}),
         pytest.param("clang-cl", {"--driver-mode=cl", "/arch:AVX2"}, marks=WIDE),
         pytest.param("msvc", {"--driver-mode=cl", "/arch:AVX2", "-fms-compatibility-version=19.44"}, marks=WIDE),

@@ -123,6 +123,7 @@ def names(root: Path) -> set[str]:
     return set(tree(root))
 
 
+@pytest.mark.quick
 def test_a_toolset_and_its_sdk(fetch, vcwrap):
     output = fetch("--toolset", "2022").stdout
     assert names(fetch.dest / "VC") == {
@@ -220,6 +221,7 @@ def test_list(fetch):
     assert "libcublas" in [offer["name"] for offer in fetch.plan("--list", "--cuda=12")["offers"]]
 
 
+@pytest.mark.quick
 def test_cuda_for_linux(fetch):
     assert "--backend native" in fetch("--cuda=12.9", "--cuda-libs=cusolver,nvrtc", "--cudnn=9.14.0.64").stdout
     files = tree(fetch.dest / "cuda")
@@ -240,6 +242,7 @@ def test_a_later_run_adds_to_dest_and_suits_what_is_there(fetch):
     assert list(json.loads((fetch.dest / "fetch.lock").read_text())["parts"]) == ["toolset", "sdk", "cuda"]
 
 
+@pytest.mark.quick
 def test_llvm_keeps_what_is_used_and_needs_no_licence(fetch):
     assert "Total: 21 kB" in fetch.vcwrap(*fetch.words("--llvm=19"), env=fetch.env).stdout
     assert names(fetch.dest / "llvm") == {name for name, data in TINY_LLVM.items() if data != "dropped"}

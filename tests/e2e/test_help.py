@@ -39,7 +39,9 @@ def shell_command(shell: str, line: str) -> list:
     return powershell_command(POWERSHELL)
 
 
-@pytest.mark.parametrize("shell", ["bash", "fish", pytest.param("powershell", marks=pytest.mark.wide)])
+@pytest.mark.parametrize(
+    "shell", [pytest.param("bash", marks=pytest.mark.quick), "fish", pytest.param("powershell", marks=pytest.mark.wide)]
+)
 @pytest.mark.parametrize("line", CASES)
 def test_completion(vcwrap, tmp_path, shell, line):
     env = {**on_path(vcwrap), **POWERSHELL_ENVIRONMENT, "LINE": line, "HOME": tmp_path}
@@ -72,6 +74,7 @@ def test_an_unknown_shell(vcwrap):
     assert "bash, fish, powershell, zsh" in vcwrap.refusal("completion", "csh", status=2)
 
 
+@pytest.mark.quick
 def test_the_manual_is_well_formed_and_has_every_flag(vcwrap):
     page = vcwrap("manual").raw_stdout
     run("mandoc", "-Tlint", "-Werror", stdin=page)

@@ -33,6 +33,7 @@ def contents(directory):
     return {path: path.read_bytes() for path in directory.rglob("*") if path.is_file()}
 
 
+@pytest.mark.quick
 def test_help_version_and_bad_usage(vcwrap, tmp_path):
     assert re.fullmatch(r"vcwrap \d+\.\d+\.\d+\n", vcwrap("--version").stdout)
     for command in re.findall(r"^  (\S+)  ", vcwrap("--help").stdout, re.MULTILINE):
@@ -140,6 +141,7 @@ def test_a_compiler_that_is_touched_changed_or_gone(vcwrap, tmp_path):
     assert f"is gone, as after an update; run `vcwrap init {wrap}`" in cl(wrap).refusal("/c", "a.c", cwd=tmp_path)
 
 
+@pytest.mark.quick
 def test_verify_names_each_file_that_differs(vcwrap, tmp_path):
     sdk, wrap = xwin(tmp_path / "sdk").root, tmp_path / "wrap"
     vcwrap("init", wrap, "--vs", sdk)

@@ -68,6 +68,7 @@ def generated(bazel, name: str):
     return directory
 
 
+@pytest.mark.quick
 def test_the_example_builds_and_its_test_runs(bazel):
     assert "About this example, TEAM_BUILD=1" in log_of_about(bazel)
     assert f"bazel = {bazel.version}" in (generated(bazel, "mingw") / "vcwrap.ini").read_text()

@@ -185,6 +185,7 @@ def test_scripts_set_the_environment(windows, wine, script, programs) -> None:
     assert variables.get("BAZEL_VC") == (on_z(windows.wrap / "VC") if script.endswith(".cmd") else None)
 
 
+@pytest.mark.own_program
 @pytest.mark.parametrize(
     ("script", "options"),
     [

@@ -38,6 +38,7 @@ def test_each_visual_studio(vcwrap, tmp_path, year) -> None:
     assert environment["LIB"].split(";")[0].endswith("lib\\amd64" if year == 2015 else "lib\\x64")
 
 
+@pytest.mark.quick
 def test_the_name_of_a_path_says_nothing(vcwrap, tmp_path) -> None:
     root = visual_studio(tmp_path, 2026, toolsets=["14.73.1"]).root.rename(tmp_path / "work2017")
     write_files(

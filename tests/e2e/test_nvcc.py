@@ -53,6 +53,7 @@ def prerequisites(makefile: Path) -> list[str]:
     return makefile.read_text().replace("\\\n", "").split()[1:]
 
 
+@pytest.mark.quick
 def test_tensorflow_compile(programs, tmp_path) -> None:
     source = """
         #include "lib/both.h"

@@ -61,6 +61,7 @@ def wrappers(request) -> Wrappers:
     return request.getfixturevalue(request.param)
 
 
+@pytest.mark.quick
 def test_definitions_headers_and_a_long_command(wrappers, wine, studio) -> None:
     """More than cmd.exe or CreateProcess take, with definitions that no options file can hold in the middle."""
     directories = [f"{index:080}" for index in range(500)]
@@ -108,6 +109,7 @@ def test_same_bytes(request, wine, host: str, flags: str) -> None:
     assert objects[0] == objects[1]
 
 
+@pytest.mark.own_program
 def test_temporary_directory_with_a_space(on_windows, wine) -> None:
     """nvcc.exe fails in such a one, which every user name with a space brings."""
     project = write_files(wine.directory(), {**KERNEL, "a b/keep": ""})
@@ -125,6 +127,7 @@ def test_errors_name_the_users_file(on_linux, tmp_path) -> None:
     assert [path.name for path in tmp_path.iterdir()] == ["k.cu"]
 
 
+@pytest.mark.own_program
 @WIDE
 def test_nvcc_dialect_and_device_link(on_windows, wine) -> None:
     project = write_files(wine.directory(), KERNEL)
@@ -134,6 +137,7 @@ def test_nvcc_dialect_and_device_link(on_windows, wine) -> None:
     assert machine_code(project / "all.obj")["sm_90"]
 
 
+@pytest.mark.own_program
 def test_wrapper_as_host_compiler(on_windows, wine) -> None:
     """As rules_cuda and TensorFlow's own wrapper do it, with the cl.exe that Bazel found."""
     project = write_files(wine.directory(), KERNEL)
@@ -144,6 +148,7 @@ def test_wrapper_as_host_compiler(on_windows, wine) -> None:
     assert "Note: including file: src\\factor.h" in result.output
 
 
+@pytest.mark.own_program
 def test_lost_kernels_are_an_error(on_windows, wine) -> None:
     project = write_files(wine.directory(), KERNEL)
     result = on_windows(
@@ -165,6 +170,7 @@ CLANG_FORWARDER = """
 """
 
 
+@pytest.mark.own_program
 def test_clang_cl_as_host_keeps_the_kernels(vcwrap_exe, wine, studio) -> None:
     """The only clang for Windows at hand is inside zig.exe."""
     llvm = write_files(wine.directory(), {"clang.c": CLANG_FORWARDER, "lld-link.exe": "", "llvm-lib.exe": ""})

@@ -67,6 +67,7 @@ def test_real_compiles_see_the_patches_of_a_read_only_toolkit(vcwrap, tmp_path):
     assert vcwrap("verify", wrap).returncode == 0
 
 
+@pytest.mark.quick
 def test_the_life_of_patches(vcwrap, wrap, toolkit, tmp_path):
     untouched, clean_lock = snapshot(toolkit), (wrap / "vcwrap.lock").read_text()
     header = wrap / "cuda/include/crt/host_config.h"
@@ -185,6 +186,7 @@ def test_a_killed_overlay_is_finished_by_the_next(vcwrap, wrap, toolkit, tmp_pat
     vcwrap("verify", wrap)
 
 
+@pytest.mark.own_program
 def test_on_windows(vcwrap_exe, wine, tmp_path):
     studio, wrap = visual_studio(tmp_path / "drive", 2022, tools="cuda"), wine.directory() / "wrap"
     patch = save(tmp_path / "p.patch", defining(windows_toolkit() / "include"))

@@ -50,6 +50,7 @@ def test_the_example_with_bazel_exe(vcwrap_exe, wine, real_studio):
     assert_starts(vcwrap_exe("run", directory / "w", "--", bazel.bin / "compare.exe", check=False))
 
 
+@pytest.mark.third_party
 @WIDE
 def test_thrust(vcwrap, wrap, tmp_path):
     shutil.copy(ROOT / "tests/gpu/thrust.cu", tmp_path)

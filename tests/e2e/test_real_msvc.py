@@ -40,6 +40,7 @@ def test_the_time_macros_are_a_fixed_real_date(host, tmp_path) -> None:
     assert printed.strip() == '"Jan  1 1970" "mine" "Thu Jan  1 00:00:00 1970"'
 
 
+@pytest.mark.quick
 def test_exactly_the_headers_read_are_reported(host, tmp_path) -> None:
     read = ["Файл.h", "ā.h", "Zoë.h", "Inc/表/Zeta.h"]
     source = "".join(f'#include "{name}"\n' for name in [*read[:3], "表/ZETA.H", "stddef.h", "ā.h"])

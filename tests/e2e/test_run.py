@@ -90,6 +90,7 @@ def test_base_is_small_and_single(home):
     assert sum(path.lstat().st_size for path in (home / "wrap/wine").rglob("*")) < 50 << 20
 
 
+@pytest.mark.quick
 def test_arguments_and_streams_are_intact(launch):
     words = ["a b", "", 'q"uote', "back\\", "sp ace\\", "%PATH% & $x *", "Zoë 日本", "--", "--help"]
     data = bytes(range(256)) * 4000

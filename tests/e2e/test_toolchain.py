@@ -25,7 +25,7 @@ class Route:
 
 ROUTES = [
     pytest.param(Route("0.19.1"), id="0.19.1-crosstool"),
-    pytest.param(Route("0.26.1"), id="0.26.1-crosstool"),
+    pytest.param(Route("0.26.1"), id="0.26.1-crosstool", marks=pytest.mark.quick),
     pytest.param(Route("6.6.0"), id="6.6-crosstool", marks=WIDE),
     pytest.param(Route("6.6.0", flags=BY_PLATFORM_ALONE), id="6.6-platforms", marks=WIDE),
     pytest.param(Route("7.7.1"), id="7.7-workspace"),

@@ -260,6 +260,7 @@ def test_visual_studio_2026_alone(vcwrap, wine, wrap, tmp_path):
     assert (facts(wrap)["cuda"], facts(wrap)["cuda_host_compiler"]) == ("13.0.88", "unsupported")
 
 
+@pytest.mark.own_program
 def test_on_windows_the_newest_toolset_that_passes_both_gates(vcwrap_exe, wine, tmp_path):
     studio = visual_studio(
         tmp_path / "drive", 2026, toolsets=["14.29.30133", "14.39.33519", "14.44.35207", "14.50.35717"]

@@ -92,6 +92,7 @@ def test_flags_define_their_macros(tools, flags, condition):
     assert tools.expand(f"#if {condition}\nyes\n#endif\n", *flags.split()) == "yes"
 
 
+@pytest.mark.quick
 def test_avx2_reaches_the_instructions(tools):
     source = (
         "unsigned f(unsigned a, unsigned b) { return ~a & b; }\nvoid g(int *a) { for (int i = 0; i < 64; i++) a[i]++; }"
@@ -187,6 +188,7 @@ def test_commands_too_long_for_the_system_leave_through_a_response_file(tools, o
     assert output_of("a.exe") == "hello\n"
 
 
+@pytest.mark.quick
 def test_only_the_projects_headers_are_reported_relative_to_the_root(tools):
     tools.write(
         {"a.c": '#include <stdio.h>\n#include <s.h>\n#include "./lib/../lib/my n.h"\n', "lib/my n.h": "", "sys/s.h": ""}
@@ -267,6 +269,7 @@ def test_a_whole_archive_keeps_what_nothing_refers_to(tools, whole):
     assert exported_names(tools.directory / "a.exe") == {"unused"}
 
 
+@pytest.mark.quick
 def test_masm_links_with_c_and_debug_information(tools, output_of):
     tools.write(
         {
@@ -318,6 +321,7 @@ def test_an_unknown_option_warns_and_a_meaningful_one_is_refused(mingw):
     assert (refused.returncode, refused.stderr[:23]) == (1, "vcwrap: /clr is refused")
 
 
+@pytest.mark.quick
 def test_explain_shows_each_argument_and_runs_nothing(vcwrap, directories, tmp_path):
     arguments = ["cl", "/c", "a.c", "/arch:AVX", "-nvcc_options=x", "/D", "A"]
     report = vcwrap.json("explain", directories / "mingw", "--json", "--", *arguments, cwd=tmp_path)

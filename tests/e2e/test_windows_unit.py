@@ -4,6 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 from rigs import ROOT, run, tool
 from tools.provision import cached
 
@@ -33,6 +35,7 @@ def build_check(directory: Path) -> None:
     run(COMPILER, "-c", "-w", "-I.", *(f"-D{name}" for name in CHECK_SETTINGS.split()), *files, cwd=directory)
 
 
+@pytest.mark.own_program
 def test_unit_tests_pass_on_windows(wine, tmp_path: Path) -> None:
     check = cached("check-windows", CHECK_SETTINGS + CHECK_REPLACEMENTS, build_check)
     run(

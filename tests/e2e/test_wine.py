@@ -185,6 +185,7 @@ def test_nothing_is_left_after_a_kill(vcwrap, home, tmp_path, command, program, 
         time.sleep(0.05)
 
 
+@pytest.mark.quick
 def test_a_tool_that_quits_has_failed(vcwrap, home):
     words = [vcwrap.path, "launch", "wrap", "--", "plain.exe", "wait"]
     with subprocess.Popen(words, cwd=home, env={}, stdout=subprocess.PIPE) as process:

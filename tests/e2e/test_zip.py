@@ -100,6 +100,7 @@ def test_round_trip_is_the_same_on_any_thread_count(program, work):
         assert (work / "ours" / name).read_bytes() == (work / "theirs" / name).read_bytes() == data
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_list_saved_by_notepad(vcwrap, work, encoding):
     (work / "list").write_bytes("é=b=c\r\n\r\nnothing".encode(encoding))
@@ -119,6 +120,7 @@ def test_more_entries_than_plain_zip_counts(program, work):
     assert len(program("zip", "v", "a.zip").stdout.splitlines()) == 66_000
 
 
+@pytest.mark.quick
 def test_extracts_archives_of_others(vcwrap, work):
     with zipfile.ZipFile("plain.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = b"a comment"
