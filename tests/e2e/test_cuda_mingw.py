@@ -150,8 +150,8 @@ def test_headers_of_both_sides_are_reported(toolchain: Toolchain, tmp_path: Path
     """
     write_files(tmp_path, {"a.cc": source, "device.h": "", "host.h": ""})
     tensorflow = ["-x", "cuda", "-nvcc_options=relaxed-constexpr", "-nvcc_options=ftz=true"]
-    unmended = f"/I{toolchain.directory}/cuda/include"
-    result = toolchain.cl(tmp_path, "/c", "a.cc", "/showIncludes", '/DTEXT="a, b"', unmended, *tensorflow)
+    unfixed = f"/I{toolchain.directory}/cuda/include"
+    result = toolchain.cl(tmp_path, "/c", "a.cc", "/showIncludes", '/DTEXT="a, b"', unfixed, *tensorflow)
     assert result.output.splitlines() == [f"Note: including file: {name}.h" for name in ("device", "host")]
 
 

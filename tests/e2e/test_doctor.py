@@ -203,8 +203,8 @@ def test_lists_every_copy_and_the_winner(doctor, tmp_path):
         f"wins: {other}",
         f"hidden: {cuda}/lib/libcudart.so.12 (libcudart.so.12.9.79)",
     ]
-    mended = run("sh", "-c", f'{finding.fix}; printf %s "$LD_LIBRARY_PATH"', env={"LD_LIBRARY_PATH": path}).stdout
-    doctor("--cuda", cuda, LD_LIBRARY_PATH=mended).one("library-copies", "ok", "the toolkit's wins")
+    fixed = run("sh", "-c", f'{finding.fix}; printf %s "$LD_LIBRARY_PATH"', env={"LD_LIBRARY_PATH": path}).stdout
+    doctor("--cuda", cuda, LD_LIBRARY_PATH=fixed).one("library-copies", "ok", "the toolkit's wins")
 
 
 def test_cuptis_folder(doctor, tmp_path):
@@ -225,23 +225,23 @@ def test_wrapper_directories(doctor, vcwrap, tmp_path):
     def edit(name, old, new):
         (wrap / name).write_text(re.sub(old, new, (wrap / name).read_text(), count=1, flags=re.MULTILINE))
 
-    def expect_and_mend(*expected):
+    def expect_and_fix(*expected):
         vcwrap(*shlex.split(doctor(wrap).one(*expected).fix)[1:], env=environment)
         doctor(wrap).one("wrapper", "ok")
 
     edit("vcwrap.local", r"^version = .*", "version = 0.0.1")
-    expect_and_mend("wrapper-version", "warning", "vcwrap 0.0.1")
+    expect_and_fix("wrapper-version", "warning", "vcwrap 0.0.1")
     program = (wrap / "bin/vcwrap").read_bytes()
     (wrap / "bin/vcwrap").unlink()
     (wrap / "bin/vcwrap").write_bytes(program + b"\0")
-    expect_and_mend("wrapper-version", "warning", "another build")
+    expect_and_fix("wrapper-version", "warning", "another build")
     compiler.write_text('#!/bin/sh\nexec gcc  "$@"\n')
-    expect_and_mend("wrapper-stale", "error", "has changed")
+    expect_and_fix("wrapper-stale", "error", "has changed")
     edit("vcwrap.ini", r"\Z", "[compile]\nadd = -DNEW\n")
-    expect_and_mend("wrapper-stale", "error", "older than the edits")
+    expect_and_fix("wrapper-stale", "error", "older than the edits")
     (wrap / "vcwrap.lock").unlink()
     doctor(BAZEL_VS=wrap).one("wrapper", "error", "BAZEL_VS leads to a stale")
-    expect_and_mend("wrapper", "error", "did not finish")
+    expect_and_fix("wrapper", "error", "did not finish")
     edit("vcwrap.lock", r"^format = .*", "format = 99")
     doctor(wrap).one("wrapper", "error", "99")
     doctor(tmp_path / "bin").one("wrapper", "error", "not a wrapper directory")

@@ -52,7 +52,7 @@ def test_finds_the_dlls_that_cuda_13_moved(doctor, vcwrap_exe, tmp_path):
     assert not doctor("--program", program, WINEPATH=cuda / "bin/x86_64").errors
 
 
-def test_proposes_an_alias_that_mends_it(doctor, vcwrap, tmp_path):
+def test_proposes_an_alias_that_fixes_it(doctor, vcwrap, tmp_path):
     program = windows_binary(tmp_path / "app/app.exe", imports=["cublas64_101.dll"])
     cuda = toolkit_layout(tmp_path / "v10.1", "10.1", "bin/cudart64_101.dll")
     windows_binary(cuda / "bin/cublas64_10.dll")

@@ -26,12 +26,11 @@ UNIT_TEST(takes_no_definitions_from_other_files) {
     ck_assert_ptr_null(cuda_definitions_of(bytes_of_text("\177ELF\2\1\1")));
 }
 
-UNIT_TEST(mends_only_the_headers_that_need_it) {
+UNIT_TEST(fixes_only_the_headers_that_need_it) {
     const char *text = "#if (defined(_MSC_VER) && defined(_WIN64)) || defined(_WIN32)";
-    ck_assert_str_eq(cuda_mingw_mend_header("cuda_fp16.hpp", text), "#if defined(_WIN64) || defined(_WIN32)");
-    ck_assert_str_eq(cuda_mingw_mend_header("crt/math_functions.hpp", text),
-                     "#if defined(_WIN64) || defined(_MSC_VER)");
-    ck_assert_str_eq(cuda_mingw_mend_header("vector_types.h", text), text);
+    ck_assert_str_eq(cuda_mingw_fix_header("cuda_fp16.hpp", text), "#if defined(_WIN64) || defined(_WIN32)");
+    ck_assert_str_eq(cuda_mingw_fix_header("crt/math_functions.hpp", text), "#if defined(_WIN64) || defined(_MSC_VER)");
+    ck_assert_str_eq(cuda_mingw_fix_header("vector_types.h", text), text);
 }
 
 #define OBJECT "head\x50\xED\x55\xBA\x01\x00\x10\x00\x04\0\0\0\0\0\0\0code__cudaRegisterLinkedBinary__nv_09af"

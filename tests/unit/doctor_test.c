@@ -62,9 +62,9 @@ UNIT_TEST(knows_cupys_wheel_names) {
     ck_assert(!cupy_name_fits("cupy-cuda112", "11.3") && !cupy_name_fits("cupy-cuda11x", "11.1"));
 }
 
-UNIT_TEST(every_rule_has_a_source_and_every_problem_a_mend) {
+UNIT_TEST(every_rule_has_a_source_and_every_problem_a_fix) {
     for (const struct package_rule *rule = package_rules; rule->id; rule++)
-        ck_assert(rule->source && (rule->mend != NULL) == (rule->level != LEVEL_OK));
+        ck_assert(rule->source && (rule->fix != NULL) == (rule->level != LEVEL_OK));
     ck_assert_str_eq(tensorflow_release_find("2.10.1")->cuda, "11.2");
     ck_assert_str_eq(tensorflow_release_find("2.1.0")->cuda, "10.1");
 }
@@ -136,6 +136,7 @@ UNIT_TEST(the_table_wraps_messages_and_never_fixes) {
                                                        "1 error, 0 warnings\n");
 }
 
-UNIT_TEST(a_mend_keeps_its_words_from_the_shell) {
-    ck_assert_str_eq(MEND("pip", "numpy<2", "a b"), OS_IS_WINDOWS ? "pip \"numpy<2\" \"a b\"" : "pip 'numpy<2' 'a b'");
+UNIT_TEST(a_fix_keeps_its_words_from_the_shell) {
+    ck_assert_str_eq(FIX_COMMAND("pip", "numpy<2", "a b"),
+                     OS_IS_WINDOWS ? "pip \"numpy<2\" \"a b\"" : "pip 'numpy<2' 'a b'");
 }

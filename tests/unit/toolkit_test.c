@@ -135,8 +135,8 @@ UNIT_LOOP_TEST(the_table_judges_pairs, COUNT_OF(pairs)) {
     ck_assert(pairs[_i].reason ? text_matches(verdict.reason, pairs[_i].reason) : !verdict.reason);
 }
 
-UNIT_TEST(the_mend_names_both_ways_out) {
-    ck_assert_str_eq(cuda_gates_mend("12.9", &(struct host_compiler){.family = "msvc", .msc_ver = 1950}),
+UNIT_TEST(the_fix_names_both_ways_out) {
+    ck_assert_str_eq(cuda_gates_fix("12.9", &(struct host_compiler){.family = "msvc", .msc_ver = 1950}),
                      "install an MSVC toolset from 14.10 to 14.49, or CUDA 13.2");
 }
 

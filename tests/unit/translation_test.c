@@ -72,7 +72,7 @@ static void parse_settings(void *text) {
     settings_parse(text, "vcwrap.ini");
 }
 
-UNIT_TEST(a_bad_setting_names_its_line_and_the_mend) {
+UNIT_TEST(a_bad_setting_names_its_line_and_the_fix) {
     unit_assert_fails(parse_settings, "[vcwrap]\n\nbakend = mingw",
                       "vcwrap.ini:3: unknown key bakend in [vcwrap]; the nearest known key is backend in [vcwrap]");
     unit_assert_fails(parse_settings, "[vcwrap]\nthreads = 2", "threads in [cuda]");

@@ -132,7 +132,7 @@ static void record_places(struct survey *survey, const struct cuda_toolkit *tool
 }
 
 static void add_usage(struct survey *survey, const char *name, const char *value) {
-    strings_add(&survey->usage, text_concat("    ", mend_variable(name, value)));
+    strings_add(&survey->usage, text_concat("    ", fix_variable(name, value)));
 }
 
 static void advise_tensorflow(struct survey *survey, const struct cuda_toolkit *toolkit, const struct cudnn *cudnn) {

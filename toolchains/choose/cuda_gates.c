@@ -204,7 +204,7 @@ static const char *fitting_release(const char *version, const struct host_compil
     return nearest;
 }
 
-const char *cuda_gates_mend(const char *version, const struct host_compiler *host) {
+const char *cuda_gates_fix(const char *version, const struct host_compiler *host) {
     const char *compilers = fitting_compilers(version, host), *release = fitting_release(version, host);
     return text_format("install %s, or %s", compilers ? compilers : "a compiler that it accepts",
                        release ? text_concat("CUDA ", release) : "a newer CUDA");

@@ -25,4 +25,4 @@ struct cuda_verdict cuda_gates_look_up(const char *version, const struct host_co
 const char *cuda_host_name(const struct host_compiler *host);
 
 /* What to install so that the two fit, as a clause: "install MSVC 14.1x to 14.4x, or CUDA 13.2". */
-const char *cuda_gates_mend(const char *version, const struct host_compiler *host);
+const char *cuda_gates_fix(const char *version, const struct host_compiler *host);

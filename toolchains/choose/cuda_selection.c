@@ -164,7 +164,7 @@ size_t cuda_choose_host(struct survey *survey, const struct host_compiler *candi
             text_format(
                 "CUDA %s does not work with %s%s: %s, according to %s; %s, or add --allow-unsupported to try it anyway",
                 best.toolkit->version, cuda_host_name(host), count > 1 ? " or any other compiler here" : "",
-                best.verdict.reason, best.verdict.judge, cuda_gates_mend(best.toolkit->version, host)));
+                best.verdict.reason, best.verdict.judge, cuda_gates_fix(best.toolkit->version, host)));
         return 0;
     }
     survey->cuda.toolkit = best.toolkit;

@@ -168,12 +168,12 @@ static void print_usage(const struct job *job, struct aliases aliases, bool made
             strings_add_new(&folders, path_parent(alias->source));
     bool for_windows = job->toolkit->for_windows;
     print("\n%s\n  %s\n", made_any ? "To use them:" : "Nothing was made. To load the toolkit's own files:",
-          mend_search_path(for_windows, folders));
+          fix_search_path(for_windows, folders));
     if (!for_windows)
         return;
     print("\nPython 3.8 and later does not search PATH for an extension's DLLs. Before the import:\n  import os\n");
     LIST_FOR_EACH(folder, folders)
-        print("  %s\n", mend_add_dll_directory(*folder));
+        print("  %s\n", fix_add_dll_directory(*folder));
 }
 
 static int run(const struct cli_call *call) {

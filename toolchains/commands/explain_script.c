@@ -37,9 +37,10 @@ static const char *printf_format(struct bytes contents) {
 
 static const char *posix_file(const struct plan_file *file) {
     if (file->text)
-        return text_format("%s > %s", MEND("printf", printf_format(plan_file_contents(file))), MEND(file->path));
-    return file->target ? MEND("ln", "-s", "--", file->target, file->path)
-                        : MEND("mkdir", "-m", "700", "--", file->path);
+        return text_format("%s > %s", FIX_COMMAND("printf", printf_format(plan_file_contents(file))),
+                           FIX_COMMAND(file->path));
+    return file->target ? FIX_COMMAND("ln", "-s", "--", file->target, file->path)
+                        : FIX_COMMAND("mkdir", "-m", "700", "--", file->path);
 }
 
 static const char *posix_step(const struct step *step) {
@@ -53,8 +54,8 @@ static const char *posix_step(const struct step *step) {
         if (strchr(*change, '='))
             strings_add(&words, *change);
     strings_extend(&words, step->argv);
-    const char *command = mend_command(words);
-    return step->directory ? text_format("(%s && %s)", MEND("cd", "--", step->directory), command) : command;
+    const char *command = fix_command(words);
+    return step->directory ? text_format("(%s && %s)", FIX_COMMAND("cd", "--", step->directory), command) : command;
 }
 
 static struct strings posix_script(const struct plan *plan) {
@@ -69,7 +70,7 @@ static struct strings posix_script(const struct plan *plan) {
     if (lines.count == 1)
         return lines;
     if (plan->files.count)
-        strings_add(&script, text_concat("  ", MEND("trap", mend_command(removal), "EXIT")));
+        strings_add(&script, text_concat("  ", FIX_COMMAND("trap", fix_command(removal), "EXIT")));
     LIST_FOR_EACH(line, lines)
         strings_add(&script, text_concat("  ", *line));
     strings_add(&script, ")");
@@ -85,13 +86,14 @@ static void add_windows_file(struct strings *lines, const struct plan_file *file
         struct buffer hex = {0};
         for (size_t i = start; i < contents.size && i < start + BYTES_A_LINE; i++)
             buffer_format(&hex, "%02x", (unsigned char)contents.data[i]);
-        strings_add(lines, text_format("%s%s echo %s", start ? ">>" : ">", MEND(digits), buffer_text(&hex)));
+        strings_add(lines, text_format("%s%s echo %s", start ? ">>" : ">", FIX_COMMAND(digits), buffer_text(&hex)));
     }
     if (file->text)
-        STRINGS_ADD(lines, text_concat(MEND("certutil", "-f", "-decodehex", digits, path), " >nul"),
-                    MEND("del", digits));
+        STRINGS_ADD(lines, text_concat(FIX_COMMAND("certutil", "-f", "-decodehex", digits, path), " >nul"),
+                    FIX_COMMAND("del", digits));
     else
-        strings_add(lines, file->target ? MEND("copy", path_native(file->target), path) : MEND("mkdir", path));
+        strings_add(lines,
+                    file->target ? FIX_COMMAND("copy", path_native(file->target), path) : FIX_COMMAND("mkdir", path));
 }
 
 static struct strings windows_script(const struct plan *plan) {
@@ -102,19 +104,20 @@ static struct strings windows_script(const struct plan *plan) {
         struct strings changes = final_changes(step->environment);
         LIST_FOR_EACH(change, changes) {
             const char *value = strchr(*change, '=');
-            strings_add(&lines, mend_variable(text_copy(*change, strcspn(*change, "=")), value ? value + 1 : NULL));
+            strings_add(&lines, fix_variable(text_copy(*change, strcspn(*change, "=")), value ? value + 1 : NULL));
         }
         struct strings argv = STRINGS(path_native(step->argv.items[0]));
         strings_extend(&argv, strings_tail(step->argv, 1));
         if (step->directory)
-            STRINGS_ADD(&lines, MEND("pushd", path_native(step->directory)), mend_command(argv), "popd");
+            STRINGS_ADD(&lines, FIX_COMMAND("pushd", path_native(step->directory)), fix_command(argv), "popd");
         else
-            strings_add(&lines, mend_command(argv));
+            strings_add(&lines, fix_command(argv));
     }
     for (size_t i = plan->files.count; i--;) {
         const struct plan_file *file = &plan->files.items[i];
         const char *path = path_native(file->path);
-        strings_add(&lines, file->text || file->target ? MEND("del", path) : MEND("rmdir", "/s", "/q", path));
+        strings_add(&lines,
+                    file->text || file->target ? FIX_COMMAND("del", path) : FIX_COMMAND("rmdir", "/s", "/q", path));
     }
     return lines;
 }

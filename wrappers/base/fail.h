@@ -1,4 +1,4 @@
-/* What vcwrap itself prints, and how it stops. A failure is one line: the cause, then the mend. */
+/* What vcwrap itself prints, and how it stops. A failure is one line: the cause, then the fix. */
 #pragma once
 
 #ifdef __MINGW32__

@@ -20,10 +20,11 @@ static void parse_choice(void *context) {
     choice->list = architectures_parse(choice->text, choice->origin);
 }
 
-static const char *choose_mend(const struct examination *examination, const char *architectures) {
+static const char *choose_fix(const struct examination *examination, const char *architectures) {
     if (examination->toolchain)
-        return MEND("vcwrap", "init", path_native(examination->toolchain->directory), "--cuda-arch", architectures);
-    return mend_variable("TF_CUDA_COMPUTE_CAPABILITIES", architectures);
+        return FIX_COMMAND("vcwrap", "init", path_native(examination->toolchain->directory), "--cuda-arch",
+                           architectures);
+    return fix_variable("TF_CUDA_COMPUTE_CAPABILITIES", architectures);
 }
 
 static const char *newest_capability(const char *available) {
@@ -45,7 +46,7 @@ static struct architectures check_choice(struct examination *examination, struct
         failure = architectures_lacking(choice.list, available, examination->toolkit->version);
     if (failure) {
         report_problem(&examination->report, LEVEL_ERROR, "cuda-architectures",
-                       choose_mend(examination, gpus.count ? gpus.items->capability : newest_capability(available)),
+                       choose_fix(examination, gpus.count ? gpus.items->capability : newest_capability(available)),
                        "in %s: %s", choice.origin, failure);
         return (struct architectures){0};
     }
@@ -56,7 +57,7 @@ static struct architectures check_choice(struct examination *examination, struct
     return choice.list;
 }
 
-/* The release nearest to the examined one that has machine code for a GPU, as a mend. */
+/* The release nearest to the examined one that has machine code for a GPU, as a fix. */
 static const char *install_release_for(const char *version, unsigned gpu) {
     const char *nearest = NULL;
     for (const struct cuda_release *release = cuda_releases; release->version; release++)
@@ -93,7 +94,7 @@ static void check_gpu(struct examination *examination, const struct cuda_gpu *gp
         LIST_FOR_EACH(architecture, chosen)
             strings_add(&names, architecture_real_name(*architecture));
         strings_add(&names, architecture_real_name(own));
-        fix = choose_mend(examination, strings_join(names, ","));
+        fix = choose_fix(examination, strings_join(names, ","));
     }
     report_problem(&examination->report, fit == DRIVER_COMPILES ? LEVEL_WARNING : LEVEL_ERROR, "gpu", fix,
                    "%s has %s for %s", who,

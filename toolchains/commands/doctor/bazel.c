@@ -24,7 +24,7 @@ static struct strings quoted_versions(const char *text, const char *mark) {
 static const char *install_bazel(const char *version) {
     return text_format("install Bazel %s from https://github.com/bazelbuild/bazel/releases/tag/%s, or install Bazelisk "
                        "and run: %s",
-                       version, version, mend_variable("USE_BAZEL_VERSION", version));
+                       version, version, fix_variable("USE_BAZEL_VERSION", version));
 }
 
 /* Bazel itself ignores .bazelversion, so a mismatch shows only later, as errors in Starlark. Bazelisk obeys it. Returns
@@ -67,7 +67,7 @@ static void check_written_for(struct examination *examination) {
     series.count = series.count > 1 && text_equal(series.items[0], "0") ? 2 : 1;
     if (!python_version_meets(examination->bazel, text_format("==%s.*", strings_join(series, "."))))
         report_problem(&examination->report, LEVEL_WARNING, "wrapper-bazel",
-                       MEND("vcwrap", "init", path_native(directory), "--bazel", examination->bazel),
+                       FIX_COMMAND("vcwrap", "init", path_native(directory), "--bazel", examination->bazel),
                        "%s was written for Bazel %s, and %s is in use", path_native(directory), written,
                        examination->bazel);
 }
@@ -151,8 +151,8 @@ static bool check_loser(struct examination *examination, struct strings argument
     if (!lost)
         return false;
     const char *option = text_concat("--crosstool_top=", lost->value);
-    const char *fix =
-        text_format("%s >> %s", MEND("echo", "build:cuda", option), MEND(path_native(winner->line->root)));
+    const char *fix = text_format("%s >> %s", FIX_COMMAND("echo", "build:cuda", option),
+                                  FIX_COMMAND(path_native(winner->line->root)));
     struct finding *finding = report_problem(&examination->report, level, "bazel-crosstool", fix,
                                              "%s %s to --config=cuda, which comes later and sets it to %s", option,
                                              level == LEVEL_ERROR ? "loses" : "would lose", winner->value);

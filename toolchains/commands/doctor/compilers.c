@@ -28,7 +28,7 @@ static void report_verdict(struct examination *examination, const struct host_co
     else
         finding = report_problem(&examination->report,
                                  verdict.outcome == CUDA_FAILS && !is_allowed ? LEVEL_ERROR : LEVEL_WARNING,
-                                 "cuda-compiler", fix ? fix : cuda_gates_mend(version, host),
+                                 "cuda-compiler", fix ? fix : cuda_gates_fix(version, host),
                                  verdict.outcome == CUDA_UNKNOWN ? "whether CUDA %s works with %s is unknown: %s%s"
                                                                  : "CUDA %s does not work with %s: %s%s",
                                  version, name, verdict.reason, is_allowed ? "; allow_unsupported overrides that" : "");
@@ -43,8 +43,9 @@ static const char *other_toolset(const struct examination *examination, const st
     LIST_FOR_EACH(toolset, machine->toolsets) {
         struct host_compiler host = host_of(toolset);
         if (judge(examination, &host).outcome == CUDA_PASSES)
-            return MEND("vcwrap", "init", directory_name(examination), "--vs", path_native(toolset->install->root),
-                        "--toolset", toolset->version, "--cuda", path_native(examination->toolkit->path));
+            return FIX_COMMAND("vcwrap", "init", directory_name(examination), "--vs",
+                               path_native(toolset->install->root), "--toolset", toolset->version, "--cuda",
+                               path_native(examination->toolkit->path));
     }
     return NULL;
 }
@@ -99,9 +100,9 @@ static const char *other_native(const struct examination *examination) {
     struct host_compilers all = host_compilers_find();
     for (size_t i = 0; i < all.count; i++)
         if (judge(examination, &all.items[i]).outcome == CUDA_PASSES)
-            return text_format("CC=%s %s", MEND(all.paths.items[i]),
-                               MEND("vcwrap", "init", directory_name(examination), "--backend", "native", "--cuda",
-                                    examination->toolkit->path));
+            return text_format("CC=%s %s", FIX_COMMAND(all.paths.items[i]),
+                               FIX_COMMAND("vcwrap", "init", directory_name(examination), "--backend", "native",
+                                           "--cuda", examination->toolkit->path));
     return NULL;
 }
 

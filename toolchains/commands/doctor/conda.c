@@ -48,8 +48,8 @@ static void check_shadowing(struct examination *examination) {
     const char *prefix = path_native(python->prefix);
     bool can_update = text_equal(own->name, "cudatoolkit") == text_equal(package, "cudatoolkit=");
     report_problem(&examination->report, LEVEL_WARNING, "conda-cuda",
-                   can_update ? MEND("conda", "install", "-p", prefix, text_concat(package, system->version))
-                              : MEND("conda", "remove", "-p", prefix, own->name),
+                   can_update ? FIX_COMMAND("conda", "install", "-p", prefix, text_concat(package, system->version))
+                              : FIX_COMMAND("conda", "remove", "-p", prefix, own->name),
                    "%s, while nvcc compiles for the system's", message);
 }
 
@@ -87,11 +87,12 @@ static void check_channels(struct examination *examination) {
     }
     LIST_FOR_EACH(channel, mixed)
         strings_add(&details, channel_line(python, *channel, patterns));
-    struct finding *finding = report_problem(
-        &examination->report, LEVEL_WARNING, "conda-channels",
-        MEND("conda", "update", "-p", path_native(python->prefix), "--all", "--override-channels", "-c", "conda-forge"),
-        "%s come from mixed conda channels, whose libraries are not built against each other",
-        general ? "the packages" : "CUDA's packages");
+    struct finding *finding =
+        report_problem(&examination->report, LEVEL_WARNING, "conda-channels",
+                       FIX_COMMAND("conda", "update", "-p", path_native(python->prefix), "--all", "--override-channels",
+                                   "-c", "conda-forge"),
+                       "%s come from mixed conda channels, whose libraries are not built against each other",
+                       general ? "the packages" : "CUDA's packages");
     finding->details = details;
     finding->source = "conda-forge.org, Using multiple channels";
 }

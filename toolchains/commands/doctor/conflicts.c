@@ -26,7 +26,7 @@ void examine_conflicts(struct examination *examination, const char *source, stru
         return;
     }
     const char *overlay =
-        MEND("vcwrap", "overlay", toolchain ? path_native(toolchain->directory) : "DIR", "--patch", "FILE");
+        FIX_COMMAND("vcwrap", "overlay", toolchain ? path_native(toolchain->directory) : "DIR", "--patch", "FILE");
     LIST_FOR_EACH(conflict, conflicts)
         report_problem(&examination->report, LEVEL_ERROR, "conflict",
                        text_format("rename the project's, or write a patch for %s and run: %s",

@@ -68,8 +68,7 @@ static void report_copies(struct examination *examination, bool for_windows, con
         return;
     }
     const char *wanted = path_parent(own.count ? own.items[0] : copies.items[1]);
-    report_problem(&examination->report, LEVEL_WARNING, "library-copies",
-                   mend_search_path(for_windows, STRINGS(wanted)),
+    report_problem(&examination->report, LEVEL_WARNING, "library-copies", fix_search_path(for_windows, STRINGS(wanted)),
                    "%s is on the search path in %zu different copies, and %s", name, copies.count,
                    own.count ? "the toolkit's does not win" : "the first wins")
         ->details = lines;
@@ -83,8 +82,8 @@ static void check_reach(struct examination *examination, const struct search_pat
             if (!text_equal(name->library, "cudart") || !is_asked_for(*name))
                 continue;
             struct strings copies = loader_copies(search, name->file);
-            const char *own = path_join(*folder, name->file), *variable = mend_search_variable(search->for_windows);
-            const char *fix = mend_search_path(search->for_windows, STRINGS(*folder));
+            const char *own = path_join(*folder, name->file), *variable = fix_search_variable(search->for_windows);
+            const char *fix = fix_search_path(search->for_windows, STRINGS(*folder));
             if (!copies.count)
                 report_problem(&examination->report, LEVEL_WARNING, "library-path", fix,
                                "%s is not on %s, so a program that imports %s may not start", path_native(*folder),

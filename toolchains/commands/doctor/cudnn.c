@@ -57,11 +57,11 @@ const char *examine_cudnn_version(const char *library) {
 }
 
 /* NVIDIA's wheels start with cuDNN 8 for CUDA 11; conda-forge goes back further. */
-const char *examine_cudnn_mend(const struct examination *examination, const char *release, unsigned major) {
+const char *examine_cudnn_fix(const struct examination *examination, const char *release, unsigned major) {
     release = release ? release : examination->toolkit ? examination->toolkit->version : major == 7 ? "10.2" : "12";
     unsigned long cuda = strtoul(release, NULL, 10);
     if (cuda < 11 || (major && major < 8))
-        return MEND("conda", "install", "-c", "conda-forge", text_format("cudnn=%u", major ? major : 7));
+        return FIX_COMMAND("conda", "install", "-c", "conda-forge", text_format("cudnn=%u", major ? major : 7));
     const char *wheel = text_format("nvidia-cudnn-cu%lu%s", cuda, major ? text_format("==%u.*", major) : "");
     return python_pip(examination->python, STRINGS("install", wheel));
 }
@@ -75,12 +75,12 @@ static bool agree(const char *header, const char *library) {
 
 static const char *reinstall(const struct examination *examination, const char *version) {
     return text_format("take the header and the libraries from one cuDNN download, or without root: %s",
-                       examine_cudnn_mend(examination, NULL, (unsigned)strtoul(version, NULL, 10)));
+                       examine_cudnn_fix(examination, NULL, (unsigned)strtoul(version, NULL, 10)));
 }
 
 static void check_cuda(struct examination *examination, const char *library, const char *version) {
     uint32_t built_for = stated_constant(os_real_path(library), "cudnnGetCudartVersion");
-    const char *cuda = examination->toolkit->version, *fix = examine_cudnn_mend(examination, NULL, 0);
+    const char *cuda = examination->toolkit->version, *fix = examine_cudnn_fix(examination, NULL, 0);
     if (built_for) {
         if (built_for / 1000 != strtoul(cuda, NULL, 10))
             report_problem(&examination->report, LEVEL_ERROR, "cudnn-cuda", fix,
@@ -111,7 +111,7 @@ static void check_loaded(struct examination *examination, const struct cudnn *cu
     if (loaded && !agree(cudnn->version, loaded))
         report_problem(&examination->report,
                        text_compare_versions(loaded, cudnn->version) < 0 ? LEVEL_ERROR : LEVEL_WARNING, "cudnn-loaded",
-                       mend_search_path(cudnn->for_windows, STRINGS(cudnn->runtime)),
+                       fix_search_path(cudnn->for_windows, STRINGS(cudnn->runtime)),
                        "programs are compiled with cuDNN %s, but load %s from %s", cudnn->version, loaded,
                        path_native(copies.items[0]));
 }
@@ -135,7 +135,7 @@ static void report_absence(struct examination *examination) {
         }
     }
     report_problem(&examination->report, examination->is_tensorflow ? LEVEL_ERROR : LEVEL_WARNING, "cudnn",
-                   examine_cudnn_mend(examination, NULL, 0),
+                   examine_cudnn_fix(examination, NULL, 0),
                    "found no cuDNN for CUDA %s; only deep-learning frameworks need it, and the fix needs no root",
                    toolkit->version);
 }

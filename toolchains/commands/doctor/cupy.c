@@ -93,10 +93,10 @@ static void check_cudnn(struct examination *examination, const struct package *c
     const char *release = json_member_text(wheel, "cuda"), *named = cupy_name_release(cupy->name);
     if (!release && named)
         release = strchr(named, '.') ? named : text_concat(named, ".x");
-    const char *fix = examine_cudnn_mend(examination, cuda, library_name_parse(name).major);
+    const char *fix = examine_cudnn_fix(examination, cuda, library_name_parse(name).major);
     if (release && text_compare_versions(cupy->version, "8") >= 0)
-        fix = MEND(python->program ? path_native(python->program) : "python", "-m", "cupyx.tools.install_library",
-                   "--library", "cudnn", "--cuda", release);
+        fix = FIX_COMMAND(python->program ? path_native(python->program) : "python", "-m",
+                          "cupyx.tools.install_library", "--library", "cudnn", "--cuda", release);
     report_problem(&examination->report, LEVEL_WARNING, "cupy-cudnn", fix,
                    "%s finds no cuDNN (%s), so Chainer and others run without it; the fix needs no root",
                    python_package_title(cupy), name)

@@ -23,15 +23,15 @@ static void check_tool(void *context) {
 }
 
 static const char *init_command(const struct visit *visit) {
-    return MEND("vcwrap", "init", path_native(visit->directory));
+    return FIX_COMMAND("vcwrap", "init", path_native(visit->directory));
 }
 
-/* A failure's text is "cause; mend". Where the mend is `init` alone, the fix is that bare command. */
+/* A failure's text is "cause; fix". Where the fix is `init` alone, the report gives that bare command. */
 static void report_failure(struct visit *visit, const char *id, const char *failure) {
-    const char *mend = strstr(failure, "; ");
-    bool is_plain = !mend || strstr(mend, text_format("`%s`", init_command(visit)));
-    report_problem(visit->report, LEVEL_ERROR, id, is_plain ? init_command(visit) : mend + 2, "%s%.*s", visit->subject,
-                   (int)(mend ? (size_t)(mend - failure) : strlen(failure)), failure);
+    const char *fix = strstr(failure, "; ");
+    bool is_plain = !fix || strstr(fix, text_format("`%s`", init_command(visit)));
+    report_problem(visit->report, LEVEL_ERROR, id, is_plain ? init_command(visit) : fix + 2, "%s%.*s", visit->subject,
+                   (int)(fix ? (size_t)(fix - failure) : strlen(failure)), failure);
 }
 
 static bool is_this_program(const char *path) {
@@ -65,7 +65,7 @@ static void check_tools(struct visit *visit) {
         const char *failure = fail_catch(check_tool, visit);
         if (failure) {
             report_failure(visit, "wrapper-stale", failure);
-            return; /* an update changes them all, and one `init` mends that */
+            return; /* an update changes them all, and one `init` fixes that */
         }
     }
     const struct local *local = &visit->toolchain.local;

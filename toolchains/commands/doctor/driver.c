@@ -128,7 +128,7 @@ void examine_driver(struct examination *examination) {
     const char *library = copies.count ? copies.items[0] : NULL;
     if (library && is_stub(library))
         report_problem(&examination->report, LEVEL_ERROR, "driver-stub",
-                       mend_search_path_without(OS_IS_WINDOWS, path_parent(library)),
+                       fix_search_path_without(OS_IS_WINDOWS, path_parent(library)),
                        "%s is the toolkit's stub, and programs load it in place of the driver", library);
     examination->driver = find_version(examination, library);
     const struct cuda_toolkit *toolkit = examination->toolkit;

@@ -65,7 +65,7 @@ bool examine_driver_is_too_old(struct examination *examination, const char *id, 
 /* The version that a cuDNN library states, "9.10.1" or only "9"; NULL if it cannot be read. */
 const char *examine_cudnn_version(const char *library);
 /* The command that installs a cuDNN for a CUDA release without root. `major` may be 0 for the newest that fits. */
-const char *examine_cudnn_mend(const struct examination *examination, const char *release, unsigned major);
+const char *examine_cudnn_fix(const struct examination *examination, const char *release, unsigned major);
 
 /* If the cuDNN of that name is installed, reports whether `user` can load it, and returns true. */
 bool examine_python_finds_cudnn(struct examination *examination, const char *id, const char *user, const char *name);

@@ -35,7 +35,7 @@ struct package_rule {
     const char *package, *versions;
     const char *other, *other_versions;
     const char *cause;
-    const char *mend; /* a requirement to install; one that starts with < or > is on the other package */
+    const char *fix; /* a requirement to install; one that starts with < or > is on the other package */
     const char *source;
 };
 

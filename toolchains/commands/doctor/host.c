@@ -28,7 +28,7 @@ static struct strings lacking_tools(const char *folder) {
 }
 
 static void check_msys2(struct examination *examination, const char *bash) {
-    const char *use_usual = mend_variable("BAZEL_SH", path_native(usual_bash));
+    const char *use_usual = fix_variable("BAZEL_SH", path_native(usual_bash));
     const char *get_usual =
         file_exists(usual_bash) ? use_usual : text_concat("winget install MSYS2.MSYS2 && ", use_usual);
     if (!bash) {
@@ -49,7 +49,7 @@ static void check_msys2(struct examination *examination, const char *bash) {
     strings_extend(&install, lacking);
     if (lacking.count)
         report_problem(&examination->report, shell_level(examination), "msys2",
-                       pacman || text_matches(text_lower(folder), "*msys*") ? mend_command(install) : get_usual,
+                       pacman || text_matches(text_lower(folder), "*msys*") ? fix_command(install) : get_usual,
                        "%s has no %s beside it, which Bazel runs when it fetches dependencies", path_native(bash),
                        strings_join(lacking, " or "));
     else
@@ -115,10 +115,11 @@ static void check_output_root(struct examination *examination) {
         return;
     }
     const char *option = OS_IS_WINDOWS ? "--output_user_root=C:/bazel" : "--output_user_root=/var/tmp/bazel";
-    report_problem(
-        &examination->report, LEVEL_WARNING, "output-root",
-        text_format("%s >> %s", MEND("echo", "startup", option), MEND(path_native(path_join(home, ".bazelrc")))),
-        "Bazel's output root %s is not ASCII, and many releases of Bazel then die at start-up", path_native(root));
+    report_problem(&examination->report, LEVEL_WARNING, "output-root",
+                   text_format("%s >> %s", FIX_COMMAND("echo", "startup", option),
+                               FIX_COMMAND(path_native(path_join(home, ".bazelrc")))),
+                   "Bazel's output root %s is not ASCII, and many releases of Bazel then die at start-up",
+                   path_native(root));
 }
 
 static void check_temporary(struct examination *examination) {
@@ -128,7 +129,7 @@ static void check_temporary(struct examination *examination) {
         const char *value = os_variable(*name);
         if (value && !encoding_is_ascii(value))
             strings_add(&faulty, text_format("%s (%s)", *name, value));
-        strings_add(&fixes, mend_variable(*name, OS_IS_WINDOWS ? "C:\\tmp" : "/tmp"));
+        strings_add(&fixes, fix_variable(*name, OS_IS_WINDOWS ? "C:\\tmp" : "/tmp"));
     }
     if (faulty.count)
         report_problem(&examination->report, LEVEL_WARNING, "temp", strings_join(fixes, OS_IS_WINDOWS ? " & " : "; "),

@@ -70,7 +70,7 @@ struct search_path loader_search_path(bool for_windows) {
     if (for_windows && !OS_IS_WINDOWS)
         return wine_search_path();
     struct search_path path = {.for_windows = for_windows,
-                               .variable = file_search_path(mend_search_variable(for_windows))};
+                               .variable = file_search_path(fix_search_variable(for_windows))};
     if (for_windows && os_variable("SystemRoot"))
         path.system = places_all(path_normalize(os_variable("SystemRoot")), "System32|SysWOW64|.");
     if (!OS_IS_WINDOWS) {

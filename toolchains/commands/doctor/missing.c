@@ -8,14 +8,14 @@
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 
-static const char driver_mend[] = "install NVIDIA's driver from https://www.nvidia.com/drivers";
-static const char redistributable_mend[] = "winget install Microsoft.VCRedist.2015+.x64";
+static const char driver_fix[] = "install NVIDIA's driver from https://www.nvidia.com/drivers";
+static const char redistributable_fix[] = "winget install Microsoft.VCRedist.2015+.x64";
 
 /* Well-known libraries outside CUDA's toolkit. The first row that matches counts. */
 static const struct {
     const char *patterns, *what, *fix, *source;
 } origins[] = {
-    {"nvcuda.dll nvml.dll libcuda.so* libnvidia-*", "part of NVIDIA's driver, not of the toolkit", driver_mend,
+    {"nvcuda.dll nvml.dll libcuda.so* libnvidia-*", "part of NVIDIA's driver, not of the toolkit", driver_fix,
      "NVIDIA, CUDA Compatibility"},
     {"zlibwapi.dll", "zlib, which cuDNN 8.3 and later use and do not include",
      "download the x64 zlibwapi.dll from https://www.winimage.com/zLibDll and put it beside cuDNN's DLLs",
@@ -23,7 +23,7 @@ static const struct {
     {"ucrtbased.dll vcruntime*d.dll msvcp*d.dll", "Visual C++'s debug runtime, which only Visual Studio installs",
      "build it with /MD or /MT, not /MDd", "Microsoft, Determining Which DLLs to Redistribute"},
     {"vcruntime140*.dll msvcp140*.dll concrt140.dll vcomp140.dll", "part of the Visual C++ Redistributable",
-     redistributable_mend, "Microsoft, Determining Which DLLs to Redistribute"},
+     redistributable_fix, "Microsoft, Determining Which DLLs to Redistribute"},
     {"libstdc++-6.dll libgcc_s_*.dll libwinpthread-1.dll", "MinGW-w64's runtime",
      "link it with -static, or start it with `vcwrap run DIR -- PROGRAM`", "GCC manual, Link Options"},
 };
@@ -71,10 +71,10 @@ static struct advice advise_reach(const struct missing *missing) {
         return (struct advice){text_format("it is in %s, but Python 3.8 and later does not search PATH for an "
                                            "extension's DLLs, so the folder must be added before the import",
                                            path_native(folder)),
-                               text_concat("import os; ", mend_add_dll_directory(folder)), "What's New In Python 3.8"};
+                               text_concat("import os; ", fix_add_dll_directory(folder)), "What's New In Python 3.8"};
     return (struct advice){
-        text_format("it is in %s, which is not on %s", path_native(folder), mend_search_variable(for_windows)),
-        mend_search_path(for_windows, STRINGS(folder)), NULL};
+        text_format("it is in %s, which is not on %s", path_native(folder), fix_search_variable(for_windows)),
+        fix_search_path(for_windows, STRINGS(folder)), NULL};
 }
 
 static struct advice advise_cuda(const struct examination *examination, const struct missing *missing) {
@@ -82,7 +82,7 @@ static struct advice advise_cuda(const struct examination *examination, const st
     bool is_cudnn = library_name_is_cudnn(name);
     struct advice advice = {is_cudnn ? text_format("it is part of cuDNN %u", name.major)
                                      : "it is part of CUDA's toolkit",
-                            is_cudnn ? examine_cudnn_mend(examination, NULL, name.major)
+                            is_cudnn ? examine_cudnn_fix(examination, NULL, name.major)
                                      : "install the CUDA release that the program was built for; `vcwrap list` shows "
                                        "those of this machine",
                             NULL};
@@ -92,8 +92,8 @@ static struct advice advise_cuda(const struct examination *examination, const st
                                         missing->versioned ? ALIAS_VERSIONED : ALIAS_IMPORTED);
         if (alias.verdict == ALIAS_SAFE)
             return (struct advice){text_format("CUDA %s calls it %s", toolkit->version, path_name(alias.source)),
-                                   MEND("vcwrap", "alias", "--cuda", path_native(toolkit->path), "--out",
-                                        "cuda-aliases", "--for", path_native(missing->program)),
+                                   FIX_COMMAND("vcwrap", "alias", "--cuda", path_native(toolkit->path), "--out",
+                                               "cuda-aliases", "--for", path_native(missing->program)),
                                    NULL};
         if (alias.verdict == ALIAS_OTHER_MAJOR)
             advice.cause = text_format("%s is another version, which cannot stand for it", path_native(alias.source));
@@ -112,7 +112,7 @@ static struct advice advise(const struct examination *examination, const struct 
     const char *fix =
         missing->ignored.count
             ? "put it beside the extension, or name its folder with os.add_dll_directory()"
-            : text_format("install it, then add its folder to %s", mend_search_variable(missing->search->for_windows));
+            : text_format("install it, then add its folder to %s", fix_search_variable(missing->search->for_windows));
     return (struct advice){"no folder that is searched has it", fix, NULL};
 }
 

@@ -1,4 +1,4 @@
-/* Why a program does not find a library, and what mends that. */
+/* Why a program does not find a library, and what fixes that. */
 #pragma once
 #include "toolchains/commands/doctor/examination.h"
 #include "toolchains/commands/doctor/loader.h"

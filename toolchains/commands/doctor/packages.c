@@ -69,9 +69,9 @@ static bool apply(struct examination *examination, const struct package_rule *ru
         !python_version_meets(other->version, rule->other_versions))
         return false;
     const char *fix = NULL;
-    if (rule->mend) {
-        bool on_other = rule->mend[0] == '<' || rule->mend[0] == '>';
-        const char *wanted = on_other ? text_concat(other->name, rule->mend) : rule->mend;
+    if (rule->fix) {
+        bool on_other = rule->fix[0] == '<' || rule->fix[0] == '>';
+        const char *wanted = on_other ? text_concat(other->name, rule->fix) : rule->fix;
         const char *declared = text_equal(other->name, "numpy") ? declared_versions(python, package, "numpy") : NULL;
         fix = python_pip(python,
                          STRINGS("install", declared && *declared ? text_format("%s,%s", wanted, declared) : wanted));
@@ -80,7 +80,7 @@ static bool apply(struct examination *examination, const struct package_rule *ru
             text_compare_versions(cupy_name_release(other->name) ? cupy_name_release(other->name) : "0", "11.0") > 0 &&
             text_equal(rule->id, "chainer-cupy"))
             fix = text_format("%s && %s", python_pip(python, STRINGS("uninstall", "-y", other->name)),
-                              python_pip(python, STRINGS("install", text_concat("cupy-cuda102", rule->mend))));
+                              python_pip(python, STRINGS("install", text_concat("cupy-cuda102", rule->fix))));
     }
     report_problem(&examination->report, rule->level, rule->id, fix, "%s with %s: %s", python_package_title(package),
                    python_package_title(other), rule->cause)
@@ -165,8 +165,8 @@ bool examine_python_finds_cudnn(struct examination *examination, const char *id,
     if (found)
         report_ok(&examination->report, id, "%s's cuDNN is %s", user, path_native(found));
     else if (apart && (found = loader_file_in(for_windows, apart, name)))
-        report_problem(&examination->report, LEVEL_WARNING, id, mend_search_path(for_windows, STRINGS(apart)),
+        report_problem(&examination->report, LEVEL_WARNING, id, fix_search_path(for_windows, STRINGS(apart)),
                        "%s does not find %s, whose folder is not on %s", user, path_native(found),
-                       mend_search_variable(for_windows));
+                       fix_search_variable(for_windows));
     return found != NULL;
 }

@@ -163,5 +163,5 @@ struct strings python_library_folders(const struct python *python) {
 const char *python_pip(const struct python *python, struct strings arguments) {
     struct strings words = STRINGS(python && python->program ? path_native(python->program) : "python", "-m", "pip");
     strings_extend(&words, arguments);
-    return mend_command(words);
+    return fix_command(words);
 }

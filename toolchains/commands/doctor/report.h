@@ -9,7 +9,7 @@ struct finding {
     enum level level;
     const char *id;         /* stable, for scripts: "cuda-driver" */
     const char *message;    /* what was found; for a problem, its cause */
-    const char *fix;        /* what mends it, a command where there is one; NULL if nothing is wrong */
+    const char *fix;        /* what fixes it, a command where there is one; NULL if nothing is wrong */
     struct strings details; /* places and lists, a line each */
     const char *source;     /* where the knowledge behind it is published, or NULL */
 };

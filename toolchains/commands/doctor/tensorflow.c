@@ -68,7 +68,7 @@ static const struct cuda_toolkit *check_cuda(struct examination *examination, co
         text_compare_versions(build->cuda, "12") >= 0
             ? python_pip(examination->python,
                          STRINGS("install", text_concat("tensorflow[and-cuda]==", build->package->version)))
-            : MEND("conda", "install", "-c", "conda-forge", text_concat("cudatoolkit=", build->cuda));
+            : FIX_COMMAND("conda", "install", "-c", "conda-forge", text_concat("cudatoolkit=", build->cuda));
     report_problem(&examination->report, toolkits.count ? build->level : LEVEL_WARNING, "tensorflow-cuda", fix,
                    "%s is built for CUDA %s, but %s, so it cannot use a GPU", title, build->cuda,
                    toolkits.count ? text_format("%s is %s", path_native(toolkits.items->path), toolkits.items->version)
@@ -91,8 +91,8 @@ static void check_names(struct examination *examination, const struct build *bui
     }
     if (renamed.count)
         report_problem(&examination->report, only_profiler ? LEVEL_WARNING : LEVEL_ERROR, "tensorflow-names",
-                       MEND("vcwrap", "alias", "--cuda", path_native(toolkit->path), "--out", "cuda-aliases", "--for",
-                            path_native(build->config)),
+                       FIX_COMMAND("vcwrap", "alias", "--cuda", path_native(toolkit->path), "--out", "cuda-aliases",
+                                   "--for", path_native(build->config)),
                        "TensorFlow%s asks for libraries that CUDA %s has under other names",
                        only_profiler ? "'s profiler" : "", toolkit->version)
             ->details = renamed;
@@ -102,7 +102,7 @@ static void check_cudnn(struct examination *examination, const struct build *bui
     const char *name = library_name_of_cudnn(for_windows, build->cudnn);
     if (!examine_python_finds_cudnn(examination, "tensorflow-cudnn", "TensorFlow", name))
         report_problem(&examination->report, examination->toolkit ? build->level : LEVEL_WARNING, "tensorflow-cudnn",
-                       examine_cudnn_mend(examination, build->cuda, build->cudnn),
+                       examine_cudnn_fix(examination, build->cuda, build->cudnn),
                        "%s needs cuDNN %u (%s) to use a GPU, and there is none; the fix needs no root",
                        python_package_title(build->package), build->cudnn, name);
 }

@@ -49,14 +49,14 @@ static void check_variables(struct examination *examination) {
         const char *value = os_variable(names[i]);
         if (value && !cuda_toolkit_at(text_unquote(value)))
             report_problem(&examination->report, LEVEL_WARNING, "cuda-path",
-                           mend_variable(names[i], toolkit ? path_native(toolkit->path) : NULL),
+                           fix_variable(names[i], toolkit ? path_native(toolkit->path) : NULL),
                            "%s names %s, which holds no CUDA toolkit", names[i], value);
     }
     const char *nvcc = file_find_program("nvcc");
     const struct cuda_toolkit *other = nvcc ? cuda_toolkit_at(nvcc) : NULL;
     if (toolkit && toolkit->origin && toolkit->nvcc && other && !text_equal(other->version, toolkit->version))
         report_problem(&examination->report, LEVEL_WARNING, "cuda-path",
-                       mend_variable("CUDA_PATH", path_native(other->path)),
+                       fix_variable("CUDA_PATH", path_native(other->path)),
                        "%s leads to CUDA %s, but the nvcc on PATH is that of %s", toolkit->origin, toolkit->version,
                        other->version);
 }
@@ -91,8 +91,8 @@ static void check_cupti(struct examination *examination) {
     if (!folder || !toolkit->cupti_include) {
         report_problem(&examination->report, examination->is_tensorflow ? LEVEL_ERROR : LEVEL_WARNING, "cupti",
                        toolkit->shared || places_first(toolkit->path, "conda-meta")
-                           ? MEND("conda", "install", "-c", "conda-forge", "cuda-cupti-dev",
-                                  text_concat("cuda-version=", toolkit->version))
+                           ? FIX_COMMAND("conda", "install", "-c", "conda-forge", "cuda-cupti-dev",
+                                         text_concat("cuda-version=", toolkit->version))
                            : "run the toolkit's installer again, and choose CUPTI",
                        "the toolkit has no %s of CUPTI, which TensorFlow's build and profilers need",
                        folder ? "cupti.h" : "library");
@@ -105,9 +105,9 @@ static void check_cupti(struct examination *examination) {
         is_apart = is_apart && !os_same_file(*runtime, folder);
     if (is_apart && file && !loader_copies(&search, path_name(file)).count)
         report_problem(&examination->report, LEVEL_WARNING, "cupti",
-                       mend_search_path(toolkit->for_windows, STRINGS(folder)),
+                       fix_search_path(toolkit->for_windows, STRINGS(folder)),
                        "CUPTI is in %s, which is not on %s, so profilers cannot load it", path_native(folder),
-                       mend_search_variable(toolkit->for_windows));
+                       fix_search_variable(toolkit->for_windows));
     else
         report_ok(&examination->report, "cupti", "CUPTI is in %s", path_native(folder));
 }

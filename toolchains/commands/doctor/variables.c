@@ -29,7 +29,7 @@ static bool bazel_is_at_least(const struct examination *examination, const char 
 }
 
 static const char *setting_for(const struct variable *variable, const char *root) {
-    return mend_variable(variable->name, path_native(path_normalize(path_join(root, variable->in_wrapper))));
+    return fix_variable(variable->name, path_native(path_normalize(path_join(root, variable->in_wrapper))));
 }
 
 /* Points the variable at the wrapper directory, if there is one; otherwise lets Bazel look by itself. */
@@ -37,7 +37,7 @@ static const char *reset(const struct examination *examination, const struct var
     const struct toolchain *toolchain = examination->toolchain;
     if (variable->in_wrapper && toolchain && directory_exists(path_join(toolchain->directory, "VC")))
         return setting_for(variable, toolchain->directory);
-    return mend_variable(variable->name, NULL);
+    return fix_variable(variable->name, NULL);
 }
 
 static const char *wrapper_around(const char *path) {
@@ -93,7 +93,7 @@ static void check_install(struct examination *examination, const struct variable
                        "%s names %s, the wrong level of that Visual Studio", variable->name, path_native(path));
     else if (years && toolset->layout == MSVC_LAYOUT_MODERN)
         report_problem(&examination->report, LEVEL_ERROR, variable->id,
-                       MEND("vcwrap", "init", "vcwrap", "--vs", path_native(root)),
+                       FIX_COMMAND("vcwrap", "init", "vcwrap", "--vs", path_native(root)),
                        "Bazel %s will report the tools in %s as missing: it knows their layout only by %s in the path",
                        examination->bazel, path_native(path), years);
     else if (examination->toolchain && OS_IS_WINDOWS)
@@ -114,7 +114,7 @@ static void check_variable(struct examination *examination, const struct variabl
         bool is_forgiven =
             bazel_is_at_least(examination, variable->unquotes_from) && text_equal(value, text_format("\"%s\"", bare));
         report_problem(&examination->report, is_forgiven ? LEVEL_WARNING : LEVEL_ERROR, variable->id,
-                       mend_variable(variable->name, bare),
+                       fix_variable(variable->name, bare),
                        "%s is %s: the %s part of its value, and %s takes them for part of the path", variable->name,
                        value, strpbrk(value, "\"'") ? "quotes are" : "spaces at its ends are",
                        is_forgiven ? "Bazel before 2.1" : "Bazel");
@@ -139,19 +139,19 @@ static void check_companions(struct examination *examination) {
         return;
     const char *toolsets = file_find_any_case(vc, "Tools/MSVC");
     if (version && toolsets && !file_find_any_case(toolsets, version))
-        report_problem(&examination->report, LEVEL_ERROR, "bazel-vc", mend_variable("BAZEL_VC_FULL_VERSION", NULL),
+        report_problem(&examination->report, LEVEL_ERROR, "bazel-vc", fix_variable("BAZEL_VC_FULL_VERSION", NULL),
                        "BAZEL_VC_FULL_VERSION is %s, but %s has only %s", version, path_native(toolsets),
                        strings_join(os_list(toolsets), ", "));
     if (text_equal(os_variable("USE_CLANG_CL"), "1") && wrapper_around(vc))
-        report_problem(&examination->report, LEVEL_WARNING, "bazel-vc", mend_variable("USE_CLANG_CL", NULL),
+        report_problem(&examination->report, LEVEL_WARNING, "bazel-vc", fix_variable("USE_CLANG_CL", NULL),
                        "USE_CLANG_CL makes Bazel run LLVM's tools itself, around the wrappers that BAZEL_VC names");
     const char *vs = os_variable("BAZEL_VS"), *vcpkg = os_variable("VCPKG_VISUAL_STUDIO_PATH");
     if (vs && !os_same_file(loader_host_path(text_unquote(vs)), path_parent(vc)))
-        report_problem(&examination->report, LEVEL_WARNING, "bazel-vs", mend_variable("BAZEL_VS", NULL),
+        report_problem(&examination->report, LEVEL_WARNING, "bazel-vs", fix_variable("BAZEL_VS", NULL),
                        "BAZEL_VS and BAZEL_VC name different installations, and BAZEL_VC wins");
     if (vcpkg && !os_same_file(loader_host_path(text_unquote(vcpkg)), path_parent(vc)))
         report_problem(&examination->report, LEVEL_WARNING, "bazel-vc",
-                       mend_variable("VCPKG_VISUAL_STUDIO_PATH", path_native(path_parent(vc))),
+                       fix_variable("VCPKG_VISUAL_STUDIO_PATH", path_native(path_parent(vc))),
                        "a build through vcpkg uses %s, which VCPKG_VISUAL_STUDIO_PATH chooses, and not BAZEL_VC's",
                        vcpkg);
 }

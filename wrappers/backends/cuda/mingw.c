@@ -60,13 +60,13 @@ static bool is_placed_by_planner(enum role role) {
            role == ROLE_DEPENDENCY || role == ROLE_CUDA;
 }
 
-/* The back end's own flags, less those that name the toolkit's headers without their mends. */
+/* The back end's own flags, less those that name the toolkit's headers without their fixes. */
 static struct strings host_flags(const struct cuda_mingw_job *job) {
-    struct strings unmended = toolchain_cuda_includes(job->toolchain);
+    struct strings unfixed = toolchain_cuda_includes(job->toolchain);
     struct strings all = job->host->compiler_flags(job->toolchain, job->invocation);
     struct strings kept = {0};
     LIST_FOR_EACH(word, all) {
-        if (kept.count && strings_contain(unmended, *word))
+        if (kept.count && strings_contain(unfixed, *word))
             kept.count--;
         else
             strings_add(&kept, *word);
