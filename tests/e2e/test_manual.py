@@ -48,15 +48,14 @@ def script_of(page):
 def runnable_pages():
     for page in PAGES:
         if script := script_of(page):
-            yield pytest.param(page, marks=[pytest.mark.wide] if "bazel " in script and page != "README.md" else [])
+            yield pytest.param(page, marks=[pytest.mark.wide] if "bazel " in script else [])
 
 
-@pytest.mark.usefixtures("wine")
-@pytest.mark.parametrize("page", list(runnable_pages()))
-def test_the_shell_commands_work(vcwrap, tmp_path, page):
-    script, cuda = script_of(page), tool("cuda-12.9")
+def run_as_a_reader(vcwrap, home, script):
+    """Runs the script in a copy of an example, with vcwrap and Bazel on PATH. Returns all that it printed."""
+    cuda = tool("cuda-12.9")
     project = shutil.copytree(
-        ROOT / ("examples/cuda" if "//:compare" in script else "examples/hello"), tmp_path / "project"
+        ROOT / ("examples/cuda" if "//:compare" in script else "examples/hello"), home / "project"
     )
     write_files(
         project,
@@ -69,17 +68,16 @@ def test_the_shell_commands_work(vcwrap, tmp_path, page):
             ),
         },
     )
-    (tmp_path / "cudnn").symlink_to(tool("cudnn-9"))
     if not re.search(r"init (~|\$HOME)/wrap", script):  # The page goes on from the README's commands.
-        vcwrap("init", tmp_path / "wrap", "--backend", "mingw")
-        write_files(project, {".bazelrc": f"import {tmp_path}/wrap/vcwrap.bazelrc\n"})
+        vcwrap("init", home / "wrap", "--backend", "mingw")
+        write_files(project, {".bazelrc": f"import {home}/wrap/vcwrap.bazelrc\n"})
     with Bazel("7.7.1", project, bzlmod=True) as bazel:
         launcher = (
             f'#!/bin/sh\nJAVA_HOME={bazel.env["JAVA_HOME"]} exec {shlex.join(map(str, bazel.command_line()))} "$@"\n'
         )
-        programs = write_files(tmp_path / "programs", {"bazel": launcher})
+        programs = write_files(home / "programs", {"bazel": launcher})
         env = {
-            "HOME": tmp_path,
+            "HOME": home,
             "PATH": f"{programs}:{vcwrap.path.parent}:{os.environ['PATH']}",
             "CUDA": cuda,
             "USE_BAZEL_VERSION": "7.7.1",
@@ -87,6 +85,23 @@ def test_the_shell_commands_work(vcwrap, tmp_path, page):
         }
         result = run("bash", "-exc", script, cwd=project, env=env)
     assert "vcwrap: " not in result.stderr.replace("vcwrap: warning", "")
+    return result.stdout + result.stderr
+
+
+@pytest.mark.usefixtures("wine")
+@pytest.mark.parametrize("page", list(runnable_pages()))
+def test_the_shell_commands_work(vcwrap, tmp_path, page):
+    run_as_a_reader(vcwrap, tmp_path, script_of(page))
+
+
+@pytest.mark.usefixtures("wine")
+def test_the_readme_shows_a_real_run(vcwrap, real_studio, tmp_path):
+    (tmp_path / "msvc").symlink_to(real_studio.root)
+    [transcript] = blocks("README.md", "console")
+    printed = run_as_a_reader(vcwrap, tmp_path, "\n".join(re.findall(r"(?m)^\$ (.*)", transcript)))
+    for line in re.findall(r"(?m)^[^$].*", transcript):
+        fixed_parts = re.split(r"/home/me[^:]*|[0-9][0-9.]*| {2,}", line)  # Paths, versions and times vary.
+        assert re.search(".*".join(map(re.escape, fixed_parts)), printed), line
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -100,13 +115,45 @@ def test_the_commands_for_windows_and_the_synopses_use_real_options(vcwrap, page
         assert set(re.findall(r"--[a-z][a-z-]*", re.split(r"[ \[]-- ", rest)[0])) <= known
 
 
+def anchors(path):
+    """What GitHub makes of the page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", re.sub(r"(?ms)^```.*?^```", "", path.read_text()))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.quick
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text()):
-        assert (ROOT / page).parent.joinpath(target).exists()
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text()):
+        target = (ROOT / page).parent / name if name else ROOT / page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
     assert page == "README.md" or f"({page})" in (ROOT / "README.md").read_text()
 
 
+def test_other_files_name_only_pages_that_exist():
+    named = run("git", "grep", "-ohE", r"docs/[a-z-]+\.md", cwd=ROOT).stdout.split()
+    assert set(named) <= set(PAGES)
+
+
+def test_one_page_says_what_has_run():
+    pages = [
+        page for page in PAGES if any(re.match("what-(has|was)-(been-)?run", name) for name in anchors(ROOT / page))
+    ]
+    assert pages == ["docs/limits.md"]
+
+
+def test_the_reference_has_every_setting_and_variable(vcwrap):
+    settings = re.findall(r"\[[a-z]+\] ([a-z_]+)", vcwrap("manual").stdout)
+    variables = run(
+        "git", "grep", "-ohP", r'os_variable\("\KVCWRAP_\w+', "wrappers", "toolchains", cwd=ROOT
+    ).stdout.split()
+    reference = (ROOT / "docs/settings.md").read_text()
+    assert settings
+    assert [name for name in settings + variables if f"`{name}`" not in reference] == []
+
+
+@pytest.mark.quick
 def test_the_generated_pages_are_current(vcwrap):
     assert vcwrap("flags").stdout == (ROOT / "docs/flags.md").read_text()
     assert vcwrap("manual", "--markdown").stdout == (ROOT / "docs/commands.md").read_text()
