@@ -37,7 +37,7 @@ ATTRIBUTES = dict(
 _VARIABLES = """
     AR BAZEL_LLVM CC CONDA_PREFIX CUDA_HOME CUDA_PATH CUDA_ROOT CUDA_TOOLKIT_PATH CUDNN_INSTALL_PATH CUDNN_PATH PATH
     VCINSTALLDIR VCWRAP_LIBCLANG VCWRAP_UNLOCKED VIRTUAL_ENV VSINSTALLDIR
-""".replace("\n", " ").split(" ")
+""".strip().replace("\n    ", " ").split(" ")
 
 _USAGE_STATUS = 2
 
@@ -153,8 +153,8 @@ def _write_rules(ctx):
     """The files that `init` would write for BUILD files to load."""
     has_builtin_rules = native.bazel_version.split(".")[0] in ["7", "8"]
     _fill(ctx, "compat.bzl", "templates/repository/" + ("builtin.bzl" if has_builtin_rules else "rules_cc.bzl"))
-    _fill(ctx, "precompiled.bzl", "templates/repository/precompiled.bzl")
-    _fill(ctx, "resources.bzl", "templates/repository/resources.bzl")
+    for name in ["configuration.bzl", "precompiled.bzl", "resources.bzl"]:
+        _fill(ctx, name, "templates/repository/" + name)
 
 def _write_stand_in(ctx):
     _fill(ctx, "BUILD", "generated/unavailable.BUILD")
@@ -214,15 +214,18 @@ vcwrap_installed = repository_rule(
     doc = "A wrapper directory for the compilers of this machine.",
     attrs = ATTRIBUTES,
     configure = True,
-    environ = [name for name in _VARIABLES if name],
+    environ = _VARIABLES,
 )
+
+def _processor(target, attribute):
+    if target not in _PROCESSORS:
+        fail("vcwrap: %s cannot be %r; use one of: %s" % (attribute, target, ", ".join(_PROCESSORS.keys())))
+    return _PROCESSORS[target]
 
 def _target(ctx, plan):
     """The system and processor of a fetched toolchain, which must be known before it is downloaded."""
-    target = ctx.attr.target or plan["target"]
-    if target not in _PROCESSORS:
-        fail("vcwrap: target cannot be %r; use one of: %s" % (target, ", ".join(_PROCESSORS.keys())))
-    return ("linux" if (ctx.attr.backend or plan["backend"]) == "native" else "windows", _PROCESSORS[target])
+    system = "linux" if (ctx.attr.backend or plan["backend"]) == "native" else "windows"
+    return system, _processor(ctx.attr.target or plan["target"], "target")
 
 def _front(ctx):
     _check_bazel(ctx)
@@ -240,26 +243,36 @@ vcwrap_front = repository_rule(
     attrs = ATTRIBUTES,
 )
 
-def _deferred(ctx):
-    cause = _initialize(ctx, fetch(ctx, _program(ctx)) if ctx.attr.fetch else {})
+def _initialize_or_fail(ctx, fetched = {}):
+    cause = _initialize(ctx, fetched)
     if cause:
         fail(_unusable(ctx, cause))
-    if not ctx.path("vcwrap.portable").exists:  # It uses tools of this machine too.
-        for name in _VARIABLES:
-            if name:
-                ctx.getenv(name)
     _finish(ctx)
 
+vcwrap_later_target = repository_rule(
+    implementation = _initialize_or_fail,
+    doc = "Like vcwrap_installed, for a later one of `targets`. Only a build that selects that target needs it.",
+    attrs = dict(ATTRIBUTES, toolchain = attr.string()),
+    configure = True,
+    environ = _VARIABLES,
+)
+
+def _fetched(ctx):
+    _initialize_or_fail(ctx, fetch(ctx, _program(ctx)))
+    if not ctx.path("vcwrap.portable").exists:  # It uses tools of this machine too.
+        for name in _VARIABLES:
+            ctx.getenv(name)
+
+# With `configure`, a request to look at this machine again would also unpack the compilers again.
 vcwrap_fetched = repository_rule(
-    implementation = _deferred,
-    doc = "A wrapper directory, with any fetched compilers inside. Only a build that selects the toolchain needs it.",
+    implementation = _fetched,
+    doc = "A wrapper directory with the fetched compilers inside. Only a build that selects the toolchain needs it.",
     attrs = dict(ATTRIBUTES, toolchain = attr.string()),
 )
 
 def _check_targets(targets, attributes):
-    for target in targets:
-        if target not in _PROCESSORS or len(depset(targets).to_list()) < len(targets):
-            fail("vcwrap: targets cannot be %r; name any of these once: %s" % (targets, ", ".join(_PROCESSORS.keys())))
+    if len(depset([_processor(target, "targets") for target in targets]).to_list()) < len(targets):
+        fail("vcwrap: targets cannot be %r; name each only once" % targets)
     if attributes.get("target"):
         fail("vcwrap: give `target` or `targets`, not both")
     if len(targets) > 1 and attributes.get("lock"):
@@ -280,8 +293,9 @@ def vcwrap_toolchain(name, **attributes):
         attributes["target"] = targets[0]
 
     # The first target's repository registers the others.
+    later = vcwrap_fetched if attributes.get("fetch") else vcwrap_later_target
     for target in targets[1:]:
-        vcwrap_fetched(name = name + "_" + target, toolchain = name, **dict(attributes, target = target))
+        later(name = name + "_" + target, toolchain = name, **dict(attributes, target = target))
     if not attributes.get("fetch"):
         vcwrap_installed(name = name, targets = targets[1:], **attributes)
         return

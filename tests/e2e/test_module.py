@@ -157,7 +157,8 @@ def test_one_declaration_serves_several_processors(bazel, declare, tmp_path):
 @pytest.mark.parametrize(
     ("attributes", "message"),
     [
-        ('targets = ["x64", "mips"]', "targets cannot be"),
+        ('targets = ["x64", "mips"]', 'targets cannot be "mips"'),
+        ('targets = ["x64", "x86", "x64"]', "name each only once"),
         ('targets = ["x86"], target = "x64"', "not both"),
         ('targets = ["x64", "x86"], lock = "//:vcwrap.ini"', "a `lock` holds one target"),
     ],

@@ -18,8 +18,8 @@
 /* Each flag that takes a value has the name of its setting, or of its place in vcwrap.local, but for --cuda-arch. */
 static void apply_flag(struct survey *survey, const char *flag, const struct key *key) {
     const char *value = cli_value(survey->call, flag);
-    if (value && key->choices && !text_among(text_lower(value), key->choices))
-        fail_usage("%s cannot be \"%s\"; use one of: %s", flag, value, text_replace(key->choices, " ", ", "));
+    if (value && key->choices)
+        cli_choice(flag, value, text_split(key->choices, " "));
     if (value)
         survey_set(survey, key, value);
 }

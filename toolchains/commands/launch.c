@@ -7,10 +7,7 @@
 
 static size_t choice(const struct cli_call *call, const char *flag, const char *const *names, size_t count) {
     const char *value = cli_value(call, flag);
-    for (size_t i = 0; i < count; i++)
-        if (!value || text_equal(value, names[i]))
-            return i;
-    fail_usage("%s cannot be \"%s\"; give one of %s", flag, value, strings_join(strings_from(names, count), ", "));
+    return value ? cli_choice(flag, value, strings_from(names, count)) : 0;
 }
 
 static int launch(const struct cli_call *call) {

@@ -168,6 +168,7 @@ struct strings features_write(struct survey *survey) {
                 text_equal(name, SETTING(compiler_name)->initial)
                     ? ""
                     : text_format(" \"%s|%s\": \":cc_toolchain\",", toolchain->settings.target->cpu, name));
+    files_write(survey, "configuration.bzl", template_fill("repository/configuration.bzl", values));
     if (is_modern)
         files_write(survey, "precompiled.bzl", template_fill("repository/precompiled.bzl", values));
     if (toolchain->settings.target == &target_linux)

@@ -81,3 +81,10 @@ const char *cli_value(const struct cli_call *call, const char *flag) {
     struct strings values = cli_values(call, flag);
     return values.count ? values.items[values.count - 1] : NULL;
 }
+
+size_t cli_choice(const char *flag, const char *value, struct strings choices) {
+    for (size_t i = 0; i < choices.count; i++)
+        if (text_equal_any_case(value, choices.items[i]))
+            return i;
+    fail_usage("%s cannot be \"%s\"; use one of: %s", flag, value, strings_join(choices, ", "));
+}

@@ -33,3 +33,5 @@ bool cli_has(const struct cli_call *call, const char *flag);
 /* The last value given, or NULL. */
 const char *cli_value(const struct cli_call *call, const char *flag);
 struct strings cli_values(const struct cli_call *call, const char *flag);
+/* The index of a flag's value among `choices`, in any letter case. Any other value is bad usage. */
+size_t cli_choice(const char *flag, const char *value, struct strings choices);

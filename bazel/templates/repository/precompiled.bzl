@@ -5,6 +5,7 @@ fits, since only it sees the compile's own flags.
 """
 
 load(":compat.bzl", "cc_common_module", "cc_info", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
+load(":configuration.bzl", "cc_configuration")
 
 _VARIABLE = "VCWRAP_PRECOMPILED"
 
@@ -116,13 +117,7 @@ def _pic_choices(ctx, toolchain, features):
     return [False, True] if ctx.var["COMPILATION_MODE"] == "opt" else [True]
 
 def _precompiled_header(ctx):
-    toolchain = ctx.attr._cc_toolchain[cc_common_module.CcToolchainInfo]
-    features = cc_common_module.configure_features(
-        ctx = ctx,
-        cc_toolchain = toolchain,
-        requested_features = ctx.features,
-        unsupported_features = ctx.disabled_features,
-    )
+    toolchain, features = cc_configuration(ctx)
     shared = dict(name = ctx.label.name, actions = ctx.actions, cc_toolchain = toolchain, feature_configuration = features)
     prefix = _prefix_header(ctx, "prefix.h")
     has_wrapper = _is_on(features, "vcwrap_environment")

@@ -1,6 +1,7 @@
 """The rule for .rc files. Written by vcwrap, which overwrites changes."""
 
 load(":compat.bzl", "cc_common_module", "cc_info")
+load(":configuration.bzl", "cc_configuration")
 
 def _include_directories(ctx, source, headers):
     directories = [source.dirname] + [file.dirname for file in ctx.files.data]
@@ -35,13 +36,7 @@ def _compile(ctx, source, toolchain, features, headers):
     return output
 
 def _windows_resources(ctx):
-    toolchain = ctx.attr._cc_toolchain[cc_common_module.CcToolchainInfo]
-    features = cc_common_module.configure_features(
-        ctx = ctx,
-        cc_toolchain = toolchain,
-        requested_features = ctx.features,
-        unsupported_features = ctx.disabled_features,
-    )
+    toolchain, features = cc_configuration(ctx)
     if not cc_common_module.is_enabled(feature_configuration = features, feature_name = "targets_windows"):
         return [cc_info()]
     headers = cc_common_module.merge_cc_infos(cc_infos = [dep[cc_info] for dep in ctx.attr.deps]).compilation_context

@@ -13,8 +13,8 @@ enum { USUAL_STALL = 30, LONGEST_STALL = 3600 };
 static struct strings words_of(const struct cli_call *call, const char *flag, const char *choices) {
     struct strings all = text_split(text_lower(strings_join(cli_values(call, flag), ",")), ", "), words = {0};
     LIST_FOR_EACH(word, all) {
-        if (choices && !text_among(*word, choices))
-            fail_usage("%s cannot be \"%s\"; it takes: %s", flag, *word, text_replace(choices, " ", ", "));
+        if (choices)
+            cli_choice(flag, *word, text_split(choices, " "));
         strings_add_new(&words, *word);
     }
     return words;
