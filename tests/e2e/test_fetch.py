@@ -354,6 +354,13 @@ def test_a_wrong_hash_leaves_the_earlier_tree(fetch):
     assert "has the SHA-256" in fetch.refusal(*CUDA)
 
 
+def lock_of(fetch, packed: dict[str, bytes], system: str) -> Path:
+    """The lock of a CUDA that consists of these archives, which the mirror then serves."""
+    payloads = [{"name": file, **vendors.payload(fetch.mirror, file, data)} for file, data in packed.items()]
+    lock = {"format": 1, "parts": {"cuda": {"version": "1", "system": system, "payloads": payloads}}}
+    return write_files(fetch.directory, {"a.lock": json.dumps(lock)}) / "a.lock"
+
+
 @pytest.mark.parametrize(
     ("name", "files"),
     [
@@ -376,11 +383,29 @@ def test_a_name_that_would_leave_dest(fetch, name, files):
     members = {here(member): here(data) for member, data in files.items()}
     pack = tar_xz_of if name.endswith(".xz") else zip_of
     packed = msi_of(name, members) if name.endswith(".msi") else {name: pack(members)}
-    payloads = [{"name": file, **vendors.payload(fetch.mirror, file, data)} for file, data in packed.items()]
-    lock = {"format": 1, "parts": {"cuda": {"version": "1", "system": "linux", "payloads": payloads}}}
-    (fetch.directory / "a.lock").write_text(json.dumps(lock))
-    assert "nothing was installed" in fetch.refusal("--locked", fetch.directory / "a.lock")
+    assert "nothing was installed" in fetch.refusal("--locked", lock_of(fetch, packed, "linux"))
     assert not list(fetch.directory.rglob("escaped"))
+
+
+@pytest.mark.parametrize(
+    ("system", "extra", "outcome"),
+    [
+        ("windows", {"top/include/b.h": Link("a.h")}, "top/include/b.h in a.zip is a symbolic link"),
+        ("linux", {"top/include/b.h": Link("a.h")}, "top/include/b.h in a.zip is a symbolic link"),
+        ("windows", {"top/Include/A.h": "other"}, "top/Include/A.h in a.zip has the name of another file"),
+        ("windows", {"top/Include/A.h": "first", "top/INCLUDE/b.h": "b"}, {"a.h": "first", "b.h": "b"}),
+        ("linux", {"top/include/A.h": "other"}, {"a.h": "first", "A.h": "other"}),
+    ],
+)
+def test_a_zip_loses_no_file_to_a_link_or_to_letter_case(fetch, system, extra, outcome):
+    files = {"top/bin/nvcc": "", "top/bin/nvcc.exe": "", "top/include/a.h": "first", **extra}
+    lock = lock_of(fetch, {"a.zip": zip_of(files)}, system)
+    if isinstance(outcome, str):
+        assert outcome in fetch.refusal("--locked", lock)
+        assert not (fetch.dest / "cuda").exists()
+    else:
+        fetch("--locked", lock)
+        assert {file.name: file.read_text() for file in (fetch.dest / "cuda/include").iterdir()} == outcome
 
 
 def test_folders_of_the_user_are_kept(fetch):

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import stat
 import struct
 import tarfile
 import uuid
@@ -43,7 +44,10 @@ def zip_of(files: Files) -> bytes:
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
         for name, contents in files.items():
-            archive.writestr(zipfile.ZipInfo(name), _bytes(contents))
+            entry = zipfile.ZipInfo(name)
+            if isinstance(contents, Link):
+                entry.external_attr = (stat.S_IFLNK | 0o777) << 16
+            archive.writestr(entry, contents.target if isinstance(contents, Link) else _bytes(contents))
     return output.getvalue()
 
 

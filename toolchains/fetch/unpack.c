@@ -57,13 +57,37 @@ static const char *percent_decoded(const char *name) {
     return buffer_text(&plain);
 }
 
+static const char *with_contents(const char *name, const struct zip_entry *entry) {
+    return text_format("%08x %llx %s", (unsigned)entry->crc, (unsigned long long)entry->size, name);
+}
+
+/* Among payloads the first file of a name wins. Within one, a second file that differs would be lost. */
+static const char *place_entry(struct tree *tree, struct string_set *placed, const struct zip_entry *entry) {
+    const char *name = is_kind(tree->payload, ".vsix") ? percent_decoded(entry->name) : entry->name;
+    const char *place = tree_place(tree, name);
+    const char *key = text_equal(tree->part->system, SYSTEM_WINDOWS) ? text_lower(name) : name;
+    const char *fault = NULL;
+    if (place && zip_is_link(entry))
+        fault = "is a symbolic link, which vcwrap does not unpack from a zip";
+    if (string_set_has(placed, key) && !string_set_has(placed, with_contents(key, entry)))
+        fault = "has the name of another file, apart from letter case at most";
+    if (fault)
+        fail("%s in %s %s, so nothing was installed; check the lock, and the mirror if any", name, tree->payload->name,
+             fault);
+    if (place) {
+        string_set_add(placed, key);
+        string_set_add(placed, with_contents(key, entry));
+    }
+    return place;
+}
+
 static void unpack_zip(struct tree *tree, const char *path) {
     struct zip_archive archive = zip_open(path);
     struct extraction extraction = extraction_start(tree->root);
     extraction.archive = archive.name = tree->payload->name;
+    struct string_set placed = {0};
     LIST_FOR_EACH(entry, archive) {
-        const char *name = is_kind(tree->payload, ".vsix") ? percent_decoded(entry->name) : entry->name;
-        const char *place = zip_is_directory(entry) ? NULL : tree_place(tree, name);
+        const char *place = zip_is_directory(entry) ? NULL : place_entry(tree, &placed, entry);
         if (!place)
             continue;
         extraction_open(&extraction, place, text_ends_any_case(place, ".exe") ? 0777 : 0666);
