@@ -98,7 +98,7 @@ const char *cache_known_document(const struct cache *cache, struct document docu
 }
 
 static const char *keep_document(struct cache *cache, struct document document, struct transfer transfer) {
-    const char *sha256 = document.is_sound(transfer.path) ? sha256_of_file(transfer.path) : NULL;
+    const char *sha256 = document.is_sound(transfer.path, document.context) ? sha256_of_file(transfer.path) : NULL;
     if (!sha256) {
         cache->problem = text_format("%s is not %s%s; check the proxy, and the mirror if any", transfer.url,
                                      document.kind, web_page_note(transfer.path));
@@ -137,6 +137,26 @@ const char *cache_document(struct cache *cache, struct document document) {
     path = path ? path : download_document(cache, document);
     os_unlock(lock);
     return path;
+}
+
+struct json_document {
+    bool (*is_sound)(const struct json *json);
+    const struct json *json;
+};
+
+static bool read_json(const char *path, void *context) {
+    struct json_document *document = context;
+    document->json = json_parse(file_try_text(path, (size_t)4 * MEBIBYTE));
+    return document->json && document->is_sound(document->json);
+}
+
+const struct json *cache_json(struct cache *cache, const char *url, const char *kind,
+                              bool (*is_sound)(const struct json *json)) {
+    struct json_document read = {.is_sound = is_sound};
+    const char *path =
+        cache_document(cache, (struct document){.url = url, .kind = kind, .is_sound = read_json, .context = &read});
+    /* A copy from an earlier run has not been read yet. */
+    return path && (read.json || read_json(path, &read)) ? read.json : NULL;
 }
 
 static struct transfer transfer_of(const struct cache *cache, const struct payload *payload) {

@@ -1,6 +1,7 @@
 /* Downloads, kept in a folder in which each file has its SHA-256 as its name. */
 #pragma once
 #include "toolchains/fetch/parts.h"
+#include "wrappers/formats/json_reader.h"
 
 struct cache {
     const char *directory;
@@ -15,10 +16,11 @@ struct cache {
 /* A file for which nobody publishes a hash, such as a manifest. The cache remembers it by its address. */
 struct document {
     const char *url;
-    const char *kind;                   /* for messages: "a package list" */
-    bool (*is_sound)(const char *path); /* tells it from an error page, and from a part of itself */
-    bool lasting;                       /* what the address names never changes */
-    uint64_t size;                      /* 0 if unknown */
+    const char *kind;                                  /* for messages: "a package list" */
+    bool (*is_sound)(const char *path, void *context); /* tells it from an error page, and from a part of itself */
+    void *context;
+    bool lasting;  /* what the address names never changes */
+    uint64_t size; /* 0 if unknown */
 };
 
 /* The user's own folder for the cache. */
@@ -31,6 +33,9 @@ const char *cache_path(const struct cache *cache, const char *sha256);
 /* The document's path. It is NULL, and `problem` says why, if the server has none, serves something else, or cannot be
  * reached. In the last case an earlier copy serves instead. */
 const char *cache_document(struct cache *cache, struct document document);
+/* Likewise for a small JSON file, which may change. Returns what it holds. */
+const struct json *cache_json(struct cache *cache, const char *url, const char *kind,
+                              bool (*is_sound)(const struct json *json));
 /* The path of the copy that cache_document() would return without asking the server, or NULL. */
 const char *cache_known_document(const struct cache *cache, struct document document);
 

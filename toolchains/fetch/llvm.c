@@ -13,7 +13,8 @@
 static const char *const last_releases[] = {"19.1.7", "20.1.8", "21.1.8", "22.1.8"};
 
 /* An xz file begins and ends with a mark, and tar checks what lies between. */
-static bool is_whole_xz(const char *path) {
+static bool is_whole_xz(const char *path, void *unused) {
+    (void)unused;
     static const char first[] = "\3757zXZ", last[] = "YZ";
     struct bytes file = os_map(path);
     bool whole = file.size > sizeof first && memcmp(file.data, first, sizeof first) == 0 &&
@@ -23,7 +24,11 @@ static bool is_whole_xz(const char *path) {
 }
 
 static struct document document_of(const struct payload *payload) {
-    return (struct document){payload->url, "a whole xz archive", is_whole_xz, true, payload->size};
+    return (struct document){.url = payload->url,
+                             .kind = "a whole xz archive",
+                             .is_sound = is_whole_xz,
+                             .lasting = true,
+                             .size = payload->size};
 }
 
 static void adopt(struct payload *payload, const char *path) {

@@ -42,16 +42,12 @@ static const char *address(const struct product *product, const char *relative) 
     return text_format("https://developer.download.nvidia.com/compute/%s/redist/%s", product->name, relative);
 }
 
-static const struct json *read_manifest(const char *path) {
-    const struct json *json = json_parse(file_try_text(path, (size_t)4 * MEBIBYTE));
-    return json && json->kind == JSON_OBJECT && json->count ? json : NULL;
+static bool is_manifest(const struct json *json) {
+    return json->kind == JSON_OBJECT && json->count;
 }
 
-static bool is_manifest(const char *path) {
-    return read_manifest(path) != NULL;
-}
-
-static bool is_index(const char *path) {
+static bool is_index(const char *path, void *unused) {
+    (void)unused;
     const char *page = file_try_text(path, (size_t)4 * MEBIBYTE);
     return page && strstr(page, MANIFEST_PREFIX);
 }
@@ -63,7 +59,8 @@ static int newer_first(const void *a, const void *b) {
 /* The releases that the folder's index page shows, newest first. A mirror may have no such page, or forbid it. */
 static struct strings indexed_versions(const struct cache *cache, const struct product *product) {
     struct cache own = *cache;
-    const char *path = cache_document(&own, (struct document){address(product, ""), "an index", is_index, false, 0});
+    const char *path =
+        cache_document(&own, (struct document){.url = address(product, ""), .kind = "an index", .is_sound = is_index});
     struct strings versions = {0};
     for (const char *at = file_try_text(path, (size_t)4 * MEBIBYTE); at && (at = strstr(at, MANIFEST_PREFIX));) {
         at += strlen(MANIFEST_PREFIX);
@@ -107,8 +104,7 @@ static struct manifest load(struct cache *cache, const struct product *product, 
     const char *fault = NULL;
     LIST_FOR_EACH(version, versions) {
         const char *url = address(product, text_format(MANIFEST_PREFIX "%s.json", *version));
-        const char *path = cache_document(cache, (struct document){url, "a manifest", is_manifest, false, 0});
-        const struct json *json = path ? read_manifest(path) : NULL;
+        const struct json *json = cache_json(cache, url, "a manifest", is_manifest);
         if (json)
             return (struct manifest){product, *version, json};
         fault = cache->absent ? fault : cache->problem;

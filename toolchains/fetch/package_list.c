@@ -69,7 +69,8 @@ static struct package_list index_packages(struct bytes text) {
     return scanner.depth ? (struct package_list){0} : list;
 }
 
-static bool is_package_list(const char *path) {
+static bool is_package_list(const char *path, void *unused) {
+    (void)unused;
     struct bytes text = os_map(path);
     bool sound = index_packages(text).count;
     os_unmap(text);
@@ -77,8 +78,9 @@ static bool is_package_list(const char *path) {
 }
 
 /* Ids repeat, and differ on previews, so the list is found by its type. */
-static const struct json *channel_item(const char *path, const char *key, const char *value, const char *array) {
-    const struct json *items = json_member(json_parse(file_try_text(path, (size_t)4 * MEBIBYTE)), "channelItems");
+static const struct json *channel_item(const struct json *channel, const char *key, const char *value,
+                                       const char *array) {
+    const struct json *items = json_member(channel, "channelItems");
     for (size_t i = 0; items && i < items->count; i++) {
         const struct json *member = json_member(&items->items[i], array);
         if (text_equal_any_case(json_member_text(&items->items[i], key), value) && member && member->count)
@@ -87,13 +89,13 @@ static const struct json *channel_item(const char *path, const char *key, const 
     return NULL;
 }
 
-static const char *list_address(const char *channel) {
+static const char *list_address(const struct json *channel) {
     const struct json *payloads = channel_item(channel, "type", "Manifest", "payloads");
     const char *url = payloads ? json_member_text(payloads->items, "url") : NULL;
     return url && text_after(url, "http") ? url : NULL;
 }
 
-static const char *license_address(const char *channel) {
+static const char *license_address(const struct json *channel) {
     const struct json *resources =
         channel_item(channel, "id", "Microsoft.VisualStudio.Product.BuildTools", "localizedResources");
     const char *license = NULL;
@@ -103,21 +105,22 @@ static const char *license_address(const char *channel) {
     return license;
 }
 
-static bool is_channel(const char *path) {
-    return list_address(path) && license_address(path);
+static bool is_channel(const struct json *channel) {
+    return list_address(channel) && license_address(channel);
 }
 
 const struct package_list *package_list_load(struct cache *cache, const char *channel) {
     const char *url = strstr(channel, "://") ? channel : text_format(CHANNELS "%s/channel", channel);
-    const char *path = cache_document(cache, (struct document){url, "a Visual Studio channel", is_channel, false, 0});
-    if (!path)
+    const struct json *items = cache_json(cache, url, "a Visual Studio channel", is_channel);
+    if (!items)
         return NULL;
     /* The channel's hash of the list is wrong, so only TLS vouches for it. */
-    const char *address = list_address(path);
+    const char *address = list_address(items);
     if (text_after(cache_source(cache, url), "https:") && !text_after(address, "https:"))
         fail("the channel %s names a package list that is not on HTTPS, %s; check the mirror", url, address);
-    const char *packages =
-        cache_document(cache, (struct document){address, "a package list", is_package_list, true, 0});
+    const char *packages = cache_document(
+        cache,
+        (struct document){.url = address, .kind = "a package list", .is_sound = is_package_list, .lasting = true});
     if (!packages && !cache->offline)
         fail("%s", cache->problem);
     if (!packages)
@@ -125,7 +128,7 @@ const struct package_list *package_list_load(struct cache *cache, const char *ch
     struct package_list *list = arena_allocate(sizeof *list);
     *list = index_packages(os_map(packages));
     list->channel = channel;
-    list->license = license_address(path);
+    list->license = license_address(items);
     return list;
 }
 
