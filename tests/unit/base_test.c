@@ -65,6 +65,11 @@ UNIT_TEST(editing_a_key_keeps_the_other_lines) {
     ck_assert_str_eq(ini_edit(text, "a", "z", "4"), "# mine\r\n[A]\r\nX = 1\r\nz = 4\r\n\r\n[b]\r\ny = 2\r\n");
 }
 
+UNIT_TEST(cr_ends_a_line_only_in_a_text_without_lf) {
+    unit_assert_strings(text_lines("a\r\rb\r"), STRINGS("a", "", "b"));
+    unit_assert_strings(text_lines("a\r\nb\rc"), STRINGS("a", "b\rc"));
+}
+
 UNIT_TEST(settings_may_end_their_lines_in_cr_alone) {
     const char *text = "# mine\r[a]\rx = 1\ry = 2\r";
     struct ini ini = ini_parse(text, "settings");

@@ -23,6 +23,8 @@ UNIT_LOOP_TEST(dangerous_names, COUNT_OF(dangers)) {
 UNIT_TEST(list_lines_are_literal) {
     char text[] = "a b=\"c\"\r\n\r\n\n d \nlast";
     unit_assert_strings(zip_split_list(text), STRINGS("a b=\"c\"", " d ", "last"));
+    char old_mac[] = "a\r\rb\r";
+    unit_assert_strings(zip_split_list(old_mac), STRINGS("a", "b"));
 }
 
 UNIT_TEST(only_a_lone_entry_is_a_list) {

@@ -172,17 +172,25 @@ struct strings text_split(const char *text, const char *separators) {
     return pieces;
 }
 
+char *text_next_line(struct line_reader *reader) {
+    char *line = reader->rest;
+    if (!*line)
+        return NULL;
+    if (!reader->line_end)
+        reader->line_end = strchr(line, '\n') ? "\n" : "\r";
+    char *end = line + strcspn(line, reader->line_end);
+    reader->rest = *end ? end + 1 : end;
+    if (end > line && end[-1] == '\r')
+        end--;
+    *end = 0;
+    return line;
+}
+
 struct strings text_lines(const char *text) {
     struct strings lines = {0};
-    char *line = text_copy(text, strlen(text));
-    while (*line) {
-        char *end = line + strcspn(line, "\n"), *next = *end ? end + 1 : end;
-        if (end > line && end[-1] == '\r')
-            end--;
-        *end = 0;
+    struct line_reader reader = {.rest = text_copy(text, strlen(text))};
+    for (const char *line; (line = text_next_line(&reader));)
         strings_add(&lines, line);
-        line = next;
-    }
     return lines;
 }
 

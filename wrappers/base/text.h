@@ -45,8 +45,14 @@ char *text_replace(const char *text, const char *old, const char *replacement);
 
 /* The pieces between any of the `separators`, without the empty ones. */
 struct strings text_split(const char *text, const char *separators);
-/* Every line, empty ones too, without its LF or CRLF. */
+/* Every line, empty ones too, without its LF or CRLF. In a text that has no LF, CR alone ends a line. */
 struct strings text_lines(const char *text);
+/* The same, one line at a time and in place. It starts as {.rest = text}, and returns NULL after the last line. */
+struct line_reader {
+    char *rest;
+    const char *line_end;
+};
+char *text_next_line(struct line_reader *reader);
 
 /* The candidate that the fewest edits turn `word` into; NULL if there are no candidates. */
 const char *text_nearest(const char *word, struct strings candidates);

@@ -26,19 +26,13 @@ static char *name_between(char *start, char *end) {
     return trim(start, end);
 }
 
-/* A file whose lines end in CR alone would read as one comment. */
-static const char *with_line_feeds(const char *text) {
-    return strchr(text, '\n') ? text : text_replace(text, "\r", "\n");
-}
-
 struct ini ini_parse(const char *text, const char *path) {
     struct ini ini = {0};
     const char *section = "";
-    char *next = text_copy(with_line_feeds(text), strlen(text));
-    for (unsigned number = 1; *next; number++) {
-        char *start = next, *end = start + strcspn(start, "\n");
-        next = *end ? end + 1 : end;
-        char *line = trim(start, end);
+    struct line_reader reader = {.rest = text_copy(text, strlen(text))};
+    char *line;
+    for (unsigned number = 1; (line = text_next_line(&reader)); number++) {
+        line = trim(line, line + strlen(line));
         if (!*line || *line == '#' || *line == ';')
             continue;
         char *mark = strchr(line, *line == '[' ? ']' : '=');
@@ -100,7 +94,7 @@ const char *ini_format(const struct ini *ini) {
 
 const char *ini_edit(const char *text, const char *section, const char *key, const char *value) {
     struct ini ini = ini_parse(text, "settings");
-    struct strings lines = text_lines(with_line_feeds(text));
+    struct strings lines = text_lines(text);
     const char *line = format_line(key, value), *ending = strstr(text, "\r\n") ? "\r\n" : "\n";
     unsigned key_line = 0, section_end = 0;
     LIST_FOR_EACH(entry, ini) {

@@ -47,12 +47,9 @@ struct zip_request zip_parse_request(struct strings arguments) {
 
 struct strings zip_split_list(char *text) {
     struct strings lines = {0};
-    for (char *line = text, *next; *line; line = next) {
-        char *end = line + strcspn(line, "\n");
-        next = *end ? end + 1 : end;
-        end -= end > line && end[-1] == '\r';
-        *end = 0;
-        if (end > line)
+    struct line_reader reader = {.rest = text};
+    for (const char *line; (line = text_next_line(&reader));) {
+        if (*line)
             strings_add(&lines, line);
         if (lines.count > ZIP_MOST_ENTRIES)
             fail("the list is over the limit of %d entries; split it", ZIP_MOST_ENTRIES);
