@@ -29,7 +29,8 @@ printed() {
 
 install -D --strip "$root/build/bin/vcwrap-inspect" "$prefix/libexec/vcwrap/vcwrap-inspect"
 install -D --strip "$vcwrap" "$prefix/bin/vcwrap"
-install -D -m 644 -t "$prefix/share/doc/vcwrap" "$root/LICENSE" "$root"/docs/*.md
+install -D -m 644 -t "$prefix/share/doc/vcwrap" "$root/LICENSE" "$root/README.md"
+install -D -m 644 -t "$prefix/share/doc/vcwrap/docs" "$root"/docs/*.md
 printed man/man1/vcwrap.1 manual
 printed bash-completion/completions/vcwrap completion bash
 printed zsh/site-functions/_vcwrap completion zsh

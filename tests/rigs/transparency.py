@@ -89,7 +89,7 @@ def variants(call: Call, directory: str) -> Iterator[Call]:
     yield call.at(directory)
     if call.files or call.tool == "undname":
         return
-    # -Wall is gcc's even for cl, which docs/windows.md lists.
+    # -Wall is gcc's even for cl, which docs/backends.md lists.
     dashed = [re.sub(r"^/(?!Wall$)", "-", word) for word in call.words]
     yield replace(call, words=dashed).at(directory)
     if call.words[0] in ("/dump", "/edit", "/lib"):  # link looks for these on its command line only.

@@ -101,9 +101,10 @@ const struct cli_command explain_command = {
     .name = "explain",
     .usage = "DIR [--json] -- TOOL ARGS...",
     .summary = "Show what a call would run, and what becomes of each argument",
-    .details = "Pasted into a shell, the commands make the files that the wrapper makes. The wrapper also tidies the "
-               "tool's\nmessages, and reports the headers that it read. TOOL is a name, as cl, or a wrapper's path, as "
-               "tools/cl.",
+    .details =
+        "Pasted into a shell, the commands make the files that the wrapper makes. The wrapper also cleans up the "
+        "tool's\nmessages, and reports the headers that it read. TOOL is a name, as cl, or a wrapper's path, as "
+        "tools/cl.",
     .flags = (const struct cli_flag[]){{"--json", NULL, "Print JSON"}, {0}},
     .least_operands = 1,
     .most_operands = 1,

@@ -87,8 +87,8 @@ static int run(const struct cli_call *call) {
 }
 
 static const struct cli_flag flags[] = {
-    {"--vs", "PATH", "look only at this Visual Studio, or tree from msvc-wine or xwin"},
-    {"--json", NULL, "print JSON"},
+    {"--vs", "PATH", "Look only at this Visual Studio, or at this tree from msvc-wine or xwin"},
+    {"--json", NULL, "Print JSON"},
     {0},
 };
 

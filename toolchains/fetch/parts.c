@@ -24,12 +24,12 @@ static bool is_web_address(const char *url) {
 struct payload payload_new(const char *name, const char *url, const char *sha256, const char *size,
                            const char *source) {
     if (!name || !*name || strpbrk(name, "/\\") || extraction_name_danger(name, true))
-        fail("%s has a payload named \"%s\", which is not a plain file name; get a sound copy", source,
+        fail("%s has a payload named \"%s\", which is not a plain file name; get an undamaged copy", source,
              name ? name : "");
     if (!is_web_address(url))
-        fail("%s has no HTTP or HTTPS address for %s; get a sound copy", source, name);
+        fail("%s has no HTTP or HTTPS address for %s; get an undamaged copy", source, name);
     if (!sha256 || strlen(sha256) != DIGEST_SIZE || strspn(text_lower(sha256), "0123456789abcdef") != DIGEST_SIZE)
-        fail("%s has no SHA-256 for %s; get a sound copy", source, name);
+        fail("%s has no SHA-256 for %s; get an undamaged copy", source, name);
     unsigned long long number = 0;
     if (!size || !text_to_number(size, &number))
         number = 0;

@@ -220,7 +220,7 @@ void write_build_systems(struct survey *survey) {
     write_cmake(survey, &names);
     write_meson(survey, &names);
     write_cargo(survey, &names);
-    STRINGS_ADD(&survey->usage, "For other build systems, with the files in that directory:",
+    STRINGS_ADD(&survey->usage, "", "Other build systems use these files of the wrapper directory:",
                 "  cmake --toolchain " CMAKE_FILE ", meson setup --cross-file " MESON_FILE
                 ", cargo --config " CARGO_FILE);
 }

@@ -142,7 +142,7 @@ static const struct cli_flag flags[] = {
     {"--timeout", "SECONDS", "Give up an attempt that gets no data for this long; by default 30"},
     {"--offline", NULL, "Use only the cache"},
     {"--list", NULL, "Show the versions on offer; with --cuda, that release's components"},
-    {"--dry-run", NULL, "Show the parts, their licences and their size, and download no payload"},
+    {"--dry-run", NULL, "Show the parts, their licences and their size, and download no archive"},
     {"--json", NULL, "Print the result as JSON"},
     {0},
 };
