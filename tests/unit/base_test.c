@@ -65,9 +65,9 @@ UNIT_TEST(editing_a_key_keeps_the_other_lines) {
     ck_assert_str_eq(ini_edit(text, "a", "z", "4"), "# mine\r\n[A]\r\nX = 1\r\nz = 4\r\n\r\n[b]\r\ny = 2\r\n");
 }
 
-UNIT_TEST(cr_ends_a_line_only_in_a_text_without_lf) {
-    unit_assert_strings(text_lines("a\r\rb\r"), STRINGS("a", "", "b"));
-    unit_assert_strings(text_lines("a\r\nb\rc"), STRINGS("a", "b\rc"));
+UNIT_TEST(cr_alone_ends_no_line_of_another_tools_text) {
+    unit_assert_strings(text_lines("a\rb\r"), STRINGS("a\rb"));
+    unit_assert_strings(text_lines("a\r\n\nb\rc"), STRINGS("a", "", "b\rc"));
 }
 
 UNIT_TEST(settings_may_end_their_lines_in_cr_alone) {

@@ -188,7 +188,7 @@ char *text_next_line(struct line_reader *reader) {
 
 struct strings text_lines(const char *text) {
     struct strings lines = {0};
-    struct line_reader reader = {.rest = text_copy(text, strlen(text))};
+    struct line_reader reader = {.rest = text_copy(text, strlen(text)), .line_end = "\n"};
     for (const char *line; (line = text_next_line(&reader));)
         strings_add(&lines, line);
     return lines;

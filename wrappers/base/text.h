@@ -45,9 +45,10 @@ char *text_replace(const char *text, const char *old, const char *replacement);
 
 /* The pieces between any of the `separators`, without the empty ones. */
 struct strings text_split(const char *text, const char *separators);
-/* Every line, empty ones too, without its LF or CRLF. In a text that has no LF, CR alone ends a line. */
+/* Every line, empty ones too, without its LF or CRLF. For other tools' files and output, where CR alone ends none. */
 struct strings text_lines(const char *text);
-/* The same, one line at a time and in place. It starts as {.rest = text}, and returns NULL after the last line. */
+/* For the files that users write for vcwrap: in a text that has no LF, CR alone ends a line. It starts as
+ * {.rest = text} and works in place. After the last line, text_next_line() returns NULL. */
 struct line_reader {
     char *rest;
     const char *line_end;

@@ -94,7 +94,10 @@ const char *ini_format(const struct ini *ini) {
 
 const char *ini_edit(const char *text, const char *section, const char *key, const char *value) {
     struct ini ini = ini_parse(text, "settings");
-    struct strings lines = text_lines(text);
+    struct strings lines = {0};
+    struct line_reader reader = {.rest = text_copy(text, strlen(text))};
+    for (const char *each; (each = text_next_line(&reader));)
+        strings_add(&lines, each);
     const char *line = format_line(key, value), *ending = strstr(text, "\r\n") ? "\r\n" : "\n";
     unsigned key_line = 0, section_end = 0;
     LIST_FOR_EACH(entry, ini) {
