@@ -1,6 +1,7 @@
 """The rules behind cuda_library. Written by `vcwrap init`, which overwrites changes."""
 
 load(":compat.bzl", "cc_common_module")
+load(":configuration.bzl", "cc_configuration")
 
 _COMPILE = "c++-compile"
 
@@ -57,13 +58,7 @@ def _link(ctx, objects):
     """Runs the toolchain's compiler on `objects`, with the flags of an ordinary compile. Returns the new object."""
     suffix = (".pic." if ".pic." in objects[0].basename else ".") + objects[0].extension
     output = ctx.actions.declare_file("_cuda/%s/%s_device_link%s" % (ctx.label.name, ctx.label.name, suffix))
-    toolchain = ctx.attr._cc_toolchain[cc_common_module.CcToolchainInfo]
-    features = cc_common_module.configure_features(
-        ctx = ctx,
-        cc_toolchain = toolchain,
-        requested_features = ctx.features,
-        unsupported_features = ctx.disabled_features,
-    )
+    toolchain, features = cc_configuration(ctx)
     options = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + ctx.attr.copts
     variables = cc_common_module.create_compile_variables(
         feature_configuration = features,
