@@ -33,6 +33,7 @@ PROGRAM = r"""
         if (!wcscmp(job, L"raise")) RaiseException(0xE0000000, EXCEPTION_NONCONTINUABLE, 0, 0);
         if (!wcscmp(job, L"sleep")) puts("ready"), fflush(stdout), Sleep(_wtoi(words[2])), exit(3);
         if (!wcscmp(job, L"alternate")) for (int i = 0; i < 500; i++) write(1, "o", 1), write(2, "e", 1);
+        if (!wcscmp(job, L"console")) GetConsoleDisplayMode(&(DWORD){0}), GetNumberOfConsoleMouseButtons(&(DWORD){0});
         if (!wcscmp(job, L"daemon")) WinExec("program.exe sleep 600000", 0);
         if (!wcscmp(job, L"echo")) {
             for (int i = 2; i < count; i++) fwrite(words[i], 2, wcslen(words[i]) + 1, stderr);
@@ -113,6 +114,12 @@ def test_streams_in_one_file_keep_their_order(vcwrap, home):
     assert merged.stdout == "oe" * 500
 
 
+def test_wines_notes_on_the_console_are_not_shown(launch):
+    """vcwrap turns them on to learn of SIGINT, and these calls are stubs that each write one."""
+    result = launch("program.exe", "console")
+    assert (result.returncode, result.output) == (0, "")
+
+
 def test_names_a_missing_dll(launch):
     result = launch("user.exe")
     assert result.returncode != 0
@@ -136,6 +143,7 @@ def test_does_not_wait_for_a_daemon(vcwrap, home):
         ("wineserver", signal.SIGKILL),
         ("wineserver", signal.SIGINT),
         ("program.exe", signal.SIGKILL),
+        ("program.exe", signal.SIGINT),
         ("vcwrap", signal.SIGTERM),
     ],
 )

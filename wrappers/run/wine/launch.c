@@ -68,10 +68,9 @@ static const char *overrides_for(const struct wine_launch *launch) {
     return text_format("WINEDLLOVERRIDES=%s;%s;%s", WINE_QUIET_OVERRIDES, runtime, asked ? asked : "");
 }
 
-/* A process with no handler for SIGINT ends with status 0, which only the console's channel tells from success. */
 static void relay_output(void *context, enum os_stream stream, struct bytes piece) {
     struct wine_launch *launch = context;
-    if (stream == OS_STDERR && strstr(text_copy(piece.data, piece.size), ":fixme:console:default_ctrl_handler"))
+    if (stream == OS_STDERR && strstr(text_copy(piece.data, piece.size), WINE_INTERRUPT_LINE))
         launch->interrupted = true;
     launch->asked.on_output(launch->asked.context, stream, piece);
 }
@@ -87,14 +86,11 @@ struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os
     enum launcher_start start =
         make_prefix(launch, temporary ? path_with_backslashes(launcher_to_tool(launcher, temporary)) : NULL);
 
-    const char *channels = launcher->debug_runtime ? WINE_REPORT_CHANNELS : "";
     if (command->on_output) {
-        channels = ",fixme+console";
         command->on_output = relay_output;
         command->context = launch;
     }
-    struct strings environment =
-        STRINGS(text_format("WINEDEBUG=%s%s", debug_channels(), channels), overrides_for(launch));
+    struct strings environment = STRINGS(overrides_for(launch));
     strings_extend(&environment, command->environment);
     strings_extend(&environment, wine_session_variables(session));
     strings_add(&environment, text_concat("PWD=", wine_drives_make(launcher, session->devices)));
@@ -102,7 +98,6 @@ struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os
         strings_add(&environment, WINE_BARE_VARIABLE);
     if (!launcher->is_program)
         STRINGS_ADD(&environment, "DISPLAY", "WAYLAND_DISPLAY", wine_ntlm_offer(session->directory));
-    command->environment = environment;
     struct strings argv = STRINGS(launch->wine, launcher_to_tool(launcher, program));
     strings_extend(&argv, strings_tail(command->argv, 1));
     command->argv = argv;
@@ -110,6 +105,11 @@ struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os
 
     wine_session_start(session, launch->wine);
     launch->reports = launcher->is_program ? wine_reports_watch(session, launcher->debug_runtime) : NULL;
+    bool is_watched = command->on_output || wine_reports_sees_log(launch->reports);
+    command->environment =
+        STRINGS(text_format("WINEDEBUG=%s%s%s", debug_channels(), launcher->debug_runtime ? WINE_REPORT_CHANNELS : "",
+                            is_watched ? WINE_INTERRUPT_CHANNEL : ""));
+    strings_extend(&command->environment, environment);
     return launch;
 }
 

@@ -15,7 +15,7 @@ struct wine_reports {
     struct os_server server;
     bool debug_runtime, has_display;
     /* The tap's thread writes these, and may not allocate. */
-    bool overflowed, stopped, reported, in_leaks;
+    bool overflowed, interrupted, stopped, reported, in_leaks;
     char kept[KEPT_LIMIT];
     size_t kept_size;
 };
@@ -57,12 +57,15 @@ static void take_debugger_text(struct wine_reports *reports, const char *text) {
     reports->in_leaks &= !text_after(text, "Object dump complete.");
 }
 
-static bool is_of_our_channels(const char *line) {
-    return text_after(line, ":trace:msgbox:") || text_after(line, ":warn:debugstr:") || text_after(line, ":warn:seh:");
+static bool is_of_our_channels(const struct wine_reports *reports, const char *line) {
+    bool is_for_debug =
+        text_after(line, ":trace:msgbox:") || text_after(line, ":warn:debugstr:") || text_after(line, ":warn:seh:");
+    return text_after(line, ":fixme:console:") || (reports->debug_runtime && is_for_debug);
 }
 
 static void take_line(struct wine_reports *reports, const char *line) {
     const char *quote = strchr(line, '"');
+    reports->interrupted |= text_after(line, WINE_INTERRUPT_LINE) != NULL;
     if (quote && text_after(line, ":trace:msgbox:"))
         take_dialog(reports, quote + 1);
     else if (quote && strstr(line, ":OutputDebugStringA "))
@@ -75,8 +78,7 @@ static size_t filter(void *context, char *piece, size_t size) {
     char *end = piece + size, *line_end;
     for (char *at = piece; at < end && (at = memchr(at, ':', (size_t)(end - at))); at++) {
         reports->overflowed |= text_after(at + 1, "virtual_" OVERFLOW) || text_after(at + 1, OVERFLOW);
-        if (!reports->debug_runtime || !is_of_our_channels(at) || at - piece < THREAD_ID_SIZE ||
-            !(line_end = strchr(at, '\n')))
+        if (!is_of_our_channels(reports, at) || at - piece < THREAD_ID_SIZE || !(line_end = strchr(at, '\n')))
             continue;
         *line_end++ = '\0';
         take_line(reports, at);
@@ -94,6 +96,10 @@ struct wine_reports *wine_reports_watch(const struct wine_session *session, bool
     reports->has_display = has_display();
     reports->tap = os_tap_start(filter, reports, debug_runtime);
     return reports;
+}
+
+bool wine_reports_sees_log(const struct wine_reports *reports) {
+    return reports && reports->tap;
 }
 
 /* The log has C's escapes, with four digits for a wide character, and "..." after the quote of a text that it cut. */
@@ -126,6 +132,8 @@ const char *wine_reports_finish(struct wine_reports *reports, int status) {
         os_write(OS_STDERR, text_concat(shown, "\n"), strlen(shown) + 1);
     if (reports->stopped)
         return "it opened the dialog above, and would have waited for an answer";
+    if (status == 0 && reports->interrupted)
+        return "it was interrupted; run it again";
     if (status == 0 && reports->reported)
         return "its debug runtime made the report above";
     if (status == 0 && reports->overflowed)
