@@ -94,10 +94,6 @@ const char *ini_format(const struct ini *ini) {
 
 const char *ini_edit(const char *text, const char *section, const char *key, const char *value) {
     struct ini ini = ini_parse(text, "settings");
-    struct strings lines = {0};
-    struct line_reader reader = {.rest = text_copy(text, strlen(text))};
-    for (const char *each; (each = text_next_line(&reader));)
-        strings_add(&lines, each);
     const char *line = format_line(key, value), *ending = strstr(text, "\r\n") ? "\r\n" : "\n";
     unsigned key_line = 0, section_end = 0;
     LIST_FOR_EACH(entry, ini) {
@@ -106,11 +102,15 @@ const char *ini_edit(const char *text, const char *section, const char *key, con
         if (is_key(entry, section, key))
             key_line = entry->line;
     }
-    if (key_line)
-        lines.items[key_line - 1] = line;
-    else if (section_end)
-        lines.items[section_end - 1] = text_format("%s%s%s", lines.items[section_end - 1], ending, line);
-    else
+    struct strings lines = {0};
+    struct line_reader reader = {.rest = text_copy(text, strlen(text))};
+    const char *old;
+    for (unsigned number = 1; (old = text_next_line(&reader)); number++) {
+        strings_add(&lines, number == key_line ? line : old);
+        if (!key_line && number == section_end)
+            strings_add(&lines, line);
+    }
+    if (!section_end)
         STRINGS_ADD(&lines, "", text_format("[%s]", section), line);
     return text_concat(strings_join(lines, ending), ending);
 }
