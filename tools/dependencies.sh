@@ -87,7 +87,7 @@ need_python() {
     python=$(find_python)
     say "installing into $environment: $(grep -v '^#' tools/requirements.txt | xargs)"
     "$python" -m venv --clear "$environment"
-    "$environment/bin/python" -m pip install --quiet --disable-pip-version-check -r tools/requirements.txt
+    logged "$environment/bin/python" -m pip install --quiet --disable-pip-version-check -r tools/requirements.txt
     touch "$environment/done"
   ) 9>"$environment.lock"
   export PATH=$environment/bin:$PATH PYTHONPATH=$PWD:$PWD/tests
