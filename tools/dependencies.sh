@@ -7,7 +7,7 @@ declare -A debian_packages=(
   [build]="ninja-build gcc libc6-dev g++-mingw-w64-x86-64 zlib1g-dev libz-mingw-w64-dev libclang-19-dev"
   [python]="python3 python3-venv ca-certificates"
   [cross]="g++ clang-19 clang-tools-19 lld-19 llvm-19 wine wine64"
-  [quick]="check libwine-dev clangd-19 curl gcab mandoc msitools xz-utils zip"
+  [quick]="check pkgconf libwine-dev clangd-19 curl gcab mandoc msitools xz-utils zip"
   [test]="libclang-rt-19-dev bubblewrap nginx-light dpkg-dev debian-archive-keyring git time unzip
     fish gdb lldb-19 zsh ccache make openssl"
   [lint]="clang-format-19 clang-tidy-19 shellcheck check git"
