@@ -11,7 +11,7 @@
 #include "toolchains/find/cuda/library_names.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
 #include "toolchains/find/cuda/toolkit.h"
-#include "toolchains/write/cuda_mingw_imports.h"
+#include "toolchains/write/cuda_exports.h"
 #include "wrappers/backends/cuda/architectures.h"
 #include "wrappers/backends/cuda/mingw_link.h"
 #include "wrappers/backends/cuda/quoting.h"

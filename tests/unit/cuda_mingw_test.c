@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
+#include "toolchains/write/cuda_exports.h"
 #include "toolchains/write/cuda_mingw_headers.h"
-#include "toolchains/write/cuda_mingw_imports.h"
 #include "wrappers/backends/cuda/mingw_link.h"
 #include "wrappers/base/text.h"
 

@@ -137,7 +137,9 @@ static void add_usage(struct survey *survey, const char *name, const char *value
 
 static void advise_tensorflow(struct survey *survey, const struct cuda_toolkit *toolkit, const struct cudnn *cudnn) {
     const char *view = in_view(survey, ".");
-    STRINGS_ADD(&survey->usage, "", "To point TensorFlow's configure at this CUDA:", "");
+    const char *command = FIX_COMMAND("vcwrap", "tensorflow", path_native(survey->toolchain.directory));
+    STRINGS_ADD(&survey->usage, "", "For TensorFlow 1.13 to 2.0, run this in the checkout instead:", "",
+                text_concat("    ", command), "", "For another TensorFlow, point its configure at this CUDA:", "");
     add_usage(survey, "TF_CUDA_PATHS", view);
     add_usage(survey, "CUDA_TOOLKIT_PATH", view);
     add_usage(survey, "CUDNN_INSTALL_PATH", view);

@@ -1,6 +1,7 @@
-/* The program's name says what it is: a tool's wrapper, nvcc's cicc, Bazel's zipper, or vcwrap itself. */
+/* The program's name says what it is: a tool's wrapper, nvcc's cicc, Bazel's zipper or DEF parser, or vcwrap itself. */
 #include "toolchains/commands/commands.h"
 #include "wrappers/backends/cuda/cicc.h"
+#include "wrappers/backends/exports.h"
 #include "wrappers/base/text.h"
 #include "wrappers/run/wine/ntlm.h"
 #include "wrappers/wrapper.h"
@@ -12,6 +13,8 @@ int main(int argc, char **argv) {
     const char *name = wrapper_name_of(arguments.count ? arguments.items[0] : os_executable());
     if (text_equal(name, WINE_NTLM_HELPER))
         os_exit(wine_ntlm_main(words));
+    if (text_equal(name, EXPORTS_DEF_PARSER))
+        os_exit(exports_def_parser_main(words));
     enum tool tool = TOOL_OTHER;
     if (invocation_tool_of(name, &tool))
         wrapper_run(name, words);

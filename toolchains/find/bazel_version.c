@@ -16,11 +16,11 @@ const char *bazel_version_parse(const char *text) {
     return size && *text != '.' ? text_copy(text, size) : NULL;
 }
 
-struct bazel_version bazel_version_requested(void) {
+struct bazel_version bazel_version_requested(const char *start) {
     const char *variable = os_variable("USE_BAZEL_VERSION");
     if (variable)
         return (struct bazel_version){bazel_version_parse(variable), "USE_BAZEL_VERSION"};
-    for (const char *directory = os_working_directory(), *below = NULL; !text_equal(directory, below);
+    for (const char *directory = start, *below = NULL; !text_equal(directory, below);
          below = directory, directory = path_parent(directory)) {
         const char *path = path_join(directory, ".bazelversion"), *text = file_try_text(path, KIBIBYTE);
         if (text)

@@ -6,8 +6,8 @@ struct bazel_version {
     const char *source;  /* the variable, file or program that says so */
 };
 
-/* USE_BAZEL_VERSION, else the .bazelversion of the workspace around the working directory. */
-struct bazel_version bazel_version_requested(void);
+/* USE_BAZEL_VERSION, else the .bazelversion of the workspace around `start`. */
+struct bazel_version bazel_version_requested(const char *start);
 
 /* The `bazel` on PATH. `source` is NULL if there is none; `version` is NULL for Bazelisk, which would download one. */
 struct bazel_version bazel_version_installed(void);

@@ -1,10 +1,12 @@
 /* CUDA's part in the generated Bazel repository. */
 #include "toolchains/find/places.h"
 #include "toolchains/write/cuda_mingw.h"
+#include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/cuda/mingw.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
 
 #include <string.h>
 
@@ -15,9 +17,6 @@ struct library {
     const char *target, *stem;
     struct strings needs; /* targets; each has its stem as its name */
 };
-
-/* What TensorFlow's own Windows toolchain has beyond Bazel's, and what changes the code. */
-static const char tensorflow_windows_flags[] = "/J /D_SILENCE_STDEXT_HASH_DEPRECATION_WARNINGS /GF";
 
 struct writer {
     struct survey *survey;
@@ -119,17 +118,29 @@ static void add_windows_targets(struct writer *writer, const char *folder) {
     add_import(writer, "cuda_runtime_static", files_of(writer, pattern, "cudart_static"), none, STRINGS("cudadevrt"));
 }
 
+/* What TensorFlow's own Windows toolchain has beyond Bazel's, and what changes the code. On Linux, the host's tools
+ * have another compiler. */
+struct strings repository_tensorflow_flags(void) {
+    struct strings flags = STRINGS("/J", "/D_SILENCE_STDEXT_HASH_DEPRECATION_WARNINGS", "/GF"), options = {0};
+    LIST_FOR_EACH(flag, flags) {
+        strings_add(&options, text_concat("--copt=", *flag));
+        if (OS_IS_WINDOWS)
+            strings_add(&options, text_concat("--host_copt=", *flag));
+    }
+    return options;
+}
+
 static void add_tensorflow_config(struct survey *survey, bool for_windows) {
     const char *name = survey->toolchain.settings.name;
     const char *config = text_concat(name, "-tensorflow");
     STRINGS_ADD(&survey->bazelrc, "",
-                "# For TensorFlow. Give it after --config=cuda, which names a toolchain too: the later one wins.",
+                "# For a TensorFlow that you configure yourself. Give it last: --config=cuda names a toolchain too.",
                 text_format("build:%s --config=%s", config, name));
-    struct strings flags = text_split(for_windows ? tensorflow_windows_flags : "", " ");
-    LIST_FOR_EACH(flag, flags)
-        strings_add(&survey->bazelrc, text_format("build:%s --copt=%s --host_copt=%s", config, *flag, *flag));
-    STRINGS_ADD(&survey->usage, "", "Then build TensorFlow with this config last, or its own toolchain wins:", "",
-                text_format("    bazel build --config=cuda --config=%s TARGET", config));
+    if (for_windows)
+        strings_add(&survey->bazelrc,
+                    text_format("build:%s %s", config, strings_join(repository_tensorflow_flags(), " ")));
+    STRINGS_ADD(&survey->usage, "", "Then build it with this config last, or its own toolchain wins:", "",
+                text_format("    bazel build --config=opt --config=%s TARGET", config));
 }
 
 static void write_absent_rules(struct survey *survey, const char *message) {

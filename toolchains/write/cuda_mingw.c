@@ -1,14 +1,15 @@
 #include "toolchains/write/cuda_mingw.h"
 
 #include "toolchains/find/places.h"
+#include "toolchains/write/cuda_exports.h"
 #include "toolchains/write/cuda_mingw_headers.h"
-#include "toolchains/write/cuda_mingw_imports.h"
+#include "toolchains/write/imports.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/cuda/mingw.h"
-#include "wrappers/base/capture.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
+#include "wrappers/os/os.h"
 
 static void link_to(const char *target, const char *link) {
     directory_make(path_parent(link));
@@ -21,14 +22,8 @@ static void write_import_library(const struct survey *survey, const char *librar
     const char *definitions = bytes.data ? cuda_definitions_of(bytes) : NULL;
     if (bytes.data)
         os_unmap(bytes);
-    if (!definitions)
-        return;
-    const char *file = path_with_suffix(output, ".def");
-    file_write_text(file, definitions);
-    struct capture made = capture_output(STRINGS(toolchain_tool(&survey->toolchain, PROGRAM_ARCHIVER), "/machine:x64",
-                                                 text_concat("/def:", file), text_concat("/out:", output)));
-    if (!made.succeeded)
-        fail("cannot make the import library %s: %s", output, text_trim(made.err));
+    if (definitions)
+        imports_write(survey, definitions, output);
 }
 
 static void write_import_libraries(const struct survey *survey, struct strings stems, const char *directory) {

@@ -19,7 +19,7 @@ void repository_choose_bazel(struct survey *survey) {
     if (*setting && (!bazel.version || text_compare_versions(bazel.version, "0.19") < 0))
         fail_usage("the Bazel version cannot be \"%s\"; use one from 0.19 on, such as 7.7.1", setting);
     if (!bazel.version)
-        bazel = bazel_version_requested();
+        bazel = bazel_version_requested(os_working_directory());
     if (!bazel.version)
         bazel = bazel_version_installed();
     survey->bazel = bazel.version ? bazel.version : USUAL_BAZEL;

@@ -14,5 +14,8 @@ bool repository_is_at_least(const struct survey *survey, const char *version);
 /* `text` as one word of a bazelrc. */
 const char *repository_rc_word(const char *text);
 
+/* The options that give a Windows build the flags of TensorFlow's own toolchain. */
+struct strings repository_tensorflow_flags(void);
+
 /* Writes vcwrap.bazelrc, and adds the lines that say how to use it. */
 void bazelrc_write(struct survey *survey);

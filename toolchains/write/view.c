@@ -1,6 +1,7 @@
 #include "toolchains/find/cuda/view.h"
 #include "toolchains/find/inspection.h"
 #include "toolchains/write/files.h"
+#include "toolchains/write/imports.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
@@ -91,12 +92,15 @@ static struct string_set recorded_lines(const char *record) {
 
 /* Makes the tree at `root` hold the view and nothing else. Headers are copied, so that no edit of them reaches the
  * toolkit; the rest is linked where the system allows it. */
-static void view_write(const struct view *view, const char *root) {
+static void view_write(const struct survey *survey, const char *root) {
+    const struct view *view = &survey->cuda.view, imports = imports_lacking(view);
     const char *record = path_join(root, VIEW_RECORD);
     struct string_set current = recorded_lines(record);
     struct strings names = view->for_windows ? STRINGS(VIEW_RECORD) : STRINGS(VIEW_RECORD, LIBRARY_ALIAS);
     LIST_FOR_EACH(file, *view)
         strings_add(&names, file->name);
+    LIST_FOR_EACH(library, imports)
+        strings_add(&names, library->name);
     if (!os_is_link(root) && !file_exists(record))
         file_write_text(record, "");
     prepare(root, names);
@@ -114,6 +118,12 @@ static void view_write(const struct view *view, const char *root) {
             line = record_line(file, path);
         }
         buffer_format(&lines, "%s\n", line);
+    }
+    LIST_FOR_EACH(library, imports) {
+        const char *path = path_join(root, library->name);
+        if (!string_set_has(&current, record_line(library, path)))
+            imports_write_for_dll(survey, library, path);
+        buffer_format(&lines, "%s\n", record_line(library, path));
     }
     if (!view->for_windows)
         (void)os_symbolic_link(view_library_folder(view), path_join(root, LIBRARY_ALIAS));
@@ -142,7 +152,7 @@ void write_cuda_view(struct survey *survey) {
     const char *root = files_claim(survey, VIEW_FOLDER), *cudnn = survey->toolchain.lock.cudnn;
     if (cudnn)
         view_repeat_cudnn_version(&survey->cuda.view, cudnn);
-    view_write(&survey->cuda.view, root);
+    view_write(survey, root);
     if (survey->toolchain.lock.overlay)
         view_write_include(&survey->cuda.view, root, files_claim(survey, OVERLAY_INCLUDE));
 }

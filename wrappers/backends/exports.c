@@ -1,6 +1,7 @@
 #include "wrappers/backends/exports.h"
 
 #include "wrappers/base/file.h"
+#include "wrappers/base/quoting.h"
 #include "wrappers/base/text.h"
 #include "wrappers/formats/coff.h"
 
@@ -109,4 +110,26 @@ void exports_prepare(struct invocation *invocation, struct plan *plan) {
     struct strings options = STRINGS(text_concat("/DEF:", path));
     plan_add_file(plan, (struct plan_file){.path = path, .text = definitions_of(&contents, &options)});
     invocation_append(invocation, options);
+}
+
+int exports_def_parser_main(struct strings arguments) {
+    if (arguments.count < 2)
+        fail_usage("usage: " EXPORTS_DEF_PARSER " DEF_FILE DLL_NAME [OBJECT | @FILE]...");
+    struct strings inputs = strings_tail(arguments, 2), objects = {0}, keywords_left_out = {0};
+    LIST_FOR_EACH(input, inputs)
+        strings_extend(&objects, **input == '@'
+                                     ? quoting_split(QUOTING_SHELL, file_read_text(*input + 1, "list of objects",
+                                                                                   64 * (size_t)MEBIBYTE))
+                                     : STRINGS(*input));
+    struct coff_contents contents = {0};
+    LIST_FOR_EACH(object, objects) {
+        if (!file_exists(*object))
+            fail("cannot list the symbols of %s: there is no such file", *object);
+        coff_scan_file(*object, COFF_SYMBOLS, &contents);
+    }
+    if (contents.opaque)
+        fail("the symbols of %s cannot be read; compile it without link-time optimisation", contents.opaque);
+    file_write_text(arguments.items[0],
+                    text_format("LIBRARY %s\n%s", arguments.items[1], definitions_of(&contents, &keywords_left_out)));
+    return 0;
 }

@@ -7,3 +7,8 @@
 /* Turns /EXPORTALL into a /DEF: file that lists the symbols of the inputs, for any back end. A DEF file of the caller's
  * that says anything takes precedence, as it does in Bazel. */
 void exports_prepare(struct invocation *invocation, struct plan *plan);
+
+/* Under this name the program takes the place of Bazel's DEF parser, for BUILD files that read the output group
+ * def_file. The arguments are the DEF file, the DLL's name, and objects or @files that list them. */
+#define EXPORTS_DEF_PARSER "def_parser"
+int exports_def_parser_main(struct strings arguments);

@@ -30,7 +30,9 @@ static const char *install_bazel(const char *version) {
 /* Bazel itself ignores .bazelversion, so a mismatch shows only later, as errors in Starlark. Bazelisk obeys it. Returns
  * whether the project names a version. */
 static bool check_version(struct examination *examination) {
-    struct bazel_version wanted = bazel_version_requested(), installed = bazel_version_installed();
+    struct bazel_version wanted =
+        bazel_version_requested(examination->workspace ? examination->workspace : os_working_directory());
+    struct bazel_version installed = bazel_version_installed();
     struct report *report = &examination->report;
     examination->bazel = installed.version ? installed.version : wanted.version;
     if (!installed.source)
@@ -55,12 +57,15 @@ static bool check_version(struct examination *examination) {
     return wanted.version != NULL;
 }
 
+const char *examine_written_for(const struct toolchain *toolchain) {
+    static const char mark[] = " for Bazel ";
+    const char *text = file_try_text(path_join(toolchain->directory, "vcwrap.bazelrc"), MEBIBYTE);
+    return text && strstr(text, mark) ? bazel_version_parse(strstr(text, mark) + strlen(mark)) : NULL;
+}
+
 /* The flags and the toolchain's form change with Bazel's major version, and before 1.0 with its minor one. */
 static void check_written_for(struct examination *examination) {
-    static const char mark[] = " for Bazel ";
-    const char *directory = examination->toolchain->directory;
-    const char *text = file_try_text(path_join(directory, "vcwrap.bazelrc"), MEBIBYTE);
-    const char *written = text && strstr(text, mark) ? bazel_version_parse(strstr(text, mark) + strlen(mark)) : NULL;
+    const char *directory = examination->toolchain->directory, *written = examine_written_for(examination->toolchain);
     if (!written)
         return;
     struct strings series = text_split(written, ".");
@@ -72,7 +77,7 @@ static void check_written_for(struct examination *examination) {
                        examination->bazel);
 }
 
-static const char *tensorflow_version(const char *workspace) {
+const char *examine_tensorflow_version(const char *workspace) {
     const char *header = file_try_text(path_join(workspace, "tensorflow/core/public/version.h"), MEBIBYTE);
     long major = header ? cuda_header_number(header, "TF_MAJOR_VERSION") : -1;
     return major < 0 ? NULL : text_format("%ld.%ld", major, cuda_header_number(header, "TF_MINOR_VERSION"));
@@ -80,7 +85,7 @@ static const char *tensorflow_version(const char *workspace) {
 
 /* Where configure.py states no range and there is no .bazelversion. */
 static void check_tested_version(struct examination *examination) {
-    const char *version = tensorflow_version(examination->workspace);
+    const char *version = examine_tensorflow_version(examination->workspace);
     const struct tensorflow_release *release = version ? tensorflow_release_find(version) : NULL;
     if (release && text_compare_versions(examination->bazel, release->bazel) == 0)
         report_ok(&examination->report, "bazel-tensorflow", "TensorFlow %s was tested with this Bazel", version);
@@ -184,7 +189,7 @@ static void check_crosstool(struct examination *examination, struct strings argu
                   place_of(winner));
 }
 
-static const char *find_workspace(void) {
+const char *examine_find_workspace(void) {
     for (const char *folder = os_working_directory();; folder = path_parent(folder)) {
         if (file_exists(
                 places_first(folder, "MODULE.bazel|REPO.bazel|WORKSPACE.bazel|WORKSPACE|.bazelversion|.bazelrc")) &&
@@ -195,18 +200,23 @@ static const char *find_workspace(void) {
     }
 }
 
-void examine_bazel(struct examination *examination) {
-    const char *workspace = examination->workspace = find_workspace();
+void examine_workspace(struct examination *examination, const char *workspace) {
+    examination->workspace = workspace;
     const char *configure = workspace ? file_try_text(path_join(workspace, "configure.py"), MEBIBYTE) : NULL;
     examination->is_tensorflow =
-        workspace && (tensorflow_version(workspace) || file_exists(path_join(workspace, "tensorflow/tensorflow.bzl")) ||
-                      (configure && (strstr(configure, "_TF_MIN_BAZEL") || strstr(configure, "check_bazel_version("))));
+        workspace &&
+        (examine_tensorflow_version(workspace) || file_exists(path_join(workspace, "tensorflow/tensorflow.bzl")) ||
+         (configure && (strstr(configure, "_TF_MIN_BAZEL") || strstr(configure, "check_bazel_version("))));
     examination->bazelrc = bazelrc_read(workspace);
     bool is_pinned = check_version(examination);
-    if (examination->toolchain && examination->bazel)
-        check_written_for(examination);
     if (examination->is_tensorflow && examination->bazel)
         check_tensorflow_range(examination, configure ? configure : "", is_pinned);
+}
+
+void examine_bazel(struct examination *examination) {
+    examine_workspace(examination, examine_find_workspace());
+    if (examination->toolchain && examination->bazel)
+        check_written_for(examination);
     /* With --conflicts, what follows "--" is the compiler's. */
     check_crosstool(examination,
                     cli_has(examination->call, "--conflicts") ? (struct strings){0} : examination->call->rest);

@@ -1,9 +1,6 @@
 /* vcwrap doctor: what does not fit together, and the command that fixes it. */
 #include "toolchains/commands/commands.h"
 #include "toolchains/commands/doctor/examination.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/console.h"
-#include "wrappers/os/os.h"
 
 static void examine_machine(struct examination *examination) {
     examine_bazel(examination);
@@ -25,11 +22,6 @@ static void examine_python(struct examination *examination) {
     examine_conda(examination);
 }
 
-static void show(const struct report *report, bool as_json) {
-    bool colour = os_is_terminal(OS_STDOUT) && !os_variable("NO_COLOR") && !text_equal(os_variable("TERM"), "dumb");
-    print("%s", as_json ? report_json(report) : report_table(report, os_console_columns(), colour));
-}
-
 static int run(const struct cli_call *call) {
     struct examination examination = {.call = call};
     struct strings programs = cli_values(call, "--program"), sources = cli_values(call, "--conflicts");
@@ -47,7 +39,7 @@ static int run(const struct cli_call *call) {
         examine_program(&examination, *program);
     LIST_FOR_EACH(source, sources)
         examine_conflicts(&examination, *source, call->rest);
-    show(&examination.report, cli_has(call, "--json"));
+    print("%s", (cli_has(call, "--json") ? report_json : report_shown)(&examination.report));
     return report_count(&examination.report, LEVEL_ERROR) ? 1 : 0;
 }
 

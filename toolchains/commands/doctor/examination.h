@@ -30,11 +30,21 @@ void examine_directory(struct examination *examination, const char *directory);
 /* The same checks for another one, which `variable` leads to. Only faults are reported. */
 void examine_other_directory(struct examination *examination, const char *directory, const char *variable);
 
-/* Bazel's version and the project's options. Sets `workspace`, `is_tensorflow`, `bazel` and `bazelrc`. */
+/* The Bazel project around the working directory, or NULL. */
+const char *examine_find_workspace(void);
+/* Bazel's version against a project's wishes. Sets `workspace` (may be NULL), `is_tensorflow`, `bazel` and `bazelrc`.
+ */
+void examine_workspace(struct examination *examination, const char *workspace);
+/* The same for the project around the working directory, and then the options that choose its toolchain. */
 void examine_bazel(struct examination *examination);
+/* The Bazel that a wrapper directory was written for, and the release of a TensorFlow checkout ("1.15"); or NULL. */
+const char *examine_written_for(const struct toolchain *toolchain);
+const char *examine_tensorflow_version(const char *workspace);
 /* BAZEL_VC and its kin, MSYS2, long paths and names that are not ASCII. */
 void examine_variables(struct examination *examination);
 void examine_host(struct examination *examination);
+/* The bash that Bazel would run, or NULL. */
+const char *examine_bash(void);
 void examine_runtime(struct examination *examination);
 
 /* Sets `toolkit` and `cudnn`, and reports nothing. A --cuda that names no toolkit ends the run. */

@@ -18,6 +18,11 @@ static const struct tensorflow_release tensorflow_releases[] = {
     {"2.16", "12.3", 8, "6.5.0", tested},  {"2.17", "12.3", 8, "6.5.0", tested},  {"2.18", "12.5", 9, "6.5.0", tested},
 };
 
+const struct tensorflow_library tensorflow_libraries[] = {
+    {"cublas", "cublas_v2.h"},    {"cufft", "cufft.h"},       {"curand", "curand.h"},
+    {"cusolver", "cusolverDn.h"}, {"cusparse", "cusparse.h"}, {0},
+};
+
 /* A minor version of 99 stands for any. CuPy 14's range is open in the matrix, and ends here with its newest wheel. */
 static const struct cupy_release cupy_releases[] = {
     {"4", "7.0", "9.2", ">=1.9,<1.15", 4, 7, matrix},      {"5", "8.0", "10.1", ">=1.9,<1.17", 5, 7, matrix},

@@ -18,6 +18,13 @@ struct tensorflow_release {
 /* NULL for a release that the table does not know; likewise below. */
 const struct tensorflow_release *tensorflow_release_find(const char *version);
 
+/* A library of the toolkit that TensorFlow's build needs. The table ends with a zeroed row. */
+struct tensorflow_library {
+    const char *name, *header; /* "cublas", "cublas_v2.h" */
+};
+
+extern const struct tensorflow_library tensorflow_libraries[];
+
 struct cupy_release {
     const char *release;                /* "8" */
     const char *least_cuda, *most_cuda; /* inclusive */

@@ -56,18 +56,27 @@ static void check_msys2(struct examination *examination, const char *bash) {
         report_ok(&examination->report, "msys2", "%s has patch and unzip beside it", path_native(bash));
 }
 
-static void check_shell(struct examination *examination) {
+const char *examine_bash(void) {
     const char *named = os_variable("BAZEL_SH");
-    const char *bash = named ? loader_host_path(text_unquote(named)) : NULL;
-    if (bash && !file_exists(bash))
-        return; /* reported with the variables */
+    if (named)
+        return path_absolute(loader_host_path(text_unquote(named)));
+    return file_exists(usual_bash) ? usual_bash : file_find_program("bash");
+}
+
+static void check_shell(struct examination *examination) {
+    const char *bash = examine_bash();
+    if (os_variable("BAZEL_SH") && !file_exists(bash)) {
+        if (examination->is_tensorflow && !report_has(&examination->report, "bazel-sh"))
+            check_msys2(examination, NULL);
+        return; /* the doctor reports it with the variables */
+    }
     if (OS_IS_WINDOWS || (bash && text_ends_any_case(bash, ".exe"))) {
-        check_msys2(examination, bash                      ? path_absolute(bash)
-                                 : file_exists(usual_bash) ? usual_bash
-                                                           : file_find_program("bash"));
+        check_msys2(examination, bash);
         return;
     }
     struct strings lacking = lacking_tools(NULL);
+    if (!bash)
+        strings_add(&lacking, "bash");
     if (examination->is_tensorflow && lacking.count)
         report_problem(&examination->report, LEVEL_ERROR, "shell-tools",
                        text_concat("sudo apt-get install ", strings_join(lacking, " ")),

@@ -3,6 +3,8 @@
 #include "wrappers/base/encoding.h"
 #include "wrappers/base/text.h"
 #include "wrappers/formats/json_writer.h"
+#include "wrappers/os/console.h"
+#include "wrappers/os/os.h"
 
 #include <string.h>
 
@@ -125,6 +127,11 @@ const char *report_table(const struct report *report, size_t columns, bool colou
 }
 
 /* A message in JSON stands alone, so it takes in the details. */
+const char *report_shown(const struct report *report) {
+    bool colour = os_is_terminal(OS_STDOUT) && !os_variable("NO_COLOR") && !text_equal(os_variable("TERM"), "dumb");
+    return report_table(report, os_console_columns(), colour);
+}
+
 const char *report_json(const struct report *report) {
     struct json_writer writer = {0};
     json_open(&writer, NULL, '{');

@@ -29,4 +29,6 @@ bool report_has(const struct report *report, const char *id);
 
 /* Messages are wrapped to `columns`, unless that is 0. Fixes and details never are, so that they can be copied. */
 const char *report_table(const struct report *report, size_t columns, bool colour);
+/* The table as it suits standard output. */
+const char *report_shown(const struct report *report);
 const char *report_json(const struct report *report);

@@ -1,5 +1,6 @@
-/* The CUDA toolkit by itself: which one, its nvcc, and CUPTI. */
+/* The CUDA toolkit by itself: which one, its nvcc, CUPTI, and the libraries that TensorFlow needs. */
 #include "toolchains/commands/doctor/examination.h"
+#include "toolchains/commands/doctor/frameworks.h"
 #include "toolchains/commands/doctor/loader.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
 #include "toolchains/find/cuda/releases.h"
@@ -84,16 +85,51 @@ static void ask_nvcc(struct examination *examination) {
                        toolkit->version);
 }
 
+/* How to add parts, such as cublas and cupti, to a toolkit in the way that it was installed. */
+static const char *fix_parts(const struct examination *examination, struct strings parts) {
+    const struct cuda_toolkit *toolkit = examination->toolkit;
+    const char *list = strings_join(parts, ","), *parent = path_parent(toolkit->path);
+    if (file_exists(path_join(parent, "fetch.lock")))
+        return text_format("run `vcwrap fetch` for %s again, with %s among its --cuda-libs", path_native(parent), list);
+    if (text_equal(path_name(parent), "nvidia") || text_equal(path_name(toolkit->path), "nvidia"))
+        return python_pip(examination->python,
+                          STRINGS("install", text_format("cuda-toolkit[%s]==%s.*", list, toolkit->version)));
+    if (!toolkit->shared && !places_first(toolkit->path, "conda-meta"))
+        return text_concat("run the toolkit's installer again, and choose ", text_upper(strings_join(parts, ", ")));
+    struct strings conda = STRINGS("conda", "install", "-c", "conda-forge");
+    LIST_FOR_EACH(part, parts)
+        strings_add(&conda, text_format(text_equal(*part, "cupti") ? "cuda-%s-dev" : "lib%s-dev", *part));
+    strings_add(&conda, text_concat("cuda-version=", toolkit->version));
+    return fix_command(conda);
+}
+
+static bool has_library(const struct cuda_toolkit *toolkit, const struct tensorflow_library *library) {
+    const char *pattern = text_format(toolkit->for_windows ? "%s64_*.dll" : "lib%s.so.*", library->name);
+    LIST_FOR_EACH(folder, toolkit->runtime)
+        if (places_first(*folder, pattern))
+            return cuda_toolkit_header(toolkit, library->header) != NULL;
+    return false;
+}
+
+static void check_tensorflow_libraries(struct examination *examination) {
+    struct strings present = {0}, lacking = {0};
+    for (const struct tensorflow_library *library = tensorflow_libraries; library->name; library++)
+        strings_add(has_library(examination->toolkit, library) ? &present : &lacking, library->name);
+    if (lacking.count)
+        report_problem(&examination->report, LEVEL_ERROR, "cuda-libraries", fix_parts(examination, lacking),
+                       "the toolkit lacks the library or the header of %s, which TensorFlow needs",
+                       strings_join(lacking, ", "));
+    else
+        report_ok(&examination->report, "cuda-libraries", "The toolkit has %s", strings_join(present, ", "));
+}
+
 /* The installer puts CUPTI in a folder of its own, and on no search path. */
 static void check_cupti(struct examination *examination) {
     const struct cuda_toolkit *toolkit = examination->toolkit;
     const char *folder = toolkit->cupti_library;
     if (!folder || !toolkit->cupti_include) {
         report_problem(&examination->report, examination->is_tensorflow ? LEVEL_ERROR : LEVEL_WARNING, "cupti",
-                       toolkit->shared || places_first(toolkit->path, "conda-meta")
-                           ? FIX_COMMAND("conda", "install", "-c", "conda-forge", "cuda-cupti-dev",
-                                         text_concat("cuda-version=", toolkit->version))
-                           : "run the toolkit's installer again, and choose CUPTI",
+                       fix_parts(examination, STRINGS("cupti")),
                        "the toolkit has no %s of CUPTI, which TensorFlow's build and profilers need",
                        folder ? "cupti.h" : "library");
         return;
@@ -135,4 +171,6 @@ void examine_toolkit(struct examination *examination) {
                        "%s, is unknown to this vcwrap's tables", title);
     if (toolkit->nvcc || toolkit->cupti_library)
         check_cupti(examination);
+    if (examination->is_tensorflow)
+        check_tensorflow_libraries(examination);
 }

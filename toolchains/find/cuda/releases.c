@@ -9,6 +9,7 @@ static const char stl_source[] = "stl/inc/yvals_core.h in microsoft/STL";
 #define KEPLER_TO_VOLTA "35 37 50 52 53 60 61 62 70"
 #define MAXWELL_TO_HOPPER "50 52 53 60 61 62 70 72 75 80 86 87 89 90"
 #define TURING_TO_BLACKWELL "75 80 86 87 88 89 90 100 103 110 120 121"
+#define WITH_SM_107 "75 80 86 87 88 89 90 100 103 107 110 120 121"
 
 const struct cuda_release cuda_releases[] = {
     {"9.0", 1600, 1911, 6, 3, "30 32 " KEPLER_TO_VOLTA, "384.81", "385.54", reported},
@@ -38,6 +39,9 @@ const struct cuda_release cuda_releases[] = {
     {"13.0", 1920, 1949, 15, 20, TURING_TO_BLACKWELL, "580.65.06", NULL, measured},
     {"13.1", 1920, 1949, 15, 21, TURING_TO_BLACKWELL, "590.44.01", NULL, measured},
     {"13.2", 1920, 1959, 15, 21, TURING_TO_BLACKWELL, "595.45.04", NULL, measured},
+    {"13.3", 1920, 1959, 15, 21, TURING_TO_BLACKWELL, NULL, NULL, measured},
+    {"13.4", 1920, 1959, 16, 22, WITH_SM_107, NULL, NULL, measured},
+    {"13.5", 1920, 1959, 16, 22, WITH_SM_107, NULL, NULL, measured},
     {0},
 };
 

@@ -7,7 +7,7 @@ struct cuda_release {
     unsigned least_msc_ver, most_msc_ver; /* inclusive */
     unsigned most_gcc, most_clang;        /* major versions, in the release's last update */
     const char *architectures;            /* the N of each sm_N, space-separated */
-    const char *linux_driver;             /* the driver that it shipped with */
+    const char *linux_driver;             /* the driver that it shipped with; NULL where that is not known */
     const char *windows_driver;           /* NULL where NVIDIA lists none */
     const char *source;                   /* of the compilers and architectures; drivers are from the release notes */
 };

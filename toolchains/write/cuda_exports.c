@@ -1,4 +1,4 @@
-#include "toolchains/write/cuda_mingw_imports.h"
+#include "toolchains/write/cuda_exports.h"
 
 #include "wrappers/base/text.h"
 #include "wrappers/formats/binary.h"
@@ -34,10 +34,21 @@ static struct strings functions_of(const struct binary *binary) {
     return functions;
 }
 
+static const char *definitions(const char *dll, struct strings functions) {
+    return text_format("LIBRARY %s\nEXPORTS\n%s\n", dll, strings_join(functions, "\n"));
+}
+
+const char *cuda_definitions_of_dll(struct bytes library, const char *name) {
+    struct binary binary = binary_read(library);
+    struct strings functions =
+        binary.format == BINARY_PE && binary.is_64_bit ? functions_of(&binary) : (struct strings){0};
+    return functions.count ? definitions(name, functions) : NULL;
+}
+
 const char *cuda_definitions_of(struct bytes library) {
     struct binary binary = binary_read(library);
     if (binary.format != BINARY_ELF || !binary.is_64_bit || !binary.soname)
         return NULL;
     const char *dll = cuda_dll_of_soname(binary.soname);
-    return dll ? text_format("LIBRARY %s\nEXPORTS\n%s\n", dll, strings_join(functions_of(&binary), "\n")) : NULL;
+    return dll ? definitions(dll, functions_of(&binary)) : NULL;
 }

@@ -1,0 +1,109 @@
+/* vcwrap's own @local_config_cuda. TensorFlow's looks for libraries under the names that CUDA 10 had, and for those of
+ * the host's system. This one leaves the libraries, the headers and the toolchain to the wrapper directory. */
+#include "toolchains/commands/tensorflow/setup.h"
+#include "toolchains/find/cuda/view.h"
+#include "toolchains/find/places.h"
+#include "toolchains/write/template.h"
+#include "wrappers/base/file.h"
+#include "wrappers/base/path.h"
+#include "wrappers/base/text.h"
+
+#include <string.h>
+
+#define REPOSITORY "local_config_cuda"
+#define PACKAGE REPOSITORY "/cuda/"
+
+static void add_template(struct setup *setup, const char *name, const char *template, struct strings values) {
+    setup_add_file(setup, name, template_fill(path_join("tensorflow", template), values));
+}
+
+/* TensorFlow includes CUDA's headers by paths of its own, which changed in 1.14. The toolchain has the real ones on its
+ * search path, patched, so one line stands for each. */
+static void add_forwarders(struct setup *setup, struct strings headers, const char *folder) {
+    const char *root = text_compare_versions(setup->version, "1.14") < 0 ? PACKAGE : PACKAGE "third_party/gpus/";
+    LIST_FOR_EACH(header, headers)
+        setup_add_file(setup, text_format("%s%s/%s", root, folder, path_name(*header)),
+                       text_format("#include <%s>\n", path_name(*header)));
+}
+
+static void add_headers(struct setup *setup, const char *view) {
+    add_forwarders(setup, places_all(view, "include/*.h|include/*.hpp"), "cuda/include");
+    add_forwarders(setup, places_all(view, "include/cudnn*.h"), "cudnn");
+    /* NVIDIA's installers keep CUPTI's apart, on no search path. */
+    const char *cupti = path_join(view, "extras/CUPTI/include");
+    add_forwarders(setup, places_all(cupti, "*.h"), "cuda/extras/CUPTI/include");
+    struct strings names = directory_files(cupti);
+    LIST_FOR_EACH(name, names)
+        LIST_ADD(setup,
+                 (struct setup_file){path_join(PACKAGE "cupti", *name),
+                                     file_read(path_join(cupti, *name), "header", 16 * (size_t)MEBIBYTE), false});
+}
+
+/* TensorFlow's loader puts these after a library's name. They are composed as its own configuration does. */
+static struct strings config_values(const struct setup *setup, const char *view) {
+    struct strings release = text_split(setup->toolchain->lock.cuda, "."), capabilities = {0};
+    const char *major = release.items[0], *minor = release.count > 1 ? release.items[1] : "0";
+    const char *prefix = setup->for_windows ? "64_" : "", *cudnn = setup->toolchain->lock.cudnn;
+    const char *suffix = text_format(setup->for_windows ? "64_%s%s" : "%s.%s", major, minor);
+    bool has_short_names = text_compare_versions(setup->toolchain->lock.cuda, "10.1") >= 0;
+    LIST_FOR_EACH(gpu, setup->gpus)
+        strings_add_new(&capabilities, text_format("CudaVersion(\"%u.%u\")", gpu->number / 10, gpu->number % 10));
+    const char *header = file_try_text(path_join(view, "include/cuda.h"), 16 * (size_t)MEBIBYTE);
+    const char *library =
+        text_format("#define TF_CUDA_LIB_VERSION \"%s\"\n", has_short_names ? text_concat(prefix, major) : suffix);
+    return STRINGS("capabilities", strings_join(capabilities, ", "), "cuda", suffix, "libraries",
+                   text_compare_versions(setup->version, "1.14") < 0 ? "" : library, "cudnn",
+                   cudnn ? text_concat(prefix, text_copy(cudnn, strcspn(cudnn, "."))) : "", "path",
+                   template_starlark_string(view), "number",
+                   text_format("%ld", header ? cuda_header_number(header, "CUDA_VERSION") : -1));
+}
+
+void setup_plan_cuda(struct setup *setup) {
+    if (!setup->toolchain->lock.cuda)
+        return;
+    const char *view = path_join(setup->toolchain->directory, VIEW_FOLDER);
+    struct strings values =
+        STRINGS("name", setup->toolchain->settings.name, "cpu", setup->toolchain->settings.target->cpu);
+    strings_add(&setup->repositories, REPOSITORY);
+    add_template(setup, REPOSITORY "/crosstool/BUILD", "crosstool.BUILD.tpl", values);
+    add_template(setup, PACKAGE "BUILD", "cuda.BUILD.tpl", values);
+    add_template(setup, PACKAGE "build_defs.bzl", "build_defs.bzl.tpl", values);
+    add_template(setup, CUDA_CONFIG, "cuda_config.h.tpl", config_values(setup, view));
+    if (text_compare_versions(setup->version, "1.14") >= 0)
+        setup_add_file(setup, PACKAGE "third_party/gpus/cuda/cuda_config.h", "#include <cuda/cuda_config.h>\n");
+    add_headers(setup, view);
+}
+
+/* The word after each `mark` at the start of a line. */
+static struct strings names_after(const char *text, const char *mark) {
+    struct strings lines = text_lines(text), names = {0};
+    LIST_FOR_EACH(line, lines) {
+        const char *name = text_after(text_trim(*line), mark);
+        if (name)
+            strings_add_new(&names, text_copy(name, strcspn(name, "(\" ")));
+    }
+    return names;
+}
+
+struct strings setup_cuda_lacks(const char *checkout) {
+    static const struct {
+        const char *theirs, *ours, *mark, *spelling;
+    } parts[] = {
+        {"BUILD.tpl", "cuda.BUILD.tpl", "name = \"", "\"%\""},
+        {"build_defs.bzl.tpl", "build_defs.bzl.tpl", "def ", "def %("},
+        {"cuda_config.h.tpl", "cuda_config.h.tpl", "#define TF_", "TF_% "},
+    };
+    struct strings values = STRINGS("name", "", "cpu", "", "capabilities", "", "cuda", "", "libraries",
+                                    "TF_CUDA_LIB_VERSION ", "cudnn", "", "path", "", "number", "");
+    struct strings lacks = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *theirs =
+            file_try_text(text_format("%s/third_party/gpus/cuda/%s", checkout, parts[i].theirs), MEBIBYTE);
+        const char *ours = template_fill(path_join("tensorflow", parts[i].ours), values);
+        struct strings names = names_after(theirs ? theirs : "", parts[i].mark);
+        LIST_FOR_EACH(name, names)
+            if (!strstr(ours, text_replace(parts[i].spelling, "%", *name)))
+                strings_add(&lacks, text_concat(text_ends(parts[i].mark, "TF_") ? "TF_" : "", *name));
+    }
+    return lacks;
+}
