@@ -89,7 +89,7 @@ UNIT_TEST(survives_configs_and_imports_that_loop) {
     const char *workspace = unit_directory();
     file_write_text(path_join(workspace, ".bazelrc"),
                     "import %workspace%/.bazelrc\nbuild:a --config=a --config=a --config=a\nbuild --x=1\n");
-    unit_assert_strings(values_of(bazelrc_read(workspace), STRINGS("--config=a")), STRINGS("1"));
+    unit_assert_strings(values_of(bazelrc_read(workspace, NULL), STRINGS("--config=a")), STRINGS("1"));
 }
 
 UNIT_TEST(reads_the_drivers_version) {

@@ -12,9 +12,13 @@ def cuda_is_configured():
     """Whether there is a toolkit."""
     return True
 
-def if_cuda_is_configured(x):
-    """`x` where there is a toolkit, whether or not the build uses it."""
+def if_toolkit(x):
+    """`x` where the toolchain has a toolkit."""
     return select({"@local_config_cuda//cuda:has_toolkit": x, "//conditions:default": []})
+
+def if_cuda_is_configured(x):
+    """`x` whether or not the build uses CUDA."""
+    return {{configured}}
 
 def cuda_header_library(name, hdrs, include_prefix = None, strip_include_prefix = None, deps = [], **kwargs):
     """Headers that can be included both under a prefix and through `includes`, which one target cannot offer."""

@@ -1,6 +1,6 @@
 # Written by `vcwrap tensorflow`: the targets that TensorFlow's BUILD files name.
 
-load(":build_defs.bzl", "if_cuda_is_configured")
+load(":build_defs.bzl", "if_toolkit")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -58,7 +58,7 @@ cc_library(
 
 [cc_library(
     name = name,
-    deps = if_cuda_is_configured(["@{{name}}//:" + target]),
+    deps = if_toolkit(["@{{name}}//:" + target]),
 ) for name, target in {
     "cublas": "cublas",
     "cuda_driver": "cuda_driver",

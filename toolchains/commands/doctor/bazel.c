@@ -207,7 +207,7 @@ void examine_workspace(struct examination *examination, const char *workspace) {
         workspace &&
         (examine_tensorflow_version(workspace) || file_exists(path_join(workspace, "tensorflow/tensorflow.bzl")) ||
          (configure && (strstr(configure, "_TF_MIN_BAZEL") || strstr(configure, "check_bazel_version("))));
-    examination->bazelrc = bazelrc_read(workspace);
+    examination->bazelrc = bazelrc_read(workspace, NULL);
     bool is_pinned = check_version(examination);
     if (examination->is_tensorflow && examination->bazel)
         check_tensorflow_range(examination, configure ? configure : "", is_pinned);

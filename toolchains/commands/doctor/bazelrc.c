@@ -65,7 +65,7 @@ static void read_file(struct reading *reading, const char *path) {
     }
 }
 
-struct bazelrc bazelrc_read(const char *workspace) {
+struct bazelrc bazelrc_read(const char *workspace, const char *except) {
     const char *data = OS_IS_WINDOWS ? os_variable("ProgramData") : NULL, *home = os_variable("HOME");
     home = home || !OS_IS_WINDOWS ? home : os_variable("USERPROFILE");
     const char *const roots[] = {
@@ -74,6 +74,8 @@ struct bazelrc bazelrc_read(const char *workspace) {
         home ? path_join(home, ".bazelrc") : NULL,
     };
     struct reading reading = {.workspace = workspace ? workspace : os_working_directory()};
+    if (file_exists(except))
+        string_set_add(&reading.files, os_real_path(except));
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         if ((reading.root = roots[i]))
             read_file(&reading, roots[i]);

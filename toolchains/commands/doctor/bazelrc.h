@@ -17,8 +17,9 @@ struct bazelrc {
 /* The lines of one file, with its imports left as lines. `path` is for the places. */
 struct bazelrc bazelrc_parse(const char *text, const char *path);
 
-/* The files that apply in a workspace (which may be NULL), in order and with their imports: at most 64 of 1 MiB. */
-struct bazelrc bazelrc_read(const char *workspace);
+/* The files that apply in a workspace (which may be NULL), in order and with their imports: at most 64 of 1 MiB.
+ * The file `except`, which may be NULL too, is left out with all that it imports. */
+struct bazelrc bazelrc_read(const char *workspace, const char *except);
 
 struct bazelrc_setting {
     const char *value;

@@ -62,8 +62,10 @@ void setup_plan_cuda(struct setup *setup) {
     if (!setup->toolchain->lock.cuda)
         return;
     const char *view = path_join(setup->toolchain->directory, VIEW_FOLDER);
+    /* Before 1.14, BUILD files nest this function, and a select() cannot hold another. */
+    const char *configured = text_compare_versions(setup->version, "1.14") < 0 ? "x" : "if_toolkit(x)";
     struct strings values =
-        STRINGS("name", setup->toolchain->settings.name, "cpu", setup->toolchain->settings.target->cpu);
+        STRINGS("name", TOOLCHAIN_REPOSITORY, "configured", configured, "cpu", setup->toolchain->settings.target->cpu);
     strings_add(&setup->repositories, REPOSITORY);
     add_template(setup, REPOSITORY "/crosstool/BUILD", "crosstool.BUILD.tpl", values);
     add_template(setup, PACKAGE "BUILD", "cuda.BUILD.tpl", values);
@@ -93,8 +95,8 @@ struct strings setup_cuda_lacks(const char *checkout) {
         {"build_defs.bzl.tpl", "build_defs.bzl.tpl", "def ", "def %("},
         {"cuda_config.h.tpl", "cuda_config.h.tpl", "#define TF_", "TF_% "},
     };
-    struct strings values = STRINGS("name", "", "cpu", "", "capabilities", "", "cuda", "", "libraries",
-                                    "TF_CUDA_LIB_VERSION ", "cudnn", "", "path", "", "number", "");
+    struct strings values = STRINGS("name", "", "cpu", "", "configured", "", "capabilities", "", "cuda", "",
+                                    "libraries", "TF_CUDA_LIB_VERSION ", "cudnn", "", "path", "", "number", "");
     struct strings lacks = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const char *theirs =

@@ -42,6 +42,15 @@ static void add_bazel_tools(void *context) {
                                         file_read(os_executable(), "program", LARGEST_FILE), true});
 }
 
+static bool overrides_bazel_tools(const struct setup *setup) {
+    struct bazelrc_settings all =
+        bazelrc_values(&setup->users_rc, "build", (struct strings){0}, "--override_repository=");
+    LIST_FOR_EACH(setting, all)
+        if (text_after(setting->value, "bazel_tools="))
+            return true;
+    return false;
+}
+
 /* The text between the quotes of a Python string. */
 static const char *tool_path(const struct setup *setup, const char *name) {
     const char *quoted = template_starlark_string(text_format("%s/bin/%s", setup->toolchain->directory, name));
@@ -61,6 +70,10 @@ void setup_plan_def_files(struct setup *setup) {
     const char *build = file_try_text(path_join(folder, "BUILD.tpl"), MEBIBYTE);
     if (!script || !build) {
         setup->without_def = "the checkout has no tensorflow/tools/def_file_filter";
+        return;
+    }
+    if (overrides_bazel_tools(setup)) {
+        setup->without_def = "their list of exports needs a copy of Bazel's tools, and your options name another";
         return;
     }
     size_t before = setup->count;

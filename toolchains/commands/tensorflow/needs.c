@@ -32,13 +32,6 @@ static const char *action_variable(const struct bazelrc *bazelrc, const char *na
     return value && *value ? value : NULL;
 }
 
-static void read_users_options(struct setup *setup) {
-    const char *own = path_native(path_join(setup->checkout, SETUP_RC ":"));
-    LIST_FOR_EACH(line, setup->examination.bazelrc)
-        if (!text_after(line->place, own))
-            LIST_ADD(&setup->users_rc, *line);
-}
-
 static void check_toolchain(struct setup *setup) {
     struct report *report = &setup->examination.report;
     const char *directory = path_native(setup->toolchain->directory);
@@ -203,7 +196,7 @@ static void check_view(struct setup *setup) {
 void setup_examine(struct setup *setup) {
     struct examination *examination = &setup->examination;
     examine_workspace(examination, setup->checkout);
-    read_users_options(setup);
+    setup->users_rc = bazelrc_read(setup->checkout, path_join(setup->checkout, SETUP_RC));
     check_toolchain(setup);
     check_answers(setup);
     check_python(setup);

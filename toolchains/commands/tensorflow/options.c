@@ -1,6 +1,7 @@
 /* The options of the build: configure's answers, the toolchain, and the fixes for new compilers. */
 #include "toolchains/commands/tensorflow/setup.h"
 #include "toolchains/write/repository.h"
+#include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
@@ -37,13 +38,35 @@ static void add_variable(struct options *options, const char *name, const char *
     add(options, "build", text_format("--action_env=%s=%s", name, value));
 }
 
+static bool is_imported(const struct setup *setup) {
+    LIST_FOR_EACH(line, setup->users_rc)
+        if (text_equal(line->config, setup->toolchain->settings.name))
+            return true;
+    return false;
+}
+
+/* The options of the wrapper directory's own config, for every build. */
+static void add_config(struct options *options, const char *path) {
+    const char *name = options->setup->toolchain->settings.name;
+    const char *label = text_format("=@%s//", name), *override = text_format("--override_repository=%s=", name);
+    struct bazelrc lines = bazelrc_parse(file_read_text(path, "Bazel options file", MEBIBYTE), path);
+    LIST_FOR_EACH(line, lines)
+        for (size_t i = 0; text_equal(line->config, name) && i < line->arguments.count; i++) {
+            const char *option = line->arguments.items[i], *directory = text_after(option, override);
+            add(options, "build",
+                directory ? text_concat("--override_repository=" TOOLCHAIN_REPOSITORY "=", directory)
+                          : text_replace(option, label, "=@" TOOLCHAIN_REPOSITORY "//"));
+        }
+}
+
 static void add_toolchain(struct options *options) {
     const struct setup *setup = options->setup;
-    const char *directory = setup->toolchain->directory, *name = setup->toolchain->settings.name;
-    heading(options, "The toolchain. TensorFlow's configs for CUDA name one too, and the last wins.");
-    add(options, "import", path_join(directory, "vcwrap.bazelrc"));
-    add(options, "build", text_concat("--config=", name));
-    add(options, "build:cuda", text_format("--crosstool_top=@%s//:toolchain", name));
+    const char *directory = setup->toolchain->directory, *path = path_join(directory, "vcwrap.bazelrc");
+    heading(options, "The toolchain. --config=cuda names one too, and the last wins.");
+    if (!is_imported(setup))
+        add(options, "import", path);
+    add_config(options, path);
+    add(options, "build:cuda", "--crosstool_top=@" TOOLCHAIN_REPOSITORY "//:toolchain");
     struct strings flags = setup->for_windows ? repository_tensorflow_flags() : (struct strings){0};
     if (flags.count)
         strings_add(&options->lines, text_concat("build ", strings_join(flags, " ")));
@@ -80,6 +103,17 @@ static void add_python(struct options *options) {
         add(options, "build", "--host_force_python=PY2");
 }
 
+/* As "7.5,8.6" where that says it all, since TensorFlow's own rules read no other form. */
+static const char *capabilities(struct architectures gpus) {
+    struct strings numbers = {0};
+    LIST_FOR_EACH(gpu, gpus) {
+        if (gpu->variant || gpu->ptx)
+            return architectures_format(gpus);
+        strings_add(&numbers, text_format("%u.%u", gpu->number / 10, gpu->number % 10));
+    }
+    return strings_join(numbers, ",");
+}
+
 /* With the defines of --config=cuda rather than the config, Bazel has no repeat to warn of when a user gives it. */
 static void add_cuda(struct options *options) {
     const struct setup *setup = options->setup;
@@ -93,7 +127,7 @@ static void add_cuda(struct options *options) {
     add_variable(options, "TF_CUDA_VERSION", strings_join(release, "."));
     if (lock->cudnn)
         add_variable(options, "TF_CUDNN_VERSION", text_copy(lock->cudnn, strcspn(lock->cudnn, ".")));
-    add_variable(options, "TF_CUDA_COMPUTE_CAPABILITIES", architectures_format(setup->gpus));
+    add_variable(options, "TF_CUDA_COMPUTE_CAPABILITIES", capabilities(setup->gpus));
 }
 
 static bool configure_has_run(const struct setup *setup) {

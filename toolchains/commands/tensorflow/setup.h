@@ -8,6 +8,9 @@
 #define SETUP_FOLDER ".vcwrap-tensorflow"
 #define SETUP_RC SETUP_FOLDER "/bazelrc"
 #define CUDA_CONFIG "local_config_cuda/cuda/cuda/cuda_config.h"
+/* The wrapper directory as a repository. Old Bazels crash when two options override one repository, so it has another
+ * name than the one that --config=vcwrap gives it. */
+#define TOOLCHAIN_REPOSITORY "vcwrap_tensorflow"
 #define USER_RC ".bazelrc.user"
 #define CONFIGURE_RC ".tf_configure.bazelrc"
 #define PYTHON_SCRIPT "tools/python_bin_path.sh"
