@@ -214,6 +214,7 @@ TENSORFLOW = {
     ".tf_configure.bazelrc": """
         build --action_env TF_CUDA_COMPUTE_CAPABILITIES="7.5,8.6"
         build --config=cuda
+        build:opt --copt=-O2
     """,
     "WORKSPACE": 'local_repository(name = "local_config_cuda", path = "local_config_cuda")\n',
     "local_config_cuda/WORKSPACE": "",
@@ -258,15 +259,15 @@ def test_printed_lines_win_over_tensorflows_toolchain(
 ) -> None:
     printed = [line.strip() for line in init(vcwrap, tmp_path / "wrap", backend, "12.9", version).splitlines()]
     (rc_line,) = (line for line in printed if line.startswith("import "))
-    (command,) = (line for line in printed if line.startswith("bazel build") and "--config=cuda" in line)
+    (command,) = (line for line in printed if line.startswith("bazel build") and "tensorflow" in line)
     options = shlex.split(command)[2:-1]
     workspace = write_files(tmp_path / "tensorflow", TENSORFLOW)
     with (workspace / ".bazelrc").open("a") as rc:
         print(rc_line, file=rc)
     bazel = start_bazel(version, workspace)
 
-    bazel.build(*options, "//:kernels")
+    assert "WARNING" not in bazel.build(*options, "//:kernels").output
     assert device_images(bazel.bin / library) == {"sm_75.cubin", "sm_75.ptx", "sm_86.cubin", "sm_86.ptx"}
     assert re.search(r"mul\.(rn\.)?ftz\.f32", dump_fatbins(bazel.bin / library, "-ptx"))
 
-    assert "own toolchain was chosen" in bazel.build(*reversed(options), "//:kernels", check=False).output
+    assert "own toolchain was chosen" in bazel.build(*options, "--config=cuda", "//:kernels", check=False).output

@@ -71,10 +71,17 @@ class Bazel(_Commands):
 
     `bzlmod` chooses MODULE.bazel over WORKSPACE, and is the default from Bazel 8; an empty one is made if need be.
     The workspace's .bazelrc is read, and nobody else's. `env` is added to the environment of every command.
+    Without `own_tools` the workspace may override @bazel_tools itself, and an old Bazel then cannot run tests.
     """
 
     def __init__(
-        self, version: str, workspace: Path, *, bzlmod: bool | None = None, env: dict[str, Argument] | None = None
+        self,
+        version: str,
+        workspace: Path,
+        *,
+        bzlmod: bool | None = None,
+        env: dict[str, Argument] | None = None,
+        own_tools: bool = True,
     ) -> None:
         self.version = version
         self.workspace = workspace
@@ -88,6 +95,7 @@ class Bazel(_Commands):
             boundary.touch()
 
         options = [*_PLAIN_OUTPUT, *offline_options(version, bzlmod=self.bzlmod)]
+        options = [option for option in options if own_tools or "=bazel_tools=" not in option]
         if major >= 7:  # Tests keep their files under /tmp, which the sandbox would hide.
             options.append("--sandbox_add_mount_pair=/tmp")
         self._state = Path(tempfile.mkdtemp(prefix="bazel-"))

@@ -21,7 +21,7 @@ void cuda_selection_refuse_view(const struct survey *survey, const char *flag, c
     const char *real = os_real_path(path), *own = os_real_path(survey->toolchain.directory);
     const char *view = own ? path_join(own, VIEW_FOLDER) : NULL;
     if (real && view && (text_equal(real, view) || path_inside(real, view)))
-        fail("%s %s lies in the wrapper directory's own view of CUDA; name the original instead", flag,
+        fail("%s %s is inside the wrapper directory, which only links to the toolkit; name the toolkit itself", flag,
              path_native(path));
 }
 

@@ -30,7 +30,7 @@ void repository_choose_bazel(struct survey *survey) {
         strings_add(&survey->found, text_format("Bazel %s, as %s says", bazel.version, bazel.source));
     else
         strings_add(&survey->found,
-                    "No Bazel was found, so the files suit Bazel " USUAL_BAZEL "; --bazel VERSION chooses another");
+                    "No Bazel was found, so the files are for Bazel " USUAL_BAZEL "; --bazel VERSION chooses another");
 }
 
 bool repository_is_at_least(const struct survey *survey, const char *version) {

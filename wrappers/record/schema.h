@@ -60,7 +60,7 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
         "Which architectures also get PTX, for later GPUs.") \
     KEY(compress, BOOLEAN, OPTION, "cuda", "compress", "false", "true false", "Compress all device code.") \
     KEY(allow_unsupported, BOOLEAN, OPTION, "cuda", "allow_unsupported", "false", "true false", \
-        "Lift NVIDIA's and the STL's checks of each other's version.")
+        "Use a compiler and a CUDA that refuse each other's version.")
 
 /* member, type, class, section, key */
 #define LOCK_KEYS(KEY) \

@@ -197,6 +197,10 @@ void setup_examine(struct setup *setup) {
     struct examination *examination = &setup->examination;
     examine_workspace(examination, setup->checkout);
     setup->users_rc = bazelrc_read(setup->checkout, path_join(setup->checkout, SETUP_RC));
+    if (strchr(setup->checkout, ' '))
+        report_problem(&examination->report, LEVEL_ERROR, "checkout", "move the checkout to a path without one",
+                       "the checkout's path has a space, and the Bazel that TensorFlow %s needs refuses to work there",
+                       setup->version);
     check_toolchain(setup);
     check_answers(setup);
     check_python(setup);

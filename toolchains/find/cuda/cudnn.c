@@ -32,8 +32,9 @@ static const char *header_version(const char *include) {
 }
 
 static const struct cudnn *describe(const char *root, const char *cuda) {
-    static const char libraries[] = "lib64|lib/x64|lib/@/x64|lib|lib/*-linux-gnu|targets/*-linux/lib|bin/x64|bin/@/x64|"
-                                    "bin/@|bin";
+    static const char libraries[] =
+        "lib64|lib/x64|lib/@/x64|lib|lib/*-linux-gnu|targets/*-linux/lib|bin/x64|bin/x86_64|bin/@/x64|"
+        "bin/@|bin";
     const char *include =
         folder_holding(root, "include|include/@|include/*-linux-gnu|targets/*-linux/include", cuda, "cudnn.h");
     const char *version = include ? header_version(include) : NULL;

@@ -1,0 +1,144 @@
+"""After `vcwrap tensorflow`, real Bazels build a workspace of TensorFlow's shape on each route, with no flag of ours."""
+
+import re
+
+import pytest
+
+from rigs import Bazel, WindowsBazel, run, write_files
+from rigs.cuda_programs import device_images, dump_fatbins
+from rigs.tensorflow import bazel_on_path, checkout, whole_toolkit, windows_programs
+from rigs.toolkits import NO_AMBIENT
+
+WIDE = pytest.mark.wide
+CORE = "//tensorflow/core:"
+IMAGES = {"sm_75.cubin", "sm_75.ptx", "sm_86.cubin", "sm_86.ptx"}
+
+
+@pytest.fixture(scope="module")
+def linux_cuda(tmp_path_factory):
+    return whole_toolkit(tmp_path_factory.mktemp("linux") / "cuda", "linux")
+
+
+@pytest.fixture(scope="module")
+def windows_cuda(tmp_path_factory):
+    return whole_toolkit(tmp_path_factory.mktemp("windows"), "windows")
+
+
+def set_up(vcwrap, root, version, bazel, *options):
+    source = checkout(root / "checkout", version)
+    env = {**NO_AMBIENT, "PATH": bazel_on_path(root / "path", bazel)}
+    vcwrap("init", root / "wrap", "--cuda-arch", "7.5,8.6", *options, env=env)
+    return source, vcwrap("tensorflow", root / "wrap", cwd=source, env=env).stdout
+
+
+def assert_kernels(library):
+    assert device_images(library) == IMAGES
+    assert re.search(r"mul\.(rn\.)?ftz\.f32", dump_fatbins(library, "-ptx"))
+
+
+def runtimes(library):
+    return set(re.findall(rb'(?i)/DEFAULTLIB:"?(msvcrtd?|libcmtd?)\b', library.read_bytes().upper()))
+
+
+@pytest.mark.quick
+def test_linux(vcwrap, linux_cuda, tmp_path):
+    source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", "--backend", "native", "--cuda", linux_cuda)
+    assert "    bazel build --config=opt //tensorflow/tools/pip_package:build_pip_package\n" in printed
+    with Bazel("0.26.1", source) as bazel:
+        assert "WARNING" not in bazel.build("--config=opt", CORE + "kernels", CORE + "versions").output
+        assert_kernels(bazel.bin / "tensorflow/core/libkernels.a")
+        assert run(bazel.bin / "tensorflow/core/versions").stdout == "12.9 12 9 7 7 7.5 8.6"
+
+        for configs in ("cuda opt", "opt cuda", "opt using_cuda", "vcwrap-tensorflow cuda", "cuda vcwrap"):
+            result = bazel.build(*(f"--config={name}" for name in configs.split()), "--nobuild", CORE + "kernels")
+            assert "WARNING" not in result.output, configs
+
+
+@WIDE
+def test_a_checkout_that_was_configured_and_imports_the_directory(vcwrap, linux_cuda, tmp_path):
+    source, _ = set_up(vcwrap, tmp_path, "1.15", "0.26.1", "--backend", "native", "--cuda", linux_cuda)
+    answers = 'build --action_env TF_CUDA_COMPUTE_CAPABILITIES="8.0"\nbuild --config=cuda\nbuild:opt --copt=-DMINE\n'
+    write_files(source, {".tf_configure.bazelrc": answers})
+    with (source / ".bazelrc").open("a") as file:
+        print(f"import {tmp_path}/wrap/vcwrap.bazelrc", file=file)
+    vcwrap("tensorflow", tmp_path / "wrap", source)
+    with Bazel("0.26.1", source) as bazel:
+        result = bazel.build("--config=opt", "--config=vcwrap-tensorflow", "-s", CORE + "kernels", CORE + "versions")
+        assert ("-DMINE" in result.output, "-march=native" in result.output) == (True, False)
+        assert device_images(bazel.bin / "tensorflow/core/libkernels.a") == {"sm_80.cubin", "sm_80.ptx"}
+        assert run(bazel.bin / "tensorflow/core/versions").stdout.endswith(" 7 8.0")
+
+
+def test_linux_to_windows(vcwrap, real_studio, windows_cuda, tmp_path):
+    options = ("--backend", "msvc", "--vs", real_studio.root, "--cuda", windows_cuda)
+    source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", *options)
+    assert "stops short of the wheel" in printed
+    with Bazel("0.26.1", source, own_tools=False) as bazel:
+        bazel.build("--config=opt", *(CORE + name for name in ("kernels", "generated", "versions", "tensorflow.dll")))
+        built = bazel.bin / "tensorflow/core"
+        assert_kernels(built / "kernels.lib")
+        assert runtimes(built / "kernels.lib") == {b"MSVCRT"}
+        assert (source / "bazel-genfiles/tensorflow/core/generated.h").read_text() == "#define HOST_CHAR -1\n"
+        assert vcwrap("run", tmp_path / "wrap", "--", built / "versions.exe").stdout == "64_130 64_13 64_9 7 7 7.5 8.6"
+        exports = run(tmp_path / "wrap/bin/dumpbin", "/exports", built / "tensorflow.dll").stdout
+        assert re.findall(r"\?\w+@\w*", exports) == ["?Now@tensorflow", "?answer@tensorflow"]
+
+
+@WIDE
+def test_linux_to_windows_with_1_13(vcwrap, real_studio, windows_cuda, tmp_path):
+    options = ("--backend", "msvc", "--vs", real_studio.root, "--cuda", windows_cuda)
+    source, _ = set_up(vcwrap, tmp_path, "1.13", "0.19.1", *options)
+    with Bazel("0.19.1", source, own_tools=False) as bazel:
+        bazel.build("--config=cuda", "--config=opt", "--copt=-DOLD_INCLUDE_PATHS", CORE + "kernels", CORE + "api")
+        assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")
+
+
+@WIDE
+def test_linux_to_windows_with_mingw(vcwrap, linux_cuda, tmp_path):
+    source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", "--backend", "mingw", "--cuda", linux_cuda)
+    assert "Its DLLs do not" in printed
+    with Bazel("0.26.1", source) as bazel:
+        bazel.build("--config=opt", CORE + "kernels", CORE + "generated")
+        assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")
+
+
+def test_the_config_alone_gives_host_tools_the_hosts_flags(vcwrap, linux_cuda, start_bazel, tmp_path):
+    vcwrap("init", tmp_path / "wrap", "--backend", "mingw", "--cuda", linux_cuda, "--bazel", "0.26.1")
+    files = {
+        ".bazelrc": f"import {tmp_path}/wrap/vcwrap.bazelrc\n",
+        "tool.c": "int main(void) { return 0; }\n",
+        "BUILD": """
+            cc_binary(name = "tool", srcs = ["tool.c"])
+            genrule(name = "made", outs = ["out"], cmd = "$(location :tool) > $@", tools = [":tool"])
+        """,
+    }
+    bazel = start_bazel("0.26.1", write_files(tmp_path / "project", files))
+    assert bazel.build("--config=vcwrap-tensorflow", "//:made").processes == {"local": 3}
+
+
+def test_windows(vcwrap_exe, wine, real_studio, windows_cuda):
+    root = wine.directory()
+    source, env = checkout(root / "tf"), windows_programs(root)
+    options = ("--vs", real_studio.root, "--cuda", windows_cuda, "--cuda-arch", "7.5,8.6", "--bazel", "0.25.1")
+    vcwrap_exe("init", root / "w", "--backend", "msvc", *options)
+    printed = vcwrap_exe("tensorflow", root / "w", cwd=source, env=env).stdout
+    assert "vcwrap zip --repair bazel-bin\\tensorflow\\tools\\pip_package\\simple_console_for_windows.zip" in printed
+    assert "cudart64_130.dll, cufft64_13.dll, cupti64_130.dll" in printed
+    bazel = WindowsBazel("0.25.1", source, wine)
+    bazel.build("--config=opt", CORE + "kernels", CORE + "versions", CORE + "api")
+    assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")
+    assert runtimes(bazel.bin / "tensorflow/core/kernels.lib") == {b"MSVCRT"}
+    versions = vcwrap_exe("run", root / "w", "--", bazel.bin / "tensorflow/core/versions.exe")
+    assert versions.stdout == "64_130 64_13 64_9 7 7 7.5 8.6"
+
+
+def test_host_flags_that_reach_nvcc_as_one_word(vcwrap_exe, wine, real_studio, windows_cuda):
+    """With only BAZEL_VC set, TensorFlow's Python wrapper starts nvcc.exe so, and nvcc takes our cl from PATH."""
+    source = 'static_assert(_CHAR_UNSIGNED && _DLL && PLAIN == 2, "");\n__global__ void kernel() {}\n'
+    root = write_files(wine.directory(), {"k.cu.cc": source})
+    vcwrap_exe("init", root / "w", "--backend", "msvc", "--vs", real_studio.root, "--cuda", "none")
+    nvcc = wine.windows_path(windows_cuda / "bin/nvcc.exe")
+    call = f'{nvcc} --compiler-options="\\"/nologo /MD /J -DPLAIN=2 /EHsc /c\\"" -x cu -c k.cu.cc -o k.obj'
+    script = f"call {wine.windows_path(root / 'w/VC/Auxiliary/Build/vcvarsall.bat')} amd64\n{call}"
+    assert "D9002" not in wine.run_batch(script, cwd=root).output
+    assert runtimes(root / "k.obj") == {b"MSVCRT"}

@@ -1,0 +1,80 @@
+load("@local_config_cuda//cuda:build_defs.bzl", "cuda_default_copts", "if_cuda", "if_cuda_is_configured")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "kernels",
+    srcs = ["fill_gpu.cu.cc"],
+    copts = cuda_default_copts() + select({
+        "@local_config_cuda//cuda:using_clang": ["-fcuda-flush-denormals-to-zero"],
+        "@local_config_cuda//cuda:using_nvcc": [
+            "-nvcc_options=relaxed-constexpr",
+            "-nvcc_options=ftz=true",
+        ],
+        "//conditions:default": [],
+    }),
+    linkstatic = True,
+    deps = if_cuda_is_configured([
+        "@local_config_cuda//cuda:cublas_headers",
+        "@local_config_cuda//cuda:cudnn_header",
+        "@local_config_cuda//cuda:cupti_headers",
+    ]),
+)
+
+# As protoc and the generators of operations are, it is built for the host, with whatever the build gives it of CUDA.
+cc_binary(
+    name = "generator",
+    srcs = ["generator.cc"],
+    deps = if_cuda([":kernels"]) + if_cuda_is_configured(["@local_config_cuda//cuda:cudart"]),
+)
+
+genrule(
+    name = "generated",
+    outs = ["generated.h"],
+    cmd = "$(location :generator) > $@",
+    tools = [":generator"],
+)
+
+cc_binary(
+    name = "versions",
+    srcs = ["versions.cc"],
+    deps = [
+        "@local_config_cuda//cuda",
+        "@local_config_cuda//cuda:cusolver",
+        "@local_config_cuda//cuda:cusparse",
+    ],
+)
+
+cc_library(
+    name = "api",
+    srcs = ["api.cc"],
+    deps = ["@nsync//:nsync_cpp"],
+    alwayslink = True,
+)
+
+cc_binary(
+    name = "symbols.dll",
+    linkshared = True,
+    deps = [":api"],
+)
+
+filegroup(
+    name = "def_file",
+    srcs = [":symbols.dll"],
+    output_group = "def_file",
+)
+
+genrule(
+    name = "filtered_def_file",
+    srcs = [":def_file"],
+    outs = ["filtered.def"],
+    cmd = "$(location @local_config_def_file_filter//:def_file_filter) $< > $@",
+    tools = ["@local_config_def_file_filter//:def_file_filter"],
+)
+
+cc_binary(
+    name = "tensorflow.dll",
+    linkshared = True,
+    win_def_file = ":filtered_def_file",
+    deps = [":api"],
+)
