@@ -66,11 +66,13 @@ void setup_plan_cuda(struct setup *setup) {
     const char *configured = text_compare_versions(setup->version, "1.14") < 0 ? "x" : "if_toolkit(x)";
     struct strings values =
         STRINGS("name", TOOLCHAIN_REPOSITORY, "configured", configured, "cpu", setup->toolchain->settings.target->cpu);
+    add_template(setup, CUDA_CONFIG, "cuda_config.h.tpl", config_values(setup, view));
+    if (setup->keeps_cuda_repository)
+        return; /* that header still tells `vcwrap alias` the names */
     strings_add(&setup->repositories, REPOSITORY);
     add_template(setup, REPOSITORY "/crosstool/BUILD", "crosstool.BUILD.tpl", values);
     add_template(setup, PACKAGE "BUILD", "cuda.BUILD.tpl", values);
     add_template(setup, PACKAGE "build_defs.bzl", "build_defs.bzl.tpl", values);
-    add_template(setup, CUDA_CONFIG, "cuda_config.h.tpl", config_values(setup, view));
     if (text_compare_versions(setup->version, "1.14") >= 0)
         setup_add_file(setup, PACKAGE "third_party/gpus/cuda/cuda_config.h", "#include <cuda/cuda_config.h>\n");
     add_headers(setup, view);

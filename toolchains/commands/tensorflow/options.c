@@ -1,5 +1,6 @@
 /* The options of the build: configure's answers, the toolchain, and the fixes for new compilers. */
 #include "toolchains/commands/tensorflow/setup.h"
+#include "toolchains/find/cuda/view.h"
 #include "toolchains/write/repository.h"
 #include "wrappers/base/file.h"
 #include "wrappers/base/path.h"
@@ -62,11 +63,12 @@ static void add_config(struct options *options, const char *path) {
 static void add_toolchain(struct options *options) {
     const struct setup *setup = options->setup;
     const char *directory = setup->toolchain->directory, *path = path_join(directory, "vcwrap.bazelrc");
-    heading(options, "The toolchain. --config=cuda names one too, and the last wins.");
+    heading(options, "The toolchain. TensorFlow's configs for CUDA name one too, and the last wins.");
     if (!is_imported(setup))
         add(options, "import", path);
     add_config(options, path);
     add(options, "build:cuda", "--crosstool_top=@" TOOLCHAIN_REPOSITORY "//:toolchain");
+    add(options, "build:using_cuda", "--crosstool_top=@" TOOLCHAIN_REPOSITORY "//:toolchain");
     struct strings flags = setup->for_windows ? repository_tensorflow_flags() : (struct strings){0};
     if (flags.count)
         strings_add(&options->lines, text_concat("build ", strings_join(flags, " ")));
@@ -104,12 +106,12 @@ static void add_python(struct options *options) {
 }
 
 /* As "7.5,8.6" where that says it all, since TensorFlow's own rules read no other form. */
-static const char *capabilities(struct architectures gpus) {
+static const char *capabilities(const struct setup *setup) {
     struct strings numbers = {0};
-    LIST_FOR_EACH(gpu, gpus) {
-        if (gpu->variant || gpu->ptx)
-            return architectures_format(gpus);
-        strings_add(&numbers, text_format("%u.%u", gpu->number / 10, gpu->number % 10));
+    LIST_FOR_EACH(gpu, setup->gpus) {
+        if ((gpu->variant || gpu->ptx) && !setup->keeps_cuda_repository)
+            return architectures_format(setup->gpus);
+        strings_add_new(&numbers, text_format("%u.%u", gpu->number / 10, gpu->number % 10));
     }
     return strings_join(numbers, ",");
 }
@@ -127,7 +129,14 @@ static void add_cuda(struct options *options) {
     add_variable(options, "TF_CUDA_VERSION", strings_join(release, "."));
     if (lock->cudnn)
         add_variable(options, "TF_CUDNN_VERSION", text_copy(lock->cudnn, strcspn(lock->cudnn, ".")));
-    add_variable(options, "TF_CUDA_COMPUTE_CAPABILITIES", capabilities(setup->gpus));
+    add_variable(options, "TF_CUDA_COMPUTE_CAPABILITIES", capabilities(setup));
+    if (!setup->keeps_cuda_repository)
+        return;
+    add_variable(options, "TF_NEED_CUDA", "1");
+    add_variable(options, "TF_CUDA_CLANG", "0");
+    struct strings places = STRINGS("TF_CUDA_PATHS", "CUDA_TOOLKIT_PATH", "CUDNN_INSTALL_PATH");
+    LIST_FOR_EACH(name, places)
+        add_variable(options, *name, path_join(setup->toolchain->directory, VIEW_FOLDER));
 }
 
 static bool configure_has_run(const struct setup *setup) {

@@ -27,7 +27,10 @@ struct setup {
     const char *checkout; /* absolute */
     const char *version;  /* "1.15" */
     bool for_windows;
-    bool is_cross;             /* from Linux for Windows */
+    bool is_cross; /* from Linux for Windows */
+    /* TensorFlow's own @local_config_cuda stays, since bazel.exe before 0.26 crashes on an override of a repository
+     * that the workspace declares. On Windows it does accept the view. */
+    bool keeps_cuda_repository;
     struct bazelrc users_rc;   /* the checkout's options, without those of an earlier set-up */
     struct architectures gpus; /* empty without CUDA */
     const char *without_def;   /* on a cross build, why TensorFlow's DEF files cannot be made; else NULL */

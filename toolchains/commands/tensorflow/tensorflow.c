@@ -43,12 +43,10 @@ static void print_library_names(const struct setup *setup) {
 
 static void print_cross_steps(const struct setup *setup) {
     print("\nThis build is from Linux for Windows, and it stops short of the wheel: TensorFlow loads its own Python "
-          "extension to make one, which needs a Windows host. Its C++ libraries, kernels and tests build.\n");
-    if (setup->without_def)
-        print("Its DLLs do not: %s.\n", setup->without_def);
+          "extension to make one, which needs a Windows host. You can build its C++ libraries, kernels and tests%s\n",
+          setup->without_def ? text_format(". Its DLLs do not build: %s.", setup->without_def) : ", and its DLLs.");
     print_step("In the checkout, build with TensorFlow's own commands, such as:",
-               setup->without_def ? "bazel build --config=opt //tensorflow/core:lib"
-                                  : "bazel build --config=opt //tensorflow:tensorflow.dll");
+               "bazel build --config=opt //tensorflow/core:lib");
 }
 
 static void print_wheel_steps(const struct setup *setup) {
