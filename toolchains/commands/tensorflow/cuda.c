@@ -67,7 +67,7 @@ void setup_plan_cuda(struct setup *setup) {
     struct strings values =
         STRINGS("name", TOOLCHAIN_REPOSITORY, "configured", configured, "cpu", setup->toolchain->settings.target->cpu);
     add_template(setup, CUDA_CONFIG, "cuda_config.h.tpl", config_values(setup, view));
-    if (setup->keeps_cuda_repository)
+    if (KEEPS_CUDA_REPOSITORY)
         return; /* that header still tells `vcwrap alias` the names */
     strings_add(&setup->repositories, REPOSITORY);
     add_template(setup, REPOSITORY "/crosstool/BUILD", "crosstool.BUILD.tpl", values);

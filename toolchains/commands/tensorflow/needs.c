@@ -37,8 +37,6 @@ static void check_toolchain(struct setup *setup) {
     const char *directory = path_native(setup->toolchain->directory);
     const char *written = examine_written_for(setup->toolchain);
     const struct tensorflow_release *release = tensorflow_release_find(setup->version);
-    const char *bazel = setup->examination.bazel ? setup->examination.bazel : written;
-    setup->keeps_cuda_repository = OS_IS_WINDOWS && (!bazel || text_compare_versions(bazel, "0.26") < 0);
     bool is_text = release && text_compare_versions(release->bazel, FIRST_STARLARK_BAZEL) < 0;
     if (release && written &&
         !python_version_meets(written, is_text ? "<" FIRST_STARLARK_BAZEL : ">=" FIRST_STARLARK_BAZEL ",<1")) {

@@ -18,6 +18,8 @@ static const struct fix {
 } fixes[] = {
     {ABI_MSVC, "<2.1", "--per_file_copt=external/nsync/.*@/FIchrono",
      "nsync uses std::chrono, and Microsoft's <mutex> no longer includes <chrono>."},
+    {ABI_MINGW, "<2.1", "--cxxopt=/std:c++14",
+     "The kernels must have the language of the other files, not CUDA's C++17."},
     {ABI_LINUX, "<2.1", "--cxxopt=-std=c++14 --host_cxxopt=-std=c++14",
      "The sources are older than C++17, which is now the default of gcc and nvcc."},
 };
@@ -109,7 +111,7 @@ static void add_python(struct options *options) {
 static const char *capabilities(const struct setup *setup) {
     struct strings numbers = {0};
     LIST_FOR_EACH(gpu, setup->gpus) {
-        if ((gpu->variant || gpu->ptx) && !setup->keeps_cuda_repository)
+        if ((gpu->variant || gpu->ptx) && !KEEPS_CUDA_REPOSITORY)
             return architectures_format(setup->gpus);
         strings_add_new(&numbers, text_format("%u.%u", gpu->number / 10, gpu->number % 10));
     }
@@ -130,7 +132,7 @@ static void add_cuda(struct options *options) {
     if (lock->cudnn)
         add_variable(options, "TF_CUDNN_VERSION", text_copy(lock->cudnn, strcspn(lock->cudnn, ".")));
     add_variable(options, "TF_CUDA_COMPUTE_CAPABILITIES", capabilities(setup));
-    if (!setup->keeps_cuda_repository)
+    if (!KEEPS_CUDA_REPOSITORY)
         return;
     add_variable(options, "TF_NEED_CUDA", "1");
     add_variable(options, "TF_CUDA_CLANG", "0");

@@ -3,6 +3,7 @@
 #include "toolchains/commands/doctor/examination.h"
 #include "wrappers/backends/cuda/architectures.h"
 #include "wrappers/base/buffer.h"
+#include "wrappers/os/os.h"
 
 /* In the checkout. It holds all that the set-up writes, but for one import in USER_RC and for PYTHON_SCRIPT. */
 #define SETUP_FOLDER ".vcwrap-tensorflow"
@@ -14,6 +15,10 @@
 #define USER_RC ".bazelrc.user"
 #define CONFIGURE_RC ".tf_configure.bazelrc"
 #define PYTHON_SCRIPT "tools/python_bin_path.sh"
+
+/* TensorFlow's own @local_config_cuda stays on Windows, where the Bazels that it needs crash on an override of a
+ * repository that the workspace declares. There it does accept the view. */
+#define KEEPS_CUDA_REPOSITORY OS_IS_WINDOWS
 
 struct setup_file {
     const char *name; /* relative to SETUP_FOLDER */
@@ -27,10 +32,7 @@ struct setup {
     const char *checkout; /* absolute */
     const char *version;  /* "1.15" */
     bool for_windows;
-    bool is_cross; /* from Linux for Windows */
-    /* TensorFlow's own @local_config_cuda stays, since bazel.exe before 0.26 crashes on an override of a repository
-     * that the workspace declares. On Windows it does accept the view. */
-    bool keeps_cuda_repository;
+    bool is_cross;             /* from Linux for Windows */
     struct bazelrc users_rc;   /* the checkout's options, without those of an earlier set-up */
     struct architectures gpus; /* empty without CUDA */
     const char *without_def;   /* on a cross build, why TensorFlow's DEF files cannot be made; else NULL */

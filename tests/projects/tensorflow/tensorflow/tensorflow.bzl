@@ -1,7 +1,40 @@
-"""A repository that fails the build unless it is replaced."""
+"""Stands for TensorFlow's own repository rules, which accept a new toolkit only on Windows."""
 
-def _unconfigured(context):
-    names = ["BAZEL_VC", "TF_NEED_CUDA", "TF_CUDA_PATHS", "TF_CUDA_COMPUTE_CAPABILITIES"]
-    fail("TensorFlow's own @%s was used, with %s" % (context.name, " ".join([context.os.environ.get(name, "-") for name in names])))
+_DEFINITIONS = """
+def if_cuda(x):
+    return x
 
-unconfigured = repository_rule(implementation = _unconfigured)
+def if_cuda_is_configured(x):
+    return x
+
+def cuda_default_copts():
+    return ["-x", "cuda", "-DGOOGLE_CUDA=1"]
+"""
+
+_BUILD = """
+package(default_visibility = ["//visibility:public"])
+
+config_setting(name = "using_nvcc", values = {"define": "using_cuda_nvcc=true"})
+
+config_setting(name = "using_clang", values = {"define": "using_cuda_clang=true"})
+
+[cc_library(name = name + "_headers", hdrs = glob(["third_party/**"]), includes = ["."]) for name in ["cublas", "cupti"]]
+
+cc_library(name = "cudnn_header")
+"""
+
+def _configure(context):
+    variables = context.os.environ
+    if "windows" not in context.os.name.lower() or variables.get("TF_NEED_CUDA") != "1":
+        fail("TensorFlow's own @%s was used" % context.name)
+    for path in [variables["BAZEL_VC"], variables["TF_CUDA_PATHS"] + "/lib/x64/cudnn.lib"]:
+        if not context.path(path).exists:
+            fail("there is no " + path)
+    if not all([part.isdigit() for part in variables["TF_CUDA_COMPUTE_CAPABILITIES"].replace(".", ",").split(",")]):
+        fail("the compute capabilities are not numbers")
+    context.file("cuda/BUILD", _BUILD)
+    context.file("cuda/build_defs.bzl", _DEFINITIONS)
+    for header in ["cuda/extras/CUPTI/include/cupti.h", "cuda/include/cublas_v2.h", "cuda/include/cuda.h", "cudnn/cudnn.h"]:
+        context.file("cuda/third_party/gpus/" + header, "#include <%s>\n" % header.split("/")[-1])
+
+configure = repository_rule(implementation = _configure)

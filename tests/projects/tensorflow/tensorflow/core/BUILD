@@ -2,6 +2,7 @@ load("@local_config_cuda//cuda:build_defs.bzl", "cuda_default_copts", "if_cuda",
 
 package(default_visibility = ["//visibility:public"])
 
+# buildifier: disable=native-cc-library
 cc_library(
     name = "kernels",
     srcs = ["fill_gpu.cu.cc"],
@@ -22,6 +23,7 @@ cc_library(
 )
 
 # As protoc and the generators of operations are, it is built for the host, with whatever the build gives it of CUDA.
+# buildifier: disable=native-cc-binary
 cc_binary(
     name = "generator",
     srcs = ["generator.cc"],
@@ -35,6 +37,7 @@ genrule(
     tools = [":generator"],
 )
 
+# buildifier: disable=native-cc-binary
 cc_binary(
     name = "versions",
     srcs = ["versions.cc"],
@@ -45,6 +48,7 @@ cc_binary(
     ],
 )
 
+# buildifier: disable=native-cc-library
 cc_library(
     name = "api",
     srcs = ["api.cc"],
@@ -52,6 +56,7 @@ cc_library(
     alwayslink = True,
 )
 
+# buildifier: disable=native-cc-binary
 cc_binary(
     name = "symbols.dll",
     linkshared = True,
@@ -72,6 +77,7 @@ genrule(
     tools = ["@local_config_def_file_filter//:def_file_filter"],
 )
 
+# buildifier: disable=native-cc-binary
 cc_binary(
     name = "tensorflow.dll",
     linkshared = True,
