@@ -48,6 +48,11 @@ def test_linux(vcwrap, linux_cuda, tmp_path):
         assert "WARNING" not in bazel.build("--config=opt", CORE + "kernels", CORE + "versions").output
         assert_kernels(bazel.bin / "tensorflow/core/libkernels.a")
         assert run(bazel.bin / "tensorflow/core/versions").stdout == "12.9 12 9 7 7 7.5 8.6"
+        assert "no targets found" in bazel.build("//.vcwrap-tensorflow/...", check=False).output
+        assert (
+            "@vcwrap_tensorflow//:cudnn"
+            in bazel("query", "--nohost_deps", "--noimplicit_deps", f"deps({CORE}versions)").stdout
+        )
 
         for configs in ("cuda opt", "opt cuda", "opt using_cuda", "vcwrap-tensorflow cuda", "cuda vcwrap"):
             result = bazel.build(*(f"--config={name}" for name in configs.split()), "--nobuild", CORE + "kernels")

@@ -83,13 +83,28 @@ static void add_toolchain(struct options *options) {
     }
 }
 
+/* They lie inside the checkout, where //... would take their packages for TensorFlow's. */
+static const char *own_packages(const struct setup *setup) {
+    struct strings packages = {0};
+    LIST_FOR_EACH(file, *setup)
+        if (text_among(path_name(file->name), "BUILD BUILD.bazel"))
+            strings_add(&packages, path_join(SETUP_FOLDER, path_parent(file->name)));
+    return strings_join(packages, ",");
+}
+
 static void add_repositories(struct options *options) {
     const struct setup *setup = options->setup;
-    if (setup->repositories.count)
-        heading(options, "Repositories that stand for those which TensorFlow and Bazel would make.");
-    LIST_FOR_EACH(name, setup->repositories)
-        add(options, "build",
-            text_format("--override_repository=%s=%s/" SETUP_FOLDER "/%s", *name, setup->checkout, *name));
+    if (!setup->repositories.count)
+        return;
+    heading(options, "Repositories that stand for those which TensorFlow and Bazel would make.");
+    struct strings commands = STRINGS("build", "query");
+    LIST_FOR_EACH(command, commands) {
+        LIST_FOR_EACH(name, setup->repositories)
+            add(options, *command,
+                text_format("--override_repository=%s=%s/" SETUP_FOLDER "/%s", *name, setup->checkout, *name));
+        add(options, *command, text_concat("--deleted_packages=", own_packages(setup)));
+    }
+    add(options, "query", text_concat("--override_repository=" TOOLCHAIN_REPOSITORY "=", setup->toolchain->directory));
 }
 
 static void add_python(struct options *options) {
