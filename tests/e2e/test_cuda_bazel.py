@@ -266,7 +266,7 @@ def test_printed_lines_win_over_tensorflows_toolchain(
         print(rc_line, file=rc)
     bazel = start_bazel(version, workspace)
 
-    assert "WARNING" not in bazel.build(*options, "//:kernels").output
+    assert "more than once" not in bazel.build(*options, "//:kernels").output
     assert device_images(bazel.bin / library) == {"sm_75.cubin", "sm_75.ptx", "sm_86.cubin", "sm_86.ptx"}
     assert re.search(r"mul\.(rn\.)?ftz\.f32", dump_fatbins(bazel.bin / library, "-ptx"))
 

@@ -87,8 +87,8 @@ def check_with_clangd(bazel, source: str) -> None:
     [
         pytest.param("mingw", {"--target=x86_64-w64-mingw32", "-mavx2"}, marks=pytest.mark.quick),
         ("native", {"-mavx2"}),
-        pytest.param("clang-cl", {"--driver-mode=cl", "/arch:AVX2"}, marks=WIDE),
-        pytest.param("msvc", {"--driver-mode=cl", "/arch:AVX2", "-fms-compatibility-version=19.44"}, marks=WIDE),
+        pytest.param("clang-cl", {"--driver-mode=cl", "/clang:-mavx2"}, marks=WIDE),
+        pytest.param("msvc", {"--driver-mode=cl", "/clang:-mavx2", "-fms-compatibility-version=19.44"}, marks=WIDE),
     ],
 )
 def test_cpp(bazel, use, compile_commands, request, tmp_path, backend, words):
