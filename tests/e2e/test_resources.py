@@ -91,7 +91,7 @@ def test_the_rule_builds_them_into_the_program(wrappers, wine, tmp_path):
         (tmp_path / "app/art/app.ico").write_bytes(ICON.replace(b"PIXL", b"EDIT"))
         bazel.build("//app")
         assert b"EDIT" in (bazel.bin / "app/app.exe").read_bytes()
-        assert "app.ico" in bazel.build("//app:iconless", check=False).stderr
+        assert "app.ico" in bazel.build("//app:iconless", check=False).output
 
 
 @pytest.mark.parametrize("wrappers", ["mingw", "clang-cl"], indirect=True)

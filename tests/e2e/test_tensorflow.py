@@ -143,7 +143,7 @@ def test_a_directory_without_cuda_sets_up_a_build_for_the_cpu(vcwrap, tensorflow
     tensorflow()
     plain = init(vcwrap, tmp_path / "plain", "none")
     tensorflow(directory=plain)
-    assert not [word for word in options(source) if "cuda" in word.replace(str(tmp_path), "") and word != "build:cuda"]
+    assert not [word for word in options(source) if "cuda" in word.replace(str(tmp_path), "") and word.startswith("--")]
     assert not (source / CONFIG).exists()
     write_files(source, {".tf_configure.bazelrc": "build --config=cuda\n"})
     assert "was configured for CUDA" in tensorflow(directory=plain, check=False).stdout

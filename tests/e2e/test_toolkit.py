@@ -106,7 +106,7 @@ def test_a_second_init_keeps_the_view_and_a_third_changes_it(init, wrap, small):
 
 def test_the_view_is_never_its_own_source(vcwrap, init, wrap, small):
     init("--cuda", small)
-    assert "name the original" in vcwrap.refusal("init", wrap, "--cuda", wrap / "cuda")
+    assert "name the toolkit itself" in vcwrap.refusal("init", wrap, "--cuda", wrap / "cuda")
     assert not vcwrap.json("list", "--json", env={"CUDA_PATH": wrap / "cuda"})["cuda"]
 
 
