@@ -47,6 +47,12 @@ UNIT_TEST(versions_compare_by_number) {
     ck_assert_int_gt(text_compare_versions("1.0", "0.26.1"), 0);
 }
 
+UNIT_TEST(versions_are_cut_at_a_dot) {
+    ck_assert_str_eq(text_version_start("12.9.86", 1), "12");
+    ck_assert_str_eq(text_version_start("12.9.86", 2), "12.9");
+    ck_assert_str_eq(text_version_start("12", 2), "12");
+}
+
 UNIT_TEST(text_survives_utf16) {
     const char *text = "Zo\xC3\xAB \xE6\xB3\xA8 \xF0\x9F\x98\x80";
     ck_assert_str_eq(encoding_decode(encoding_to_utf16(text)), text);

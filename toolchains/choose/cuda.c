@@ -145,7 +145,7 @@ static void advise_tensorflow(struct survey *survey, const struct cuda_toolkit *
     add_usage(survey, "CUDNN_INSTALL_PATH", view);
     add_usage(survey, "TF_CUDA_VERSION", toolkit->version);
     if (cudnn)
-        add_usage(survey, "TF_CUDNN_VERSION", text_copy(cudnn->version, strcspn(cudnn->version, ".")));
+        add_usage(survey, "TF_CUDNN_VERSION", text_version_start(cudnn->version, 1));
     else
         STRINGS_ADD(&survey->usage, "", "It also needs cuDNN, which was not found: add --cudnn PATH.");
     if (strchr(view, ','))

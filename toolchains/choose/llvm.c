@@ -64,7 +64,7 @@ struct llvm llvm_find(struct survey *survey) {
 }
 
 static const char *find_library(const struct llvm *llvm, const char *stem) {
-    const char *major = text_copy(llvm->version, strcspn(llvm->version, "."));
+    const char *major = text_version_start(llvm->version, 1);
     const char *folders[] = {llvm->bin, path_join(path_parent(llvm->bin), "lib"), "/usr/lib/x86_64-linux-gnu",
                              "/usr/lib64"};
     for (size_t i = 0; i < (text_after(llvm->bin, "/usr/") ? COUNT_OF(folders) : 2); i++) {

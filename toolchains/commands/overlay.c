@@ -136,8 +136,7 @@ static void remove_patches(const char *directory, struct strings names) {
     if (dependent && !first_misfit(directory, stored))
         fail("%s does not apply without it, so nothing was changed; remove both", dependent->name);
     for (size_t i = removed.count; i--;) {
-        if (!os_remove(removed.items[i].path))
-            fail("cannot remove %s: %s", path_native(removed.items[i].path), os_error());
+        file_remove(removed.items[i].path);
         print("Removed %s.\n", removed.items[i].name);
     }
     init_renew(directory);

@@ -168,7 +168,7 @@ static void add_components(struct part *part, const struct manifest *manifest, s
 static void add_cudnn(struct part *part, const struct manifest *manifest) {
     const struct json *component = json_member(manifest->json, "cudnn");
     const struct json *builds = platform_of(component, part->system);
-    const char *major = text_copy(part->version, strcspn(part->version, "."));
+    const char *major = text_version_start(part->version, 1);
     const struct json *archive = json_member(builds, text_concat("cuda", major));
     if (!archive)
         fail("cuDNN %s has no build for CUDA %s on %s; choose another version of either", manifest->version, major,

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char *template_text(const char *name) {
+const char *template_text(const char *name) {
     for (const struct template_file *file = template_files; file->name; file++)
         if (text_equal(file->name, name))
             return file->text;

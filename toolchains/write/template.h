@@ -11,6 +11,7 @@ struct template_file {
 /* Ends with a zeroed row. */
 extern const struct template_file template_files[];
 
+const char *template_text(const char *name);
 /* The template with each {{name}} replaced. `values` alternates names and values; a value is never expanded again,
  * and the caller quotes it for the file's language. */
 const char *template_fill(const char *name, struct strings values);

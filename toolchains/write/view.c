@@ -21,11 +21,6 @@ static void want(struct string_set *wanted, struct strings *folders, const char 
     }
 }
 
-static void remove_path(const char *path) {
-    if (!os_remove(path))
-        fail("cannot remove %s: %s", path_native(path), os_error());
-}
-
 /* Removes what is not wanted. A link in place of a folder goes too, so nothing is later written through one. */
 static void prune(const char *folder, const char *prefix, const struct string_set *wanted) {
     struct strings entries = directory_list(folder);
@@ -34,7 +29,7 @@ static void prune(const char *folder, const char *prefix, const struct string_se
         bool is_folder = !os_is_link(path) && directory_exists(path);
         const char *name = text_format("%s%s%s", prefix, *entry, is_folder ? "/" : "");
         if (!string_set_has(wanted, name))
-            remove_path(path);
+            file_remove(path);
         else if (is_folder)
             prune(path, name, wanted);
     }
@@ -47,7 +42,7 @@ static void prepare(const char *root, struct strings names) {
     LIST_FOR_EACH(name, names)
         want(&wanted, &folders, *name);
     if (os_is_link(root))
-        remove_path(root);
+        file_remove(root);
     prune(root, "", &wanted);
     directory_make(root);
     LIST_FOR_EACH(folder, folders)
@@ -65,7 +60,7 @@ static bool copy_contents(const char *source, const char *path) {
 
 /* Unstaged, since the wrappers refuse to run until `init` has finished, and there are thousands. */
 static void place(const struct view_file *file, const char *path) {
-    remove_path(path);
+    file_remove(path);
     if (file->is_header) {
         if (!copy_contents(file->source, path))
             fail("cannot write %s: %s", path_native(path), os_error());

@@ -51,7 +51,7 @@ void file_commit(const char *staged, const char *path) {
     os_keep_at_exit(staged);
 }
 
-static bool holds(const char *path, struct bytes contents) {
+bool file_holds(const char *path, struct bytes contents) {
     struct os_status status = os_stat(path);
     if (status.kind != OS_FILE || status.size != contents.size)
         return false;
@@ -62,7 +62,7 @@ static bool holds(const char *path, struct bytes contents) {
 }
 
 static void replace(const char *path, struct bytes contents, bool executable) {
-    if (holds(path, contents) && (!executable || os_stat(path).executable))
+    if (file_holds(path, contents) && (!executable || os_stat(path).executable))
         return;
     const char *staged = file_stage(path);
     if (!os_write_file(staged, contents, executable))
@@ -101,6 +101,11 @@ void file_link_or_copy(const char *from, const char *to) {
     }
     os_keep_at_exit(staged);
     copy(from, to, os_stat(from).executable);
+}
+
+void file_remove(const char *path) {
+    if (!os_remove(path))
+        fail("cannot remove %s: %s", path_native(path), os_error());
 }
 
 void directory_make(const char *path) {

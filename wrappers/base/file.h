@@ -18,6 +18,8 @@ struct bytes file_read(const char *path, const char *what, size_t limit);
 const char *file_read_text(const char *path, const char *what, size_t limit);
 /* NULL if the file is missing, unreadable, binary or over `limit`. */
 const char *file_try_text(const char *path, size_t limit);
+/* Whether the file exists and has exactly these bytes. */
+bool file_holds(const char *path, struct bytes contents);
 
 /* Replaces the file whole or not at all, and makes its directory. A file that already has these bytes keeps its time.
  */
@@ -30,6 +32,8 @@ void file_link_or_copy(const char *from, const char *to);
 /* A name beside `path` for its next contents. It is removed when the run ends, unless file_commit() has taken it. */
 const char *file_stage(const char *path);
 void file_commit(const char *staged, const char *path);
+/* Removes a file, a link or a whole directory, if it is there. */
+void file_remove(const char *path);
 
 void directory_make(const char *path);
 /* A new private directory under the system's temporary one. It is removed when the run ends, by a signal too. */

@@ -242,3 +242,10 @@ int text_compare_versions(const char *a, const char *b) {
     }
     return 0;
 }
+
+const char *text_version_start(const char *version, size_t parts) {
+    size_t size = strcspn(version, ".");
+    while (parts-- > 1 && version[size])
+        size += 1 + strcspn(version + size + 1, ".");
+    return text_copy(version, size);
+}

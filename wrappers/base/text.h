@@ -60,3 +60,5 @@ const char *text_nearest(const char *word, struct strings candidates);
 
 /* Orders dotted versions by number: "14.9" < "14.10", and "7" equals "7.0". Stops at the first other character. */
 int text_compare_versions(const char *a, const char *b);
+/* The first `parts` numbers of a dotted version: two of "12.9.86" are "12.9". */
+const char *text_version_start(const char *version, size_t parts);

@@ -122,7 +122,7 @@ const char *cupy_name_release(const char *name) {
 const char *cupy_name_for(const char *cuda) {
     if (text_compare_versions(cuda, "11.2") < 0)
         return text_concat("cupy-cuda", text_replace(cuda, ".", ""));
-    return text_format("cupy-cuda%.*sx", (int)strcspn(cuda, "."), cuda);
+    return text_format("cupy-cuda%sx", text_version_start(cuda, 1));
 }
 
 /* cupy-cuda11x starts at 11.2, the first release with the NVRTC that all later 11.x share. */

@@ -26,11 +26,6 @@ static bool is_ours(const char *path) {
     return text && text_after(text, MARK);
 }
 
-static void remove_path(const char *path) {
-    if (!os_remove(path))
-        fail("cannot remove %s: %s", path_native(path), os_error());
-}
-
 /* The user's own lines of USER_RC, with their line ends. */
 static const char *users_lines(const char *text) {
     struct buffer kept = {0};
@@ -53,11 +48,6 @@ static void write_user_rc(const char *path, struct bytes contents) {
     file_write(file_exists(path) ? os_real_path(path) : path, contents);
 }
 
-static bool holds(const char *path, struct bytes contents) {
-    struct bytes now = os_read_file(path, contents.size + 1);
-    return now.data && now.size == contents.size && !memcmp(now.data, contents.data, now.size);
-}
-
 /* Returns how many files differ from those wanted. */
 static size_t update_folder(const struct setup *setup, const char *folder, bool dry_run) {
     struct string_set wanted = {0};
@@ -66,7 +56,7 @@ static size_t update_folder(const struct setup *setup, const char *folder, bool 
     size_t changed = 0;
     LIST_FOR_EACH(file, *setup) {
         const char *path = path_join(folder, file->name);
-        if (!string_set_add(&wanted, file->name) || holds(path, file->contents))
+        if (!string_set_add(&wanted, file->name) || file_holds(path, file->contents))
             continue;
         changed++;
         if (dry_run)
@@ -81,7 +71,7 @@ static size_t update_folder(const struct setup *setup, const char *folder, bool 
             continue;
         changed++;
         if (!dry_run)
-            remove_path(path_join(folder, *name));
+            file_remove(path_join(folder, *name));
     }
     return changed;
 }
@@ -93,7 +83,7 @@ static const char *python_script(const struct setup *setup, const char *path) {
         return NULL;
     const char *text =
         text_format(MARK ".\nexport PYTHON_BIN_PATH=%s\n", quoting_quote(QUOTING_SHELL, python->program));
-    return holds(path, bytes_of_text(text)) ? NULL : text;
+    return file_holds(path, bytes_of_text(text)) ? NULL : text;
 }
 
 /* The import comes last, so that Bazel never reads a set-up that is half there. */
@@ -116,7 +106,7 @@ struct strings setup_apply(const struct setup *setup, bool dry_run) {
         strings_add(&changes, PYTHON_SCRIPT ": the Python that packs the wheel");
     if (script && !dry_run)
         file_write_text(script_path, script);
-    if (holds(rc, bytes_of_text(after)))
+    if (file_holds(rc, bytes_of_text(after)))
         return changes;
     strings_add(&changes, USER_RC ": `" IMPORT "` at its start");
     if (dry_run)
@@ -134,7 +124,7 @@ static void restore_user_rc(const char *rc, const char *own, const char *saved_p
     else if (*own)
         write_user_rc(rc, bytes_of_text(own));
     else
-        remove_path(rc);
+        file_remove(rc);
 }
 
 struct strings setup_undo(const char *checkout, bool dry_run) {
@@ -152,6 +142,6 @@ struct strings setup_undo(const char *checkout, bool dry_run) {
         strings_add(&doomed, SETUP_FOLDER);
     strings_extend(&changes, doomed);
     for (size_t i = 0; i < doomed.count && !dry_run; i++)
-        remove_path(path_join(checkout, doomed.items[i]));
+        file_remove(path_join(checkout, doomed.items[i]));
     return changes;
 }

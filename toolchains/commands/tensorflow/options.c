@@ -7,8 +7,6 @@
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 
-#include <string.h>
-
 /* What TensorFlow's pinned sources need of compilers that came after them. Each is harmless with an older one. */
 static const struct fix {
     enum abi abi;
@@ -141,11 +139,9 @@ static void add_cuda(struct options *options) {
         return;
     strings_add(&options->lines,
                 "build --define=using_cuda=true --define=using_cuda_nvcc=true --define=no_nccl_support=true");
-    struct strings release = text_split(lock->cuda, ".");
-    release.count = release.count > 2 ? 2 : release.count;
-    add_variable(options, "TF_CUDA_VERSION", strings_join(release, "."));
+    add_variable(options, "TF_CUDA_VERSION", text_version_start(lock->cuda, 2));
     if (lock->cudnn)
-        add_variable(options, "TF_CUDNN_VERSION", text_copy(lock->cudnn, strcspn(lock->cudnn, ".")));
+        add_variable(options, "TF_CUDNN_VERSION", text_version_start(lock->cudnn, 1));
     add_variable(options, "TF_CUDA_COMPUTE_CAPABILITIES", capabilities(setup));
     if (!KEEPS_CUDA_REPOSITORY)
         return;

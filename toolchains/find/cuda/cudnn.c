@@ -5,15 +5,13 @@
 #include "wrappers/base/text.h"
 #include "wrappers/os/os.h"
 
-#include <string.h>
-
 /* The root below a named path: archives unpack to cuda/ before 8.3, and to cudnn-*-archive/ since. */
 static const char roots[] = ".|cuda|cudnn*|Library|nvidia/cudnn|v*|lib/python*/site-packages/nvidia/cudnn|"
                             "Lib/site-packages/nvidia/cudnn";
 
 /* NVIDIA's installer for Windows has a folder for each CUDA release, such as include/12.9. `@` stands for its name. */
 static const char *folder_holding(const char *root, const char *patterns, const char *cuda, const char *contents) {
-    const char *release = cuda ? text_format("%.*s.*", (int)strcspn(cuda, "."), cuda) : "*.*";
+    const char *release = cuda ? text_concat(text_version_start(cuda, 1), ".*") : "*.*";
     struct strings folders = places_holding(root, text_replace(patterns, "@", release), contents);
     return folders.count ? folders.items[0] : NULL;
 }
