@@ -28,6 +28,7 @@ struct parser {
     struct invocation *invocation;
     bool is_gnu; /* the word at hand, whatever the tool's own table says */
     bool after_link, after_options;
+    struct strings absent; /* top folders that do not exist: hundreds of options start alike, as /Ibazel-out/ does */
 };
 
 bool invocation_tool_of(const char *name, enum tool *tool) {
@@ -46,21 +47,20 @@ static bool has_input_suffix(const char *word) {
 }
 
 /* On Linux /Data/b.c is a file if it exists, and /D with a macro if not. */
-static bool is_existing_input(const char *word) {
-    static struct strings absent; /* hundreds of options start alike, as /Ibazel-out/ does */
+static bool is_existing_input(struct parser *parser, const char *word) {
     if (OS_IS_WINDOWS || *word != '/')
         return false;
     const char *slash = strchr(word + 1, '/');
     if (!slash)
         return has_input_suffix(word) && file_exists(word);
-    LIST_FOR_EACH(start, absent)
+    LIST_FOR_EACH(start, parser->absent)
         if (text_after(word, *start))
             return false;
     const char *top = text_copy(word, (size_t)(slash + 1 - word));
     if (directory_exists(top))
         return file_exists(word);
-    if (absent.count < 16)
-        strings_add(&absent, top);
+    if (parser->absent.count < 16)
+        strings_add(&parser->absent, top);
     return false;
 }
 
@@ -135,7 +135,7 @@ static const char *value_of(const struct argument *argument, const char *value) 
     return names_a_path(argument->role) ? host_path(value, argument->role) : value;
 }
 
-static struct argument parse_one(const struct parser *parser, struct strings words) {
+static struct argument parse_one(struct parser *parser, struct strings words) {
     const char *word = words.items[0];
     struct argument argument = {
         .words = {words.items, 1, 0}, .dialect = own_dialect(parser), .role = ROLE_UNKNOWN, .value = ""};
@@ -144,7 +144,7 @@ static struct argument parse_one(const struct parser *parser, struct strings wor
     if (*word && text_after(word + 1, "arch=") &&
         parser->invocation->tool == TOOL_CL) /* as TensorFlow's .bazelrc has it */
         word = text_replace(word, "=", ":");
-    bool exists = is_existing_input(word);
+    bool exists = is_existing_input(parser, word);
     for (const struct option_table *const *table = tables_for(parser, word); *table && !exists; table++) {
         if (*word != '-' && (*word != '/' || (*table)->dialect >= DIALECT_GNU))
             continue;
