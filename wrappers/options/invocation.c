@@ -103,8 +103,9 @@ void invocation_summarize(struct invocation *invocation) {
                                       .capacity = invocation->capacity};
     bool writes_makefile = false;
     LIST_FOR_EACH(argument, *invocation) {
-        if (!argument->for_linker)
-            note(invocation, argument);
+        if (argument->for_linker)
+            continue;
+        note(invocation, argument);
         writes_makefile |= argument->role == ROLE_DEPENDENCY && text_among(argument->option->spelling, "-MD -MMD");
     }
     if (invocation->language)

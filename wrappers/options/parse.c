@@ -87,7 +87,7 @@ static const struct option_table *const *tables_for(const struct parser *parser,
         return shared_spellings_always_cl(word) ? cl : gnu;
     case TOOL_LINK:
     case TOOL_LIB:
-        return has_link_shape(word) ? link_only : link;
+        return has_link_shape(word) || parser->invocation->tool == TOOL_ML ? link_only : link;
     case TOOL_ML:
         return parser->is_gnu || text_after(word, "-Wno-") ? gnu : ml;
     default:

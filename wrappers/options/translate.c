@@ -28,13 +28,17 @@ static bool means_something_to_an_assembler(const struct argument *argument) {
     return argument->dialect == DIALECT_GNU && (argument->role == ROLE_OUTPUT || argument->role == ROLE_QUOTE_INCLUDE);
 }
 
+static bool has_no_linker(const struct invocation *invocation, const struct argument *argument) {
+    return argument->for_linker && invocation->mode != MODE_LINK;
+}
+
 /* Why an argument has no place in this call, whatever its row says; or NULL. */
 static const char *why_misplaced(const struct invocation *invocation, const struct argument *argument, bool to_gnu,
                                  bool for_windows) {
     bool links = argument->for_linker || invocation->tool == TOOL_LINK || invocation->tool == TOOL_LIB;
     if (argument->role == ROLE_CUDA)
         return "this is not a CUDA compile";
-    if (argument->for_linker && invocation->mode != MODE_LINK)
+    if (has_no_linker(invocation, argument))
         return "nothing is linked";
     if (to_gnu && !is_gnu(argument->dialect) &&
         !*argument->words.items[argument->words.count - 1]) /* a bare -I would take the next argument */
@@ -61,6 +65,10 @@ static void translate_one(const struct invocation *invocation, struct argument *
     bool own = is_gnu(argument->dialect) == to_gnu;
     if (misplaced) {
         argument_drop(argument, misplaced);
+        if (has_no_linker(invocation, argument) && argument->role != ROLE_LINKER) {
+            argument->option = NULL; /* so that no later step takes an -o after /link for the compiler's */
+            argument->role = ROLE_PLAIN;
+        }
     } else if (argument->role == ROLE_INPUT && (!argument->option || !own)) {
         argument_translate(argument, STRINGS(argument->value), NULL);
     } else if (own && !is_served_by_the_wrapper(argument, to_gnu)) {
