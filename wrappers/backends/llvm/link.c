@@ -11,7 +11,7 @@
 static struct strings implied_words(const struct invocation *invocation) {
     bool dll = invocation_find(invocation, DIALECT_CL, "LD") || invocation_find(invocation, DIALECT_CL, "LDd");
     const char *output = outputs_of_link(invocation, dll ? ".dll" : ".exe");
-    struct strings words = STRINGS(text_concat("/OUT:", output));
+    struct strings words = invocation->tool == TOOL_CC ? STRINGS("-o", output) : STRINGS(text_concat("/OUT:", output));
     if (dll)
         strings_add(&words, "/DLL");
     if (invocation->debugs)

@@ -127,6 +127,9 @@ void mingw_plan_link(const struct toolchain *toolchain, struct invocation *invoc
     if (!contents.has_dwarf)
         strings_add(&argv, "-Wl,--strip-debug");
     invocation_add_output(invocation, &argv);
+    const struct argument *output = invocation_last(invocation, ROLE_OUTPUT);
+    if (output && output->dialect == DIALECT_LINK && !*path_suffix(output->value)) /* clang would add .exe */
+        STRINGS_ADD(&argv, "-Xlinker", "-o", "-Xlinker", output->value);
 
     struct strings directories = toolchain->local.library;
     LIST_FOR_EACH(directory, directories) /* -B picks the start-up objects of the same thread model */

@@ -49,7 +49,7 @@ const char *outputs_of_compile(const struct invocation *invocation, const char *
 
 const char *outputs_of_link(const struct invocation *invocation, const char *suffix) {
     const char *named = gnu_output(invocation), *given = outputs_value_of(invocation, "Fe");
-    if (named || (invocation->tool == TOOL_CC && !given))
+    if (invocation->tool == TOOL_CC && (named || !given))
         return named ? named : "a.exe";
-    return outputs_name(given, invocation->inputs.items[0], suffix);
+    return outputs_name(named ? named : given, invocation->inputs.items[0], suffix);
 }

@@ -13,6 +13,9 @@
 #include "wrappers/options/gnu_for_cl.h"
 
 static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
+    LIST_FOR_EACH(argument, *invocation)
+        if (argument->role == ROLE_INPUT && invocation->tool == TOOL_CC && text_equal(argument->value, "-"))
+            argument_refuse(argument, "cl cannot read a source from standard input; name a file");
     msvc_database_adjust(invocation);
     msvc_versions_adjust(invocation, toolchain->lock.msc_ver);
 }
