@@ -107,6 +107,9 @@ def _write_bazel_tools(root: Path, version: str) -> None:
     shutil.copytree(_built_in(version, "embedded_tools"), root / "bazel_tools", copy_function=shutil.copy)
     for package in root.glob("bazel_tools/tools/test/*/java/com/google/devtools/*/"):
         write_files(package, _idle_tools("", "Main"))
+    # Bazel 0.19 also traps SIGCHLD, with a handler that deletes the test's output, so that its log is sometimes empty.
+    script = root / "bazel_tools/tools/test/test-setup.sh"
+    script.write_text(script.read_text().replace("$(trap -l |", "$(trap -l | sed s/SIGCHLD// |"))
 
 
 def _write_host_configuration(rules_cc: Path) -> None:
