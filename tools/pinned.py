@@ -150,7 +150,8 @@ TOOLS: dict[str, Source] = {
     # Each has cmake/data/bin/cmake. The last also has ninja.exe.
     "cmake-3.25": Wheels("cmake==3.25.2"),
     "cmake-4.5": Wheels("cmake==4.5.1"),
-    "cmake-windows": Wheels("cmake==3.31.10", "ninja==1.11.1.4", platform="win_amd64"),
+    # Under Wine 8, cmake.exe 3.31 often crashes, with the bare cl too, and 3.27 hangs.
+    "cmake-windows": Wheels("cmake==4.5.1", "ninja==1.11.1.4", platform="win_amd64"),
     "meson": Wheels("meson==1.13.1"),
     "nasm": Conda("nasm=2.16.03", *CPP_RUNTIME),
     "rust": Conda(
