@@ -227,11 +227,19 @@ def test_lto_inlines_across_libraries_into_programs_and_dlls_reproducibly(using,
 
 @pytest.mark.parametrize("backend", MICROSOFT)
 @pytest.mark.parametrize("runtime", ["dynamic_link_msvcrt", "static_link_msvcrt"])
-def test_asan_links_its_runtime(using, backend, runtime):
+@pytest.mark.parametrize("mode", ["fastbuild", "dbg", "opt"])
+def test_asan_links_its_runtime(using, backend, runtime, mode):
     bazel = using(backend)
-    bazel.build("//options:main", "//options:answer.dll", "--features=asan", f"--features={runtime}")
+    result = bazel.build(
+        "//options:main", "//options:answer.dll", "-c", mode, "--features=asan", f"--features={runtime}"
+    )
+    assert "INFO: From " not in result.stderr
+    debug = "d" if (backend, mode) == ("msvc", "dbg") else ""
     for name in ("main.exe", "answer.dll"):
-        assert "clang_rt.asan_dynamic-x86_64.dll" in imported_dlls(bazel.bin / "options" / name)
+        dlls = imported_dlls(bazel.bin / "options" / name)
+        assert "clang_rt.asan_dynamic-x86_64.dll" in dlls
+        runtimes = dlls & {"vcruntime140.dll", "vcruntime140d.dll"}
+        assert runtimes == (set() if runtime == "static_link_msvcrt" else {f"vcruntime140{debug}.dll"})
 
 
 def test_coverage_counts_the_lines_that_ran_under_wine(using):
@@ -242,7 +250,7 @@ def test_coverage_counts_the_lines_that_ran_under_wine(using):
         "merge.sh": '#!/bin/sh\ncat "$COVERAGE_DIR"/*.dat > "$COVERAGE_OUTPUT_FILE"\n',
     }
     (write_files(bazel.workspace / "merger", files) / "merge.sh").chmod(0o755)
-    bazel("coverage", "//options:main", "--coverage_output_generator=//merger")
+    bazel("coverage", "//options:main", "--coverage_output_generator=//merger", "--features=treat_warnings_as_errors")
     report = (bazel.workspace / "bazel-testlogs/options/main/coverage.dat").read_text()
     assert "SF:options/answer.c\n" in report
     lines = report.partition("SF:options/answer.c\n")[2].partition("end_of_record")[0].split()

@@ -99,11 +99,20 @@ _TOOLCHAIN = {
             {"for": "exe dll", "flags": ["{{asan}}"], "where": ["clang"]},
             {"for": "exe dll", "flags": ["/WHOLEARCHIVE:{{asan_static}}"], "if": ["{{static}}"], "where": ["clang"]},
             {"for": "exe dll", "flags": ["/WHOLEARCHIVE:{{asan_dynamic}}"], "if": ["{{dynamic}}"], "where": ["clang"]},
+
+            # clang refuses to sanitize with the debug runtime.
+            {"for": "c cxx", "flags": ["/MT"], "if": ["{{static}}", "dbg"], "where": ["clang"]},
+            {"for": "c cxx", "flags": ["/MD"], "if": ["{{dynamic}}", "dbg"], "where": ["clang"]},
+            {"for": "exe dll", "flags": ["/NODEFAULTLIB:libcmtd.lib", "/DEFAULTLIB:libcmt.lib"], "if": ["{{static}}", "dbg"], "where": ["clang"]},
+            {"for": "exe dll", "flags": ["/NODEFAULTLIB:msvcrtd.lib", "/DEFAULTLIB:msvcrt.lib"], "if": ["{{dynamic}}", "dbg"], "where": ["clang"]},
         ]},
         {"feature": "asan", "where": ["!asan"], "refused": "asan needs the msvc or clang-cl back end and Visual Studio's component C++ AddressSanitizer"},
         {"feature": "coverage", "where": ["clang", "profile", "bazel_6"], "sets": [
             {"for": "c cxx", "flags": ["/clang:-fprofile-instr-generate", "/clang:-fcoverage-mapping"]},
             {"for": "exe dll", "flags": ["{{profile}}", "/NODEFAULTLIB:clang_rt.profile.lib"]},
+
+            # Visual Studio ships that library without its PDB.
+            {"for": "exe dll", "flags": ["/ignore:4099"]},
         ]},
         {"feature": "coverage", "where": ["clang", "profile", "!bazel_6"], "refused": "coverage needs Bazel 6"},
         {"feature": "coverage", "where": ["clang", "!profile"], "refused": "coverage needs llvm-cov, llvm-profdata and {{profile_source}}"},
