@@ -73,14 +73,14 @@ continued() {
 }
 
 sources() {
-    library=$(names wrappers toolchains -path toolchains/inspect -prune -o ! -path toolchains/commands/main.c)
+    library=$(names support wrappers toolchains commands -path toolchains/inspect -prune -o ! -path commands/main.c)
     inspect=$(names toolchains/inspect)
     unit=$(names tests/unit tests/fuzz -path tests/fuzz/seeds -prune -o)
-    for name in toolchains/commands/main $library $inspect $unit; do
+    for name in commands/main $library $inspect $unit; do
         echo "build \$objects/$name.o: compile $name.c"
     done
     echo "build \$objects/embedded.c: embed \$"
-    find bazel toolchains -path '*/templates/*' -type f | sort | continued "" "" | sed '$s/$/ | tools\/embed.sh/'
+    find bazel commands toolchains wrappers -path '*/templates/*' -type f | sort | continued "" "" | sed '$s/$/ | tools\/embed.sh/'
     echo "build \$objects/embedded.o: compile \$objects/embedded.c"
     echo "build \$objects/vcwrap.a: archive \$objects/embedded.o \$"
     echo "$library" | continued "\$objects/" .o

@@ -7,11 +7,11 @@ from pathlib import Path
 
 # The folders of one line may include each other.
 LAYERS = """
-wrappers/base wrappers/os
-wrappers/formats
+support/base support/os
+support/formats
 wrappers/record
 wrappers/options
-wrappers/run wrappers/run/wine
+wrappers/run wrappers/wine
 wrappers/backends
 wrappers/backends/msvc
 wrappers/backends/*
@@ -23,9 +23,9 @@ toolchains/inspect
 toolchains/fetch
 toolchains/choose
 toolchains/write
-toolchains/commands
-toolchains/commands/*
-toolchains/commands/tensorflow
+commands
+commands/*
+commands/tensorflow
 """
 _RANKS = {folder: rank for rank, line in enumerate(LAYERS.splitlines()) for folder in line.split()}
 

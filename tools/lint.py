@@ -50,7 +50,7 @@ def clang_tidy(files: list[str]) -> list[Command]:
 
 
 LINTERS = (
-    Linter("layers", r"^(wrappers|toolchains)/.*\.[ch]$", once(sys.executable, "-m", "tools.layers")),
+    Linter("layers", r"^(support|wrappers|toolchains|commands)/.*\.[ch]$", once(sys.executable, "-m", "tools.layers")),
     Linter("clang-format", C, once("clang-format-19", "--dry-run", "--Werror")),
     Linter("buildifier", STARLARK, pinned("buildifier", "-mode=check", "-lint=warn")),
     Linter("shellcheck", r"\.sh$|^dev$|^\.ci/run$", once("shellcheck", "--external-sources")),

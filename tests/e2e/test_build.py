@@ -14,7 +14,7 @@ PACKAGER = {"WERROR": None, "WINDOWS_CC": "no-mingw-here", "NINJAFLAGS": None}
 @pytest.fixture
 def checkout(tmp_path):
     directory = tmp_path / "a $checkout's"
-    for name in ("bazel", "toolchains", "tools", "wrappers", "tests/unit", "tests/fuzz"):
+    for name in ("bazel", "commands", "support", "toolchains", "tools", "wrappers", "tests/unit", "tests/fuzz"):
         shutil.copytree(ROOT / name, directory / name)
     shutil.copy(ROOT / "build.ninja", directory)
     return directory
@@ -35,9 +35,9 @@ def test_the_packagers_compiler_and_flags_are_used_and_nothing_needs_mingw(check
 
 
 def test_a_new_source_is_found(checkout):
-    assert "wrappers/base/new.c" not in "".join(commands(checkout))
-    write_files(checkout, {"wrappers/base/new.c": ""})
-    assert "wrappers/base/new.c" in "".join(commands(checkout))
+    assert "support/base/new.c" not in "".join(commands(checkout))
+    write_files(checkout, {"support/base/new.c": ""})
+    assert "support/base/new.c" in "".join(commands(checkout))
 
 
 def test_an_llvm_without_libclang_is_named(checkout):
@@ -65,7 +65,7 @@ def test_clang_builds_a_program_that_runs_and_a_compilation_database(checkout):
         ("wrappers/record/a.c", "wrappers/run/b.h", False),
         ("wrappers/a.c", "toolchains/find/b.h", False),
         ("wrappers/backends/llvm/a.c", "wrappers/backends/native/b.h", False),
-        ("toolchains/unlisted/a.c", "wrappers/base/b.h", False),
+        ("toolchains/unlisted/a.c", "support/base/b.h", False),
     ],
 )
 def test_the_linter_refuses_an_include_that_goes_the_other_way(tmp_path, file, included, allowed):

@@ -1,7 +1,7 @@
 /* The path of one call, from its response files and its toolchain's records to its plan. Nothing is run. */
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "tests/fuzz/support.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/options/response.h"
 #include "wrappers/options/translate.h"

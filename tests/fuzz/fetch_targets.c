@@ -1,9 +1,9 @@
 /* What `fetch` reads. The input is put into an offline cache, so no request is made. */
+#include "support/base/sha256.h"
+#include "support/base/text.h"
+#include "support/formats/json_reader.h"
 #include "tests/fuzz/support.h"
 #include "toolchains/fetch/vendors.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_reader.h"
 
 #include <string.h>
 

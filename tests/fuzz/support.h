@@ -1,7 +1,7 @@
 /* What the files of targets share. */
 #pragma once
-#include "wrappers/base/buffer.h"
-#include "wrappers/base/strings.h"
+#include "support/base/buffer.h"
+#include "support/base/strings.h"
 
 /* Aborts unless the property holds. */
 void fuzz_require(bool property);

@@ -1,6 +1,6 @@
 /* One target for each family of parsers. libFuzzer runs them, and the unit tests replay tests/fuzz/seeds/NAME. */
 #pragma once
-#include "wrappers/base/buffer.h"
+#include "support/base/buffer.h"
 
 struct fuzz_target {
     const char *name;

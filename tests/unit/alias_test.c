@@ -1,9 +1,9 @@
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
 #include "toolchains/find/cuda/alias_plan.h"
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 static const struct {
     const char *file, *library;

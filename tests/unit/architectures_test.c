@@ -1,7 +1,7 @@
 #include "wrappers/backends/cuda/architectures.h"
 
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
-#include "wrappers/base/text.h"
 
 static const struct {
     const char *text, *ptx, *expected;

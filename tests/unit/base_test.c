@@ -1,12 +1,12 @@
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
+#include "support/formats/ini.h"
+#include "support/formats/json_writer.h"
+#include "support/os/os.h"
 #include "tests/unit/unit.h"
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/ini.h"
-#include "wrappers/formats/json_writer.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

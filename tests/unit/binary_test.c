@@ -1,7 +1,7 @@
+#include "support/base/text.h"
+#include "support/formats/binary.h"
+#include "support/os/os.h"
 #include "tests/unit/unit.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/binary.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

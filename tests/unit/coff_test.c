@@ -1,8 +1,8 @@
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/coff.h"
 #include "tests/unit/unit.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/coff.h"
 
 /* clang 19 made each from a source that names the library Advapi32, calls a function that it lacks, and defines a
  * static function, `wmain` and `data`. */

@@ -1,8 +1,8 @@
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
 #include "toolchains/write/cuda_exports.h"
 #include "toolchains/write/cuda_mingw_headers.h"
 #include "wrappers/backends/cuda/mingw_link.h"
-#include "wrappers/base/text.h"
 
 static const struct {
     const char *soname, *dll;

@@ -1,7 +1,7 @@
+#include "commands/diff/compare.h"
+#include "commands/diff/traces.h"
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
-#include "toolchains/commands/diff/compare.h"
-#include "toolchains/commands/diff/traces.h"
-#include "wrappers/base/text.h"
 
 static const struct {
     const char *text;

@@ -1,5 +1,5 @@
+#include "commands/editor/actions.h"
 #include "tests/unit/unit.h"
-#include "toolchains/commands/editor/actions.h"
 
 UNIT_TEST(only_compiles_of_sources_are_listed) {
     struct compile_actions actions = {0};

@@ -1,10 +1,10 @@
 #include "tests/unit/unit.h"
 
+#include "support/base/arena.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "tests/fuzz/targets.h"
-#include "wrappers/base/arena.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 UNIT_TEST(every_target_survives_its_seeds_and_their_beginnings) {
     for (const struct fuzz_target *target = fuzz_targets; target->name; target++) {

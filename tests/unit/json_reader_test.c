@@ -1,6 +1,6 @@
+#include "support/base/text.h"
+#include "support/formats/json_reader.h"
 #include "tests/unit/unit.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_reader.h"
 
 UNIT_TEST(reads_nested_values) {
     const struct json *value = json_parse(" {\"a\": [1, -2.5e+3, true, null, {}], \"b\": {\"c\": \"C:\\\\x\"}}\r\n");

@@ -1,14 +1,14 @@
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
 #include "toolchains/find/msvc/discovery.h"
 #include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/notes.h"
 #include "wrappers/backends/msvc/spelling.h"
 #include "wrappers/backends/msvc/versions.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/translate.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 UNIT_TEST(toolset_spellings) {
     struct msvc_toolset toolset = {.version = "14.29.30133", .msc_ver = 1929, .year = 2019};

@@ -1,7 +1,7 @@
+#include "support/base/text.h"
+#include "support/formats/patch.h"
 #include "tests/unit/unit.h"
 #include "toolchains/choose/overlay.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/patch.h"
 
 #define NAMES "--- a/x.h\n+++ b/x.h\n"
 #define C_TO_X NAMES "@@ -2,3 +2,3 @@\n b\n-c\n+X\n d\n"

@@ -1,8 +1,8 @@
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/response.h"
 #include "wrappers/run/includes.h"
 

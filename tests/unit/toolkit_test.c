@@ -1,13 +1,13 @@
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "tests/unit/unit.h"
 #include "toolchains/choose/cuda_gates.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
 #include "toolchains/find/cuda/releases.h"
 #include "toolchains/find/cuda/view.h"
 #include "toolchains/find/inspection.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 /* Every file gets the version macros of CUDA 11.2 and cuDNN 8.1.1. */
 static const char *lay_out(const char *files) {

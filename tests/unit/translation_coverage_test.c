@@ -1,8 +1,8 @@
 /* Every row that translates an option, or drops it as harmless, has a case in tests/meaning. */
+#include "support/base/file.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/invocation.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
+#include "support/base/file.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 #include "tests/unit/unit.h"
 #include "wrappers/backends/planner.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/rules.h"
 #include "wrappers/options/translate.h"
 

@@ -1,6 +1,6 @@
 /* Unit tests, on Check. They run from the repository's root, on Linux and as a Windows program. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 #include <check.h>
 #undef fail /* deprecated in Check, and the name of a function here */

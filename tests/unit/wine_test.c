@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 #include "wrappers/run/launcher.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 UNIT_TEST(converts_paths) {
     ck_assert_str_eq(wine_to_windows("a b/c"), "a b\\c");

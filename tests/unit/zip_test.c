@@ -1,9 +1,9 @@
+#include "commands/zip/zip.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/extraction.h"
 #include "tests/unit/unit.h"
-#include "toolchains/commands/zip/zip.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/extraction.h"
 
 static const struct {
     const char *name;

@@ -1,15 +1,15 @@
 #include "toolchains/choose/cuda.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 #include "toolchains/choose/cuda_selection.h"
 #include "toolchains/choose/overlay.h"
 #include "toolchains/find/advice.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
 #include "toolchains/find/places.h"
 #include "wrappers/backends/cuda/mingw.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/choose/survey.h"
 #include "toolchains/find/cuda/gpus.h"
 #include "wrappers/backends/cuda/architectures.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 #define TENSORFLOW_VARIABLE "TF_CUDA_COMPUTE_CAPABILITIES"
 

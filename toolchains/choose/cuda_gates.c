@@ -1,9 +1,9 @@
 #include "toolchains/choose/cuda_gates.h"
 
+#include "support/base/file.h"
+#include "support/base/text.h"
 #include "toolchains/find/cuda/releases.h"
 #include "toolchains/find/inspection.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,12 @@
 #include "toolchains/choose/cuda_selection.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/choose/cuda.h"
 #include "toolchains/choose/cuda_gates.h"
 #include "toolchains/find/cuda/releases.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Files by their hashes. A listing has one line "HASH NAME/RELATIVE" for each file of the tree NAME. */
 #pragma once
-#include "wrappers/base/buffer.h"
-#include "wrappers/base/strings.h"
+#include "support/base/buffer.h"
+#include "support/base/strings.h"
 
 /* In a wrapper directory: the listings of all its trees, so that `verify` can name the file that changed. */
 #define MANIFEST_FILE "vcwrap.files"

@@ -1,10 +1,10 @@
 #include "toolchains/choose/lock.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 #include <string.h>
 

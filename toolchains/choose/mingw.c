@@ -1,11 +1,11 @@
 /* Finds MinGW-w64 by asking clang where it would look. */
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 #include "toolchains/choose/cuda.h"
 #include "toolchains/choose/llvm.h"
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

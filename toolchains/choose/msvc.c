@@ -1,14 +1,14 @@
 #include "toolchains/choose/msvc.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/progress.h"
+#include "support/base/text.h"
 #include "toolchains/choose/msvc_choice.h"
 #include "toolchains/choose/msvc_probe.h"
 #include "toolchains/find/msvc/runtime.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/progress.h"
-#include "wrappers/base/text.h"
 #include "wrappers/run/launcher.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 static void record_trees(struct survey *survey, struct strings *list, struct strings of_toolset,
                          struct strings of_sdk) {

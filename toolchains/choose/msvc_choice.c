@@ -1,11 +1,11 @@
 #include "toolchains/choose/msvc_choice.h"
 
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/choose/cuda.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 #include "wrappers/run/launcher.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 /* A version that someone asked for. */
 struct wish {

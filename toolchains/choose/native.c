@@ -1,8 +1,8 @@
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/text.h"
 #include "toolchains/choose/cuda.h"
 #include "toolchains/find/cuda/host_compilers.h"
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/text.h"
 
 /* The programs behind the driver, which decide the output as much as it does. */
 static const struct {

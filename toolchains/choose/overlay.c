@@ -1,9 +1,9 @@
 #include "toolchains/choose/overlay.h"
 
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
 #include "toolchains/choose/overlay_names.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

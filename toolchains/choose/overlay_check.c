@@ -1,7 +1,7 @@
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "toolchains/choose/overlay.h"
 #include "toolchains/find/inspection.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 /* clang is not nvcc, and finds fault with the headers as NVIDIA ships them. So only new errors count, and in device
  * code, whose built-in names clang lacks here, only those of syntax. */

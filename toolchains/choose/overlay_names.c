@@ -1,7 +1,7 @@
 #include "toolchains/choose/overlay_names.h"
 
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What `init` learns about this machine. Surveying only records, so a failure leaves the directory as it was. */
 #pragma once
+#include "support/base/cli.h"
 #include "toolchains/choose/cuda_selection.h"
 #include "toolchains/choose/listing.h"
-#include "wrappers/base/cli.h"
 #include "wrappers/record/toolchain.h"
 
 struct survey {

@@ -1,7 +1,7 @@
 /* An MSI names its cabinets in its Media table, whose text is stored plainly. Searching for it needs no program. */
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/fetch/vendors.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Downloads, kept in a folder in which each file has its SHA-256 as its name. */
 #pragma once
+#include "support/formats/json_reader.h"
 #include "toolchains/fetch/parts.h"
-#include "wrappers/formats/json_reader.h"
 
 struct cache {
     const char *directory;

@@ -1,10 +1,10 @@
 #include "toolchains/fetch/curl.h"
 
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/progress.h"
-#include "wrappers/base/text.h"
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/progress.h"
+#include "support/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The system's curl, which brings TLS, the system's certificates and proxies. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 #include <stdint.h>
 

@@ -1,11 +1,11 @@
 #include "toolchains/fetch/destination.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/fetch/unpack.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 /* Holds the guard, the work in progress, and for each part a seal, which also marks its folder as ours. */
 #define STATE_FOLDER ".fetch"

@@ -1,8 +1,8 @@
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/fetch/curl.h"
 #include "toolchains/fetch/vendors.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

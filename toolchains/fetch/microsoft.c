@@ -1,8 +1,8 @@
+#include "support/base/text.h"
 #include "toolchains/fetch/package_list.h"
 #include "toolchains/fetch/vendors.h"
 #include "toolchains/find/cuda/releases.h"
 #include "toolchains/find/msvc/discovery.h"
-#include "wrappers/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/json_reader.h"
 #include "toolchains/fetch/curl.h"
 #include "toolchains/fetch/vendors.h"
 #include "toolchains/find/cuda/releases.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_reader.h"
 
 #include <stdlib.h>
 #include <string.h>

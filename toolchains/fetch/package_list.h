@@ -1,7 +1,7 @@
 /* Visual Studio's channels, and the package lists that they name. */
 #pragma once
+#include "support/formats/json_reader.h"
 #include "toolchains/fetch/cache.h"
-#include "wrappers/formats/json_reader.h"
 
 struct package {
     const char *id;    /* in lower case */

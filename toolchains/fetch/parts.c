@@ -1,10 +1,10 @@
 #include "toolchains/fetch/parts.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/extraction.h"
-#include "wrappers/formats/json_reader.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/extraction.h"
+#include "support/formats/json_reader.h"
 
 #include <string.h>
 

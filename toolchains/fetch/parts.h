@@ -1,7 +1,7 @@
 /* What `fetch` brings, and fetch.lock, which records it. */
 #pragma once
-#include "wrappers/base/strings.h"
-#include "wrappers/formats/json_writer.h"
+#include "support/base/strings.h"
+#include "support/formats/json_writer.h"
 
 #include <stdint.h>
 

@@ -1,11 +1,11 @@
 #include "toolchains/fetch/tree.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/extraction.h"
+#include "support/os/os.h"
 #include "toolchains/find/msvc/layout.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/extraction.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

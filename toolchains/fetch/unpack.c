@@ -1,13 +1,13 @@
 #include "toolchains/fetch/unpack.h"
 
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/extraction.h"
+#include "support/os/files.h"
 #include "toolchains/fetch/curl.h"
 #include "toolchains/fetch/tree.h"
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/extraction.h"
-#include "wrappers/os/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,12 @@
 #include "toolchains/find/advice.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_writer.h"
-#include "wrappers/os/os.h"
-#include "wrappers/run/wine/wine.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
+#include "support/formats/json_writer.h"
+#include "support/os/os.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Commands for the user to type, spelled for this host's shell: cmd.exe on Windows, else a POSIX shell. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 /* FIX_COMMAND("vcwrap", "init", directory): the words as one command. */
 #define FIX_COMMAND(...) fix_command(STRINGS(__VA_ARGS__))

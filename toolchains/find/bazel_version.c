@@ -1,10 +1,10 @@
 #include "toolchains/find/bazel_version.h"
 
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/zip_reader.h"
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/zip_reader.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Asks libclang about headers, through the program vcwrap-inspect. */
 #pragma once
-#include "wrappers/base/capture.h"
+#include "support/base/capture.h"
 
 #define INSPECTION_PROGRAM "vcwrap-inspect" OS_PROGRAM_SUFFIX
 

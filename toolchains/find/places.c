@@ -1,8 +1,8 @@
 #include "toolchains/find/places.h"
 
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Finds files by patterns, in which `*` stands for any part of one name. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 /* What exists below `root` and matches any of the |-separated `patterns`, in their order. The matches of one pattern
  * come highest version first. `root` is taken literally, and "." is `root` itself. */

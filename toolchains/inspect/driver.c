@@ -1,7 +1,7 @@
+#include "support/base/fail.h"
+#include "support/os/library.h"
+#include "support/os/os.h"
 #include "toolchains/inspect/inspect.h"
-#include "wrappers/base/fail.h"
-#include "wrappers/os/library.h"
-#include "wrappers/os/os.h"
 
 /* CUdevice_attribute in cuda.h. */
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };

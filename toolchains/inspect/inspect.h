@@ -1,7 +1,7 @@
 /* vcwrap-inspect does for vcwrap what needs a shared library, which a static program cannot load. It prints one record
  * a line, its fields separated by tabs; toolchains/find/inspection.c reads them. */
 #pragma once
-#include "wrappers/base/cli.h"
+#include "support/base/cli.h"
 
 /* `libclang VERSION`, then for each diagnostic and each of its notes
  * `error|warning|note CATEGORY system|user FILE LINE MESSAGE`. */

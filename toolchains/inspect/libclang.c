@@ -1,11 +1,11 @@
 #include "toolchains/inspect/libclang.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/library.h"
+#include "support/os/os.h"
 #include "toolchains/find/places.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/library.h"
-#include "wrappers/os/os.h"
 
 #ifdef _WIN32
 static const char names[] = "libclang.dll";

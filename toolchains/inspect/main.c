@@ -1,6 +1,6 @@
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/inspect/inspect.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 static const struct cli_command subcommands[] = {
     {

@@ -1,7 +1,7 @@
+#include "support/base/file.h"
+#include "support/base/text.h"
 #include "toolchains/inspect/inspect.h"
 #include "toolchains/inspect/libclang.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

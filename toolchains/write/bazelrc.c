@@ -1,13 +1,13 @@
 /* vcwrap.bazelrc: the flags that select the toolchain, for one version of Bazel. */
 #include "toolchains/write/repository.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/write/template.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* vcwrap.cmake, vcwrap-meson.ini and vcwrap-cargo.toml, and the wrappers that they name. */
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/write/files.h"
 #include "toolchains/write/forwarder.h"
 #include "toolchains/write/template.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* CUDA's part in the generated Bazel repository. */
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/find/places.h"
 #include "toolchains/write/cuda_mingw.h"
 #include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/cuda/mingw.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "toolchains/write/cuda_exports.h"
 
-#include "wrappers/base/text.h"
-#include "wrappers/formats/binary.h"
+#include "support/base/text.h"
+#include "support/formats/binary.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What CUDA's Windows DLLs export, read from them or from the Linux libraries of the same release, which export the
  * same functions. */
 #pragma once
-#include "wrappers/base/buffer.h"
+#include "support/base/buffer.h"
 
 /* The DLL that matches a Linux library: "cudart64_12.dll" for "libcudart.so.12". NULL for any other kind of name. */
 const char *cuda_dll_of_soname(const char *soname);

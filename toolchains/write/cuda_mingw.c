@@ -1,15 +1,15 @@
 #include "toolchains/write/cuda_mingw.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/find/places.h"
 #include "toolchains/write/cuda_exports.h"
 #include "toolchains/write/cuda_mingw_headers.h"
 #include "toolchains/write/imports.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/cuda/mingw.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 static void link_to(const char *target, const char *link) {
     directory_make(path_parent(link));

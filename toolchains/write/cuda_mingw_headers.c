@@ -1,11 +1,11 @@
 #include "toolchains/write/cuda_mingw_headers.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/cuda/mingw.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 enum { LARGEST_HEADER = 16 * MEBIBYTE };
 

@@ -1,12 +1,12 @@
 #include "toolchains/write/features.h"
 
+#include "support/base/buffer.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
-#include "wrappers/base/buffer.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 static bool all_hold(struct strings facts, const struct json *conditions) {
     struct strings names = template_texts(conditions);

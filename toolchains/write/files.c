@@ -1,9 +1,9 @@
 #include "toolchains/write/files.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 const char *files_claim(struct survey *survey, const char *relative) {
     strings_add_new(&survey->written, relative);

@@ -1,7 +1,7 @@
 #include "toolchains/write/forwarder.h"
 
-#include "wrappers/base/arena.h"
-#include "wrappers/base/list.h"
+#include "support/base/arena.h"
+#include "support/base/list.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "toolchains/write/imports.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "toolchains/find/cuda/library_names.h"
 #include "toolchains/write/cuda_exports.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/run/launcher.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
 /* A virtual file system for clang that holds the system headers, and ignores letter case as Windows does. */
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/json_writer.h"
 #include "toolchains/write/files.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/llvm/llvm.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_writer.h"
 
 enum { DEPTH_LIMIT = 8 };
 

@@ -1,13 +1,13 @@
 #include "toolchains/write/repository.h"
 
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/find/bazel_version.h"
 #include "toolchains/write/features.h"
 #include "toolchains/write/template.h"
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "toolchains/write/template.h"
 
-#include "wrappers/base/buffer.h"
-#include "wrappers/base/text.h"
+#include "support/base/buffer.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

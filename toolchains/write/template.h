@@ -1,7 +1,7 @@
 /* The files of each folder named templates, embedded in the program. */
 #pragma once
-#include "wrappers/base/strings.h"
-#include "wrappers/formats/json_reader.h"
+#include "support/base/strings.h"
+#include "support/formats/json_reader.h"
 
 struct template_file {
     const char *name; /* relative to that folder */

@@ -1,13 +1,13 @@
 /* VC/: Visual Studio 2015's tree and that of 2017 and later in one, since Bazels differ in how they choose. */
+#include "support/base/encoding.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/legacy.h"
 #include "toolchains/find/msvc/layout.h"
 #include "toolchains/write/files.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/msvc/host.h"
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/legacy.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

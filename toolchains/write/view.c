@@ -1,11 +1,11 @@
 #include "toolchains/find/cuda/view.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/find/inspection.h"
 #include "toolchains/write/files.h"
 #include "toolchains/write/imports.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 #include "wrappers/record/toolchain.h"
 
 /* Some nvcc.profile files name lib, and others lib64. */

@@ -1,9 +1,9 @@
 #include "wrappers/backends/exports.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/coff.h"
+#include "support/base/file.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
+#include "support/formats/coff.h"
 
 #include <string.h>
 

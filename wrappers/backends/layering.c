@@ -1,8 +1,8 @@
 #include "wrappers/backends/layering.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 static const char *system_module(const struct toolchain *toolchain) {
     struct strings folders = toolchain_header_folders(toolchain);

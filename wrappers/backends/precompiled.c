@@ -1,10 +1,10 @@
 #include "wrappers/backends/precompiled.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/json_reader.h"
 #include "wrappers/backends/shadows.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_reader.h"
 #include "wrappers/run/includes.h"
 #include "wrappers/run/launcher.h"
 

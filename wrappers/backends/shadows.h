@@ -1,6 +1,6 @@
 /* Whether a compile with other include folders would find the headers that an earlier one found. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 struct header_search {
     struct strings folders; /* normalized, in the order of the command line */

@@ -1,6 +1,6 @@
 #include "wrappers/backends/time_macros.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 static bool is_defined(const struct invocation *invocation, const char *macro) {
     LIST_FOR_EACH(argument, *invocation) {

@@ -1,13 +1,13 @@
 #include "wrappers/options/gnu_for_cl.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/pattern.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "wrappers/options/gnu_overrides.h"
 #include "wrappers/options/library_files.h"
 #include "wrappers/options/warnings.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

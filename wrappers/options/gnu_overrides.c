@@ -1,7 +1,7 @@
 #include "wrappers/options/gnu_overrides.h"
 
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
+#include "support/base/pattern.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

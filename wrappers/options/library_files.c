@@ -1,9 +1,9 @@
 #include "wrappers/options/library_files.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 const char *library_file_in(const char *directory, const char *name) {
     const char *stem = path_with_suffix(name, "");

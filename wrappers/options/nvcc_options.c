@@ -1,6 +1,6 @@
 #include "wrappers/options/nvcc_options.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 /* clang-format off */
 #define ROWS(long_name, long_shape, short_name, short_shape, role, note) \

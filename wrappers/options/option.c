@@ -1,6 +1,6 @@
 #include "wrappers/options/option.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Option tables: one for each dialect. Parsing, translation, `explain` and the flag reference all read them. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 enum dialect {
     DIALECT_CL,        /* cl; the spelling has no prefix, and takes / or - */

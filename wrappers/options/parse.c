@@ -1,10 +1,10 @@
 /* From words to arguments: which table reads each word. */
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "wrappers/options/invocation.h"
 #include "wrappers/options/shared_spellings.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 #include "wrappers/options/response.h"
 
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
+#include "support/os/legacy.h"
+#include "support/os/os.h"
 #include "wrappers/options/run_together.h"
-#include "wrappers/os/legacy.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "wrappers/options/rules.h"
 
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "wrappers/options/run_together.h"
 
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "wrappers/options/option.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Text that its writer calls one argument, and that may hold several. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 /* The arguments in a line of Bazel's parameters for link or lib. Bazel quotes nothing there, so a line is one file
  * whatever its name; but BUILD files also put quotes and several options in one, as link itself reads them. */

@@ -1,7 +1,7 @@
 #include "wrappers/options/shared_spellings.h"
 
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/options/option.h"
 
 #include <stdint.h>

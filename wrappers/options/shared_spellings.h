@@ -1,6 +1,6 @@
 /* The spellings that both cl and gcc have, with different meanings. The words around one tell whose it is. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 /* For each word of a call of cl, whether it is gcc's although cl's table would take it too. */
 const bool *shared_spellings_of_gnu(struct strings words);

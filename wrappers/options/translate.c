@@ -1,6 +1,6 @@
 #include "wrappers/options/translate.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 #include "wrappers/options/gnu_for_cl.h"
 #include "wrappers/options/translate_linker.h"
 

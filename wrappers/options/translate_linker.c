@@ -1,7 +1,7 @@
 #include "wrappers/options/translate_linker.h"
 
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 struct reader {
     bool to_gnu, whole_archive;

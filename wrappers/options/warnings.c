@@ -1,6 +1,6 @@
 #include "wrappers/options/warnings.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 /* A warning that clang gives in much code that cl accepts is WARNING_ON_REQUEST, whatever its level in cl. */
 const struct warning warnings[] = {

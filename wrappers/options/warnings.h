@@ -1,6 +1,6 @@
 /* The warnings that cl and the GNU family both have. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 /* Above /W4: only /Wall, or the warning's own number, turns it on. */
 enum { WARNING_ON_REQUEST = 5 };

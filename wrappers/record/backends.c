@@ -1,6 +1,6 @@
 #include "wrappers/record/backends.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 #define TRAITS(id, ...) {.name = __VA_ARGS__},
 const struct backend backends[] = {BACKENDS(TRAITS){0}};

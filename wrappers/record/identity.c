@@ -1,6 +1,6 @@
 #include "wrappers/record/identity.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 #include "wrappers/record/settings.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Every key of vcwrap.ini, vcwrap.lock and vcwrap.local, one row each. The rows make both the structs that the code
  * reads and the tables that parse and write the files, so a misspelled key does not compile. */
 #pragma once
-#include "wrappers/formats/ini.h"
+#include "support/formats/ini.h"
 #include "wrappers/record/backends.h"
 #include "wrappers/record/targets.h"
 

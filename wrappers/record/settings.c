@@ -1,8 +1,8 @@
 #include "wrappers/record/settings.h"
 
-#include "wrappers/base/buffer.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/buffer.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

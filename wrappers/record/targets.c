@@ -1,6 +1,6 @@
 #include "wrappers/record/targets.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 const struct target windows_targets[] = {
     {"x64", "windows", "x86_64", "x64_windows", "x86_64-pc-windows-msvc", "x86_64", "ml64", "bin/amd64 bin/x86_amd64",

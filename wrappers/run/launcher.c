@@ -1,11 +1,11 @@
 #include "wrappers/run/launcher.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/run/wine/drives.h"
-#include "wrappers/run/wine/launch.h"
-#include "wrappers/run/wine/wine.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "wrappers/wine/drives.h"
+#include "wrappers/wine/launch.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  * Values of variables are given as the tool is to see them. That holds for PATH too, which under Wine follows Wine's
  * own folders, and for TMP and TEMP. Nothing here translates arguments. */
 #pragma once
-#include "wrappers/base/capture.h"
+#include "support/base/capture.h"
 #include "wrappers/record/toolchain.h"
 #include "wrappers/run/plan.h"
 

@@ -1,6 +1,6 @@
 /* The commands that carry out a call. Planning changes nothing, so `explain` shares it with the wrappers. */
 #pragma once
-#include "wrappers/os/os.h"
+#include "support/os/os.h"
 
 /* How a tool takes arguments that do not fit on its command line. */
 enum response_style {

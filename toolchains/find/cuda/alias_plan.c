@@ -1,8 +1,8 @@
 #include "toolchains/find/cuda/alias_plan.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "toolchains/find/cuda/conflicts.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "toolchains/find/inspection.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/find/cuda/toolkit.h"
 #include "toolchains/find/places.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 /* The root below a named path: archives unpack to cuda/ before 8.3, and to cudnn-*-archive/ since. */
 static const char roots[] = ".|cuda|cudnn*|Library|nvidia/cudnn|v*|lib/python*/site-packages/nvidia/cudnn|"

@@ -1,9 +1,9 @@
 #include "toolchains/find/cuda/gpus.h"
 
+#include "support/base/file.h"
+#include "support/base/text.h"
 #include "toolchains/find/inspection.h"
 #include "wrappers/backends/cuda/architectures.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/text.h"
 
 /* From lines whose field number `first` is the capability, and the next the name. */
 static struct cuda_gpus read_gpus(struct capture answer, const char *separator, size_t first, const char *source) {

@@ -1,6 +1,6 @@
 /* This machine's NVIDIA GPUs. */
 #pragma once
-#include "wrappers/base/list.h"
+#include "support/base/list.h"
 
 struct cuda_gpu {
     const char *name;

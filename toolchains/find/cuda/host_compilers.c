@@ -1,10 +1,10 @@
 #include "toolchains/find/cuda/host_compilers.h"
 
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "toolchains/find/cuda/toolkit.h"
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/record/schema.h"
 
 #include <string.h>

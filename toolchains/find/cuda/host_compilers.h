@@ -1,6 +1,6 @@
 /* gcc and clang on a Linux machine. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 struct host_compiler {
     const char *family;     /* "msvc", "gcc", "clang" or "clang-cl" */

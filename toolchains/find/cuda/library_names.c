@@ -1,8 +1,8 @@
 #include "toolchains/find/cuda/library_names.h"
 
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "support/base/pattern.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The file names of CUDA's shared libraries: cublas64_10.dll and libcublas.so.10. */
 #pragma once
-#include "wrappers/base/buffer.h"
-#include "wrappers/base/strings.h"
+#include "support/base/buffer.h"
+#include "support/base/strings.h"
 
 struct library_name {
     const char *file;    /* the whole name */

@@ -1,10 +1,10 @@
 #include "toolchains/find/cuda/nvcc_probe.h"
 
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "toolchains/find/cuda/releases.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/run/launcher.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 #include <stdlib.h>
 #include <string.h>

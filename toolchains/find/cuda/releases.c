@@ -1,6 +1,6 @@
 #include "toolchains/find/cuda/releases.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 static const char measured[] = "this release's crt/host_config.h and nvcc --list-gpu-code";
 static const char reported[] = "Spack's build_systems/cuda.py; for MSVC, users' reports and the neighbouring releases";

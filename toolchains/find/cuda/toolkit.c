@@ -1,10 +1,10 @@
 #include "toolchains/find/cuda/toolkit.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/find/places.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* CUDA toolkits and cuDNN as they lie on disk. Nothing here runs a program or ends the run. Paths are absolute, and a
  * folder that is listed exists. Either host reads both the Linux and the Windows layouts. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 struct cuda_toolkit {
     const char *path;    /* the root, with links resolved */

@@ -1,10 +1,10 @@
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "toolchains/find/cuda/view.h"
 #include "toolchains/find/places.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
 
 /* CUDA's own names, for folders that hold other software too. */
 static const char own_headers[] =

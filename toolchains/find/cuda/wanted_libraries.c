@@ -1,13 +1,13 @@
 #include "toolchains/find/cuda/wanted_libraries.h"
 
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/binary.h"
+#include "support/formats/zip_reader.h"
+#include "support/os/os.h"
 #include "toolchains/find/places.h"
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/binary.h"
-#include "wrappers/formats/zip_reader.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

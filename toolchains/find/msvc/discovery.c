@@ -1,12 +1,12 @@
 #include "toolchains/find/msvc/discovery.h"
 
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/json_reader.h"
+#include "support/os/registry.h"
 #include "toolchains/find/msvc/layout.h"
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_reader.h"
-#include "wrappers/os/registry.h"
 #include "wrappers/record/toolchain.h"
 
 enum {

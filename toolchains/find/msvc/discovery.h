@@ -1,7 +1,7 @@
 /* The Visual Studios, toolsets and Windows SDKs of this machine, known by what is on disk and never by a path's name.
  * Nothing here ends the run or needs a survey. A `target` is "x64", "x86" or "arm64". */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 enum msvc_layout {
     MSVC_LAYOUT_2015,   /* VC/bin/amd64 */

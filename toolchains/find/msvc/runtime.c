@@ -1,10 +1,10 @@
 #include "toolchains/find/msvc/runtime.h"
 
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/binary.h"
+#include "support/os/os.h"
 #include "toolchains/find/msvc/layout.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/binary.h"
-#include "wrappers/os/os.h"
 
 static const char *const runtime_patterns[] = {"vcruntime*", "msvcp*",    "concrt*", "vcomp*", "vcamp*",
                                                "vccorlib*",  "ucrtbase*", "libomp*", "pgort*", "clang_rt.asan*"};

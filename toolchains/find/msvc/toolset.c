@@ -1,8 +1,8 @@
 /* Toolsets: their versions, and where each layout keeps their parts. */
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "toolchains/find/msvc/layout.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 #include <stdlib.h>
 

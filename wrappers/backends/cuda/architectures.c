@@ -1,6 +1,6 @@
 #include "wrappers/backends/cuda/architectures.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

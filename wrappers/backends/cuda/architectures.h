@@ -1,6 +1,6 @@
 /* GPU architectures, as people, TensorFlow and clang spell them. */
 #pragma once
-#include "wrappers/base/strings.h"
+#include "support/base/strings.h"
 
 struct architecture {
     unsigned number;   /* 75 for sm_75 */

@@ -1,10 +1,10 @@
 /* The arguments of a cl or gcc command line, for nvcc. What only the host compiler needs is already in its dialect. */
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
 #include "wrappers/backends/cuda/quoting.h"
 #include "wrappers/backends/cuda/selection.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "wrappers/backends/cuda/cicc.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A call of `bin/nvcc`. nvcc's own options mean what they mean to nvcc; the host compiler's are sent there. */
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
 #include "wrappers/backends/cuda/quoting.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/options/translate.h"
 

@@ -1,13 +1,13 @@
 /* The compiler behind nvcc: which one, what it gets, and what changes when it is the wrapper itself. */
 #include "wrappers/backends/cuda/host.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
 #include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/native/native.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 
 #include <string.h>

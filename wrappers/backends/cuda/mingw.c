@@ -1,13 +1,13 @@
 #include "wrappers/backends/cuda/mingw.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
 #include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/cuda/mingw_job.h"
 #include "wrappers/backends/cuda/mingw_link.h"
 #include "wrappers/backends/cuda/selection.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
 #include "wrappers/run/includes.h"
 
 enum { DEFAULT_ARCHITECTURE = 75, MAKEFILE_LIMIT = 256 * MEBIBYTE };

@@ -1,9 +1,9 @@
 #include "wrappers/backends/cuda/mingw_link.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/fatbin.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/fatbin.h"
 
 #include <string.h>
 

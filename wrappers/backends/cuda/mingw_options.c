@@ -1,7 +1,7 @@
 #include "wrappers/backends/cuda/mingw_options.h"
 
+#include "support/base/text.h"
 #include "wrappers/backends/cuda/selection.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

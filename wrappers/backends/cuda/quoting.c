@@ -1,10 +1,10 @@
 #include "wrappers/backends/cuda/quoting.h"
 
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 
 #include <string.h>

@@ -1,13 +1,13 @@
 /* The same bytes from nvcc, whatever the directory, the time and the place of the toolkit. */
+#include "support/base/capture.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
 #include "wrappers/backends/cuda/cicc.h"
 #include "wrappers/backends/native/native.h"
-#include "wrappers/base/capture.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/nvcc_options.h"
 
 #include <string.h>

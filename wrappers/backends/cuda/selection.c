@@ -1,7 +1,7 @@
 #include "wrappers/backends/cuda/selection.h"
 
-#include "wrappers/base/text.h"
-#include "wrappers/os/os.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 
 #define VARIABLE "TF_CUDA_COMPUTE_CAPABILITIES"
 

@@ -1,10 +1,10 @@
 #include "wrappers/backends/llvm/cl_meaning.h"
 
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
+#include "support/base/pattern.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
 #include "wrappers/options/translate.h"
 #include "wrappers/options/warnings.h"
-#include "wrappers/os/os.h"
 
 #include <string.h>
 

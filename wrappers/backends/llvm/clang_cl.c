@@ -1,11 +1,11 @@
 /* The clang-cl back end: LLVM's tools in Microsoft's dialect, with Microsoft's headers and libraries. */
+#include "support/base/path.h"
+#include "support/base/pattern.h"
+#include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/clang_cl_options.h"
 #include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct strings flags =

@@ -1,8 +1,8 @@
 #include "wrappers/backends/llvm/clang_cl_options.h"
 
+#include "support/base/pattern.h"
+#include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/translate.h"
 
 #include <string.h>

@@ -1,12 +1,12 @@
 /* What every command of an LLVM back end gets, and what none can use. */
 #include "wrappers/backends/llvm/llvm.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/pattern.h"
+#include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/time_macros.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

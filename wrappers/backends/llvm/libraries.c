@@ -1,11 +1,11 @@
 #include "wrappers/backends/llvm/libraries.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/coff.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/coff.h"
+#include "support/os/os.h"
 #include "wrappers/options/library_files.h"
-#include "wrappers/os/os.h"
 
 static const char *with_suffix(const char *name) {
     return text_among(text_lower(path_suffix(name)), ".lib .a .obj .o") ? name : text_concat(name, ".lib");

@@ -1,9 +1,9 @@
 #include "wrappers/backends/llvm/link.h"
 
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/exports.h"
 #include "wrappers/backends/llvm/outputs.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/rules.h"
 #include "wrappers/options/translate.h"
 

@@ -1,10 +1,10 @@
 #include "wrappers/backends/llvm/llvm.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/llvm/link.h"
 #include "wrappers/backends/llvm/outputs.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/translate.h"
 #include "wrappers/run/includes.h"
 

@@ -1,9 +1,9 @@
 /* The mingw back end: clang's GNU driver and lld, with MinGW-w64's headers and libraries. */
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/backends/llvm/mingw_link.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     /* Code written for cl counts on its extensions, and on its never assuming strict aliasing. */

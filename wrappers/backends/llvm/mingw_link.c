@@ -1,10 +1,10 @@
 #include "wrappers/backends/llvm/mingw_link.h"
 
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/coff.h"
 #include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/coff.h"
 
 static const char shared_runtimes[] = "msvcrt msvcrtd msvcprt msvcprtd ucrt ucrtd vcruntime vcruntimed";
 static const char other_runtimes[] =

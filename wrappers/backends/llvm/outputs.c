@@ -1,7 +1,7 @@
 #include "wrappers/backends/llvm/outputs.h"
 
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* LLVM's counterparts of Microsoft's smaller tools. */
 #include "wrappers/backends/llvm/llvm.h"
 
+#include "support/base/file.h"
+#include "support/base/pattern.h"
+#include "support/base/text.h"
 #include "wrappers/backends/llvm/resources.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/pattern.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/translate.h"
 
 static void plan_archiver(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {

@@ -1,10 +1,10 @@
 #include "wrappers/backends/msvc/assembler.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/msvc/object_name.h"
 #include "wrappers/backends/msvc/spelling.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/run/includes.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "wrappers/backends/msvc/flags.h"
 
+#include "support/base/path.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
 #include "wrappers/backends/msvc/program_database.h"
 #include "wrappers/backends/time_macros.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/quoting.h"
-#include "wrappers/base/text.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "wrappers/backends/msvc/host.h"
 
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/run/wine/wine.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "wrappers/backends/msvc/messages.h"
 
+#include "support/base/encoding.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/legacy.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/spelling.h"
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/os/legacy.h"
 
 #include <string.h>
 

@@ -1,4 +1,6 @@
 /* The back end that runs Microsoft's own tools. */
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/function_macros.h"
 #include "wrappers/backends/msvc/assembler.h"
 #include "wrappers/backends/msvc/flags.h"
@@ -8,8 +10,6 @@
 #include "wrappers/backends/msvc/reports.h"
 #include "wrappers/backends/msvc/versions.h"
 #include "wrappers/backends/planner.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/options/gnu_for_cl.h"
 
 static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {

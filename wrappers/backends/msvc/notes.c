@@ -1,13 +1,13 @@
 #include "wrappers/backends/msvc/notes.h"
 
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/formats/json_reader.h"
 #include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/reports.h"
 #include "wrappers/backends/msvc/spelling.h"
-#include "wrappers/base/encoding.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
-#include "wrappers/formats/json_reader.h"
 
 #include <string.h>
 

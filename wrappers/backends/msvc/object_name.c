@@ -1,8 +1,8 @@
 #include "wrappers/backends/msvc/object_name.h"
 
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

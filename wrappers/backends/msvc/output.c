@@ -1,13 +1,13 @@
 #include "wrappers/backends/msvc/output.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/msvc/assembler.h"
 #include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/reports.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "wrappers/backends/msvc/program_database.h"
 
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/paths.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/sha256.h"
-#include "wrappers/base/text.h"
-#include "wrappers/run/wine/wine.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 

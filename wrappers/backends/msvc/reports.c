@@ -1,11 +1,11 @@
 #include "wrappers/backends/msvc/reports.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/msvc/flags.h"
 #include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/spelling.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "wrappers/backends/msvc/versions.h"
 
-#include "wrappers/base/text.h"
+#include "support/base/text.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* The native back end: gcc or clang, for Linux. */
 #include "wrappers/backends/native/native.h"
 
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
 #include "wrappers/backends/planner.h"
 #include "wrappers/backends/time_macros.h"
-#include "wrappers/base/file.h"
-#include "wrappers/base/path.h"
-#include "wrappers/base/text.h"
 #include "wrappers/run/includes.h"
 
 #include <string.h>

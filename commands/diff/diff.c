@@ -1,0 +1,144 @@
+#include "commands/commands.h"
+#include "commands/diff/report.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/files.h"
+
+#include <string.h>
+
+/* They name the absolute paths of files by design, or are links to the other outputs. */
+static const char *const runfiles[] = {"*.runfiles/*", "*.runfiles_manifest"};
+
+struct walk {
+    struct diff_report report;
+    struct strings excluded;
+};
+
+/* What one tree has under a name. */
+struct side {
+    const char *path;
+    struct os_status status;
+    const char *broken_link; /* its target */
+    const char *failure;     /* why it cannot be read */
+    struct strings names;
+    const struct side *parent;
+};
+
+static struct side look_at(const char *path, const struct side *parent) {
+    struct side side = {.path = path, .status = os_stat(path), .parent = parent};
+    enum os_kind kind = side.status.kind;
+    for (const struct side *above = parent; above && kind == OS_DIRECTORY; above = above->parent)
+        if (os_same_file(above->path, path))
+            return (struct side){0}; /* a link back to a folder that is being compared anyway */
+    bool missing = kind == OS_MISSING && os_error_is_missing();
+    if (kind == OS_MISSING || (kind == OS_DIRECTORY && !os_try_list(path, &side.names)))
+        side.failure = os_error();
+    if (kind == OS_OTHER)
+        side.failure = "it is neither a file nor a directory";
+    if (missing && parent && (side.broken_link = os_read_link(path)))
+        side.failure = NULL;
+    return side;
+}
+
+static void require_readable(const struct side *side, const char *failure) {
+    if (failure)
+        fail("cannot read %s: %s%s", path_native(side->path), failure,
+             side->parent ? "; make it readable, or leave it out with --exclude" : "");
+}
+
+static struct bytes map(const struct side *side) {
+    struct bytes bytes = side->status.kind == OS_FILE ? os_map(side->path) : (struct bytes){"", 0};
+    require_readable(side, bytes.data ? NULL : os_error());
+    return bytes;
+}
+
+/* NULL unless it is a file or a broken link. */
+static const char *describe(const struct side *side) {
+    if (side->broken_link)
+        return text_concat(*side->broken_link ? "a broken link to " : "a broken link", side->broken_link);
+    return side->status.kind == OS_FILE ? text_format("%llu bytes", (unsigned long long)side->status.size) : NULL;
+}
+
+static void compare_leaves(struct walk *walk, const char *name, const struct side *a, const struct side *b) {
+    struct bytes first = map(a), second = map(b);
+    struct difference plain = {a->broken_link || b->broken_link ? CAUSE_LINK : CAUSE_MISSING, "", describe(a),
+                               describe(b)};
+    struct differences differences = {0};
+    if (a->status.kind == OS_FILE && b->status.kind == OS_FILE)
+        differences = compare_mapped_files(first, second);
+    else if (!text_equal(plain.a, plain.b))
+        LIST_ADD(&differences, plain);
+    diff_report_file(&walk->report, name, differences);
+    os_unmap(first);
+    os_unmap(second);
+}
+
+static bool is_excluded(const char *name, struct strings patterns) {
+    LIST_FOR_EACH(pattern, patterns)
+        if (text_matches(name, *pattern) || text_matches(path_name(name), *pattern) ||
+            path_inside(name, path_normalize(*pattern)))
+            return true;
+    return false;
+}
+
+static void compare_sides(struct walk *walk, const char *name, const struct side *a, const struct side *b) {
+    bool excluded = a->parent && is_excluded(name, walk->excluded);
+    if (!excluded && !(a->parent && is_excluded(text_concat(name, "/"), walk->excluded))) {
+        require_readable(a, a->failure);
+        require_readable(b, b->failure);
+    }
+    if ((describe(a) || describe(b)) && excluded)
+        walk->report.skipped++;
+    else if (describe(a) || describe(b))
+        compare_leaves(walk, name, a, b);
+    for (size_t i = 0, j = 0; i < a->names.count || j < b->names.count;) {
+        int order = i == a->names.count ? 1 : j == b->names.count ? -1 : strcmp(a->names.items[i], b->names.items[j]);
+        const char *entry = order <= 0 ? a->names.items[i] : b->names.items[j];
+        struct arena_mark mark = arena_mark();
+        struct side first = order <= 0 ? look_at(path_join(a->path, entry), a) : (struct side){.parent = a};
+        struct side second = order >= 0 ? look_at(path_join(b->path, entry), b) : (struct side){.parent = b};
+        compare_sides(walk, path_join(name, entry), &first, &second);
+        arena_release(mark);
+        i += order <= 0;
+        j += order >= 0;
+    }
+}
+
+static int run(const struct cli_call *call) {
+    struct side a = look_at(call->operands.items[0], NULL), b = look_at(call->operands.items[1], NULL);
+    require_readable(&a, a.failure);
+    require_readable(&b, b.failure);
+    bool trees = a.status.kind == OS_DIRECTORY;
+    if (a.status.kind != b.status.kind)
+        fail_usage("only one of %s and %s is a directory; give two files or two directories", path_native(a.path),
+                   path_native(b.path));
+    if (trees && os_same_file(a.path, b.path))
+        fail("%s and %s are one directory, which proves nothing; build the second with another --output_base",
+             path_native(a.path), path_native(b.path));
+    struct walk walk = {diff_report_start(cli_has(call, "--json")), cli_values(call, "--exclude")};
+    if (!cli_has(call, "--runfiles"))
+        strings_extend(&walk.excluded, strings_from(runfiles, COUNT_OF(runfiles)));
+    compare_sides(&walk, trees ? "" : path_name(a.path), &a, &b);
+    if (!walk.report.compared)
+        fail("%s and %s hold no files to compare; build first", path_native(a.path), path_native(b.path));
+    diff_report_finish(&walk.report);
+    return walk.report.different > 0;
+}
+
+const struct cli_command diff_command = {
+    .name = "diff",
+    .usage = "A B [--exclude PATTERN]... [--runfiles] [--json]",
+    .summary = "Say why two outputs, or two trees of them, differ",
+    .details = "The status is 1 if any byte differs, or if anything cannot be read.",
+    .flags =
+        (const struct cli_flag[]){
+            {"--exclude", "PATTERN", "Leave out a folder, or files whose path or name matches; * stands for any text"},
+            {"--runfiles", NULL, "Compare Bazel's runfiles trees and their manifests too"},
+            {"--json", NULL, "Print JSON"},
+            {0},
+        },
+    .least_operands = 2,
+    .most_operands = 2,
+    .run = run,
+};

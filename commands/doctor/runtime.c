@@ -1,0 +1,26 @@
+/* Whose runtime DLLs a toolchain's programs load under Wine. */
+#include "toolchains/find/msvc/runtime.h"
+#include "commands/doctor/examination.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
+
+static void add_list(struct finding *finding, const char *label, struct strings names) {
+    if (names.count)
+        strings_add(&finding->details, text_format("%s: %s", label, strings_join(names, " ")));
+}
+
+void examine_runtime(struct examination *examination) {
+    const struct toolchain *toolchain = examination->toolchain;
+    if (OS_IS_WINDOWS || !toolchain || toolchain->settings.backend->abi != ABI_MSVC)
+        return;
+    struct msvc_runtime_origins origins = msvc_runtime_origins(toolchain);
+    struct finding *finding =
+        origins.warning
+            ? report_problem(&examination->report, LEVEL_WARNING, "wine-runtime",
+                             "link with /MT, or use a Visual Studio that has VC/Redist", "%s", origins.warning)
+            : report_ok(&examination->report, "wine-runtime", "under Wine, programs load Microsoft's C++ runtime%s%s",
+                        origins.wine.count ? ", and Wine's " : "", strings_join(origins.wine, " and "));
+    add_list(finding, "from Microsoft", origins.microsoft);
+    add_list(finding, "from Wine", origins.wine);
+    add_list(finding, "absent", origins.missing);
+}

@@ -1,0 +1,113 @@
+/* `vcwrap explain`: the plan of a call, shown instead of run. */
+#include "commands/commands.h"
+#include "commands/explain_script.h"
+#include "support/base/quoting.h"
+#include "support/base/text.h"
+#include "support/formats/json_writer.h"
+#include "wrappers/wrapper.h"
+
+#include <string.h>
+
+static const char *const action_names[] = {"pass", "translate", "drop", "refuse"};
+
+static const char *reason_of(const struct argument *argument) {
+    if (argument->reason)
+        return argument->reason;
+    if (argument->role == ROLE_INPUT)
+        return "an input file";
+    if (argument->action != ACTION_PASS)
+        return "the back end spells it so";
+    return argument->option ? "the back end takes it as it is" : "no table has it, so the back end decides";
+}
+
+static void add_command(struct json_writer *json, const struct step *step) {
+    json_open(json, NULL, '{');
+    json_strings(json, "argv", step->argv);
+    json_open(json, "env", '{');
+    struct strings unset = {0};
+    LIST_FOR_EACH(change, step->environment) {
+        const char *equals = strchr(*change, '=');
+        if (equals)
+            json_string(json, text_copy(*change, (size_t)(equals - *change)), equals + 1);
+        else
+            strings_add(&unset, *change);
+    }
+    json_close(json, '}');
+    json_strings(json, "unset", unset);
+    json_string(json, "directory", step->directory);
+    json_close(json, '}');
+}
+
+static struct strings script_of(struct plan *plan) {
+    plan_shorten(plan);
+    return plan->count ? explain_script(plan) : (struct strings){0};
+}
+
+static void print_json(const struct invocation *invocation, struct plan *plan) {
+    struct json_writer json = {0};
+    json_open(&json, NULL, '{');
+    json_open(&json, "commands", '[');
+    LIST_FOR_EACH(step, *plan)
+        add_command(&json, step);
+    json_close(&json, ']');
+    json_strings(&json, "script", script_of(plan));
+    json_open(&json, "arguments", '[');
+    LIST_FOR_EACH(argument, *invocation) {
+        json_open(&json, NULL, '{');
+        json_string(&json, "input", strings_join(argument->words, " "));
+        json_string(&json, "action", action_names[argument->action]);
+        json_strings(&json, "output", argument->output);
+        json_string(&json, "reason", reason_of(argument));
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    json_close(&json, '}');
+    print("%s", buffer_text(&json.text));
+}
+
+static void print_text(const struct invocation *invocation, struct plan *plan) {
+    struct buffer text = {0};
+    LIST_FOR_EACH(argument, *invocation) {
+        buffer_format(&text, "%-9s  %s", action_names[argument->action], quoting_display(argument->words));
+        if (argument->action == ACTION_TRANSLATE)
+            buffer_format(&text, "  =>  %s", quoting_display(argument->output));
+        if (argument->reason)
+            buffer_format(&text, "  (%s)", argument->reason);
+        buffer_add_char(&text, '\n');
+    }
+    buffer_add_text(&text, plan->count ? "\nWould run:\n" : "\nNothing would run.\n");
+    struct strings script = script_of(plan);
+    LIST_FOR_EACH(line, script)
+        buffer_format(&text, "  %s\n", *line);
+    print("%s", buffer_text(&text));
+}
+
+static int explain(const struct cli_call *call) {
+    if (!call->rest.count)
+        fail_usage("no tool given; usage: vcwrap explain %s", explain_command.usage);
+    struct toolchain toolchain = toolchain_open(call->operands.items[0]);
+    toolchain_choose_purpose(&toolchain, call->rest.items[0]);
+    struct plan plan = {.rehearsal = true};
+    const struct invocation *invocation =
+        wrapper_plan_for_purpose(&toolchain, wrapper_name_of(call->rest.items[0]), strings_tail(call->rest, 1), &plan);
+    LIST_FOR_EACH(argument, *invocation)
+        if (argument->action == ACTION_REFUSE)
+            plan.count = 0;
+    (cli_has(call, "--json") ? print_json : print_text)(invocation, &plan);
+    return 0;
+}
+
+const struct cli_command explain_command = {
+    .name = "explain",
+    .usage = "DIR [--json] -- TOOL ARGS...",
+    .summary = "Show what a call would run, and what becomes of each argument",
+    .details =
+        "Pasted into a shell, the commands make the files that the wrapper makes. The wrapper also cleans up the "
+        "tool's\nmessages, and reports the headers that it read. TOOL is a name, as cl, or a wrapper's path, as "
+        "tools/cl.",
+    .flags = (const struct cli_flag[]){{"--json", NULL, "Print JSON"}, {0}},
+    .least_operands = 1,
+    .most_operands = 1,
+    .takes_rest = true,
+    .run = explain,
+};

@@ -1,0 +1,220 @@
+/* What TensorFlow's build needs of this machine. The doctor's checks do most of it. */
+#include "commands/doctor/frameworks.h"
+#include "commands/tensorflow/setup.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
+#include "toolchains/find/cuda/gpus.h"
+#include "toolchains/find/cuda/view.h"
+#include "toolchains/find/places.h"
+
+#include <string.h>
+
+#define CAPABILITIES "TF_CUDA_COMPUTE_CAPABILITIES"
+#define FIRST_STARLARK_BAZEL "0.24"
+
+/* What the wheel's build imports or runs: the module, and what pip calls it. */
+static const char *const modules[][2] = {
+    {"numpy", "numpy<1.19"},
+    {"wheel", "wheel"},
+    {"keras_applications", "keras_applications"},
+    {"keras_preprocessing", "keras_preprocessing"},
+};
+
+/* The value that the options give a variable of the build's actions, or NULL. */
+static const char *action_variable(const struct bazelrc *bazelrc, const char *name) {
+    struct bazelrc_settings all = bazelrc_values(bazelrc, "build", (struct strings){0}, "--action_env=");
+    const char *value = NULL;
+    LIST_FOR_EACH(setting, all)
+        if (text_after(setting->value, text_concat(name, "=")))
+            value = strchr(setting->value, '=') + 1;
+    return value && *value ? value : NULL;
+}
+
+static void check_toolchain(struct setup *setup) {
+    struct report *report = &setup->examination.report;
+    const char *directory = path_native(setup->toolchain->directory);
+    const char *written = examine_written_for(setup->toolchain);
+    const struct tensorflow_release *release = tensorflow_release_find(setup->version);
+    bool is_text = release && text_compare_versions(release->bazel, FIRST_STARLARK_BAZEL) < 0;
+    if (release && written &&
+        !python_version_meets(written, is_text ? "<" FIRST_STARLARK_BAZEL : ">=" FIRST_STARLARK_BAZEL ",<1")) {
+        if (is_text && !setup->for_windows)
+            fail("TensorFlow %s needs Bazel %s, and the %s back end needs " FIRST_STARLARK_BAZEL
+                 " or later; check out TensorFlow 1.14 or later",
+                 setup->version, release->bazel, setup->toolchain->settings.backend->name);
+        report_problem(report, LEVEL_ERROR, "wrapper-bazel",
+                       FIX_COMMAND("vcwrap", "init", directory, "--bazel", release->bazel),
+                       "%s was written for Bazel %s, and TensorFlow %s needs %s", directory, written, setup->version,
+                       release->bazel);
+    }
+    if (setup->for_windows && setup->toolchain->settings.target != TARGET_X64)
+        report_problem(report, LEVEL_ERROR, "wrapper-target",
+                       FIX_COMMAND("vcwrap", "init", directory, "--target", "x64"),
+                       "%s builds for %s, and TensorFlow for Windows builds only for x64", directory,
+                       setup->toolchain->settings.target->processor);
+}
+
+/* The answers of an earlier ./configure stay, so they have to fit. */
+static void check_answers(struct setup *setup) {
+    struct report *report = &setup->examination.report;
+    struct strings opt = STRINGS("--config=opt");
+    struct bazelrc_settings flags = bazelrc_values(&setup->users_rc, "build", opt, "--copt=");
+    LIST_FOR_EACH(flag, flags)
+        if (setup->is_cross && text_equal(flag->value, "-march=native"))
+            report_problem(report, LEVEL_ERROR, "configure", text_concat("remove that option from ", flag->line->place),
+                           "the checkout was configured for Linux, with -march=native, and this build is for Windows");
+    struct bazelrc_settings defines = bazelrc_values(&setup->users_rc, "build", opt, "--define=");
+    LIST_FOR_EACH(define, defines)
+        if (!setup->toolchain->lock.cuda && text_equal(define->value, "using_cuda=true"))
+            report_problem(report, LEVEL_ERROR, "configure",
+                           FIX_COMMAND("vcwrap", "init", path_native(setup->toolchain->directory), "--cuda", "PATH"),
+                           "the checkout was configured for CUDA, and the wrapper directory has no toolkit");
+}
+
+struct python_choice {
+    const char *named;
+    const struct python *python;
+};
+
+static void open_python(void *context) {
+    struct python_choice *choice = context;
+    choice->python = python_open(choice->named);
+}
+
+static const char *name_python(const struct setup *setup) {
+    const char *const candidates[] = {
+        cli_value(setup->examination.call, "--python"),
+        action_variable(&setup->examination.bazelrc, "PYTHON_BIN_PATH"),
+        os_variable("PYTHON_BIN_PATH"),
+        file_find_program("python"),
+        file_find_program("python3"),
+    };
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (candidates[i])
+            return candidates[i];
+    return NULL;
+}
+
+static bool has_module(const struct python *python, const char *name) {
+    LIST_FOR_EACH(site, python->sites)
+        if (directory_exists(path_join(*site, name)))
+            return true;
+    return false;
+}
+
+/* These are warnings, since the C++ targets need none of it. */
+static void check_python_for_wheel(struct report *report, const struct python *python) {
+    const char *program = path_native(python->program);
+    struct strings install = STRINGS("install"), lacking = {0};
+    const struct package *numpy = python_package(python, "numpy");
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        bool is_too_new = numpy && text_equal(modules[i][0], "numpy") && python_version_meets(numpy->version, ">=1.19");
+        if (has_module(python, modules[i][0]) && !is_too_new)
+            continue;
+        strings_add(&install, modules[i][1]);
+        strings_add(&lacking, is_too_new ? "a NumPy before 1.19" : modules[i][0]);
+    }
+    if (python_version_meets(python->version, ">=3.8"))
+        report_problem(report, LEVEL_WARNING, "python", "install Python 3.7, and name it with --python",
+                       "%s is Python %s, and the wheel's sources were written for 3.7 and older", program,
+                       python->version);
+    else
+        report_ok(report, "python", "%s is Python %s", program, python->version);
+    if (lacking.count)
+        report_problem(report, LEVEL_WARNING, "python-packages", python_pip(python, install),
+                       "the wheel's build needs %s, which this Python lacks", strings_join(lacking, ", "));
+}
+
+static void check_python(struct setup *setup) {
+    struct report *report = &setup->examination.report;
+    struct python_choice choice = {name_python(setup), NULL};
+    const char *failure = choice.named ? fail_catch(open_python, &choice) : "there is no python on PATH";
+    if (failure || !choice.python->program) {
+        report_problem(report, LEVEL_ERROR, "python", "install Python 3.7, and name it with --python",
+                       "TensorFlow's build runs Python, and %s",
+                       failure ? failure : text_concat(choice.named, " has no interpreter"));
+        return;
+    }
+    setup->examination.python = choice.python;
+    if (setup->is_cross)
+        report_ok(report, "python", "%s is Python %s", choice.python->program, choice.python->version);
+    else
+        check_python_for_wheel(report, choice.python);
+}
+
+/* TensorFlow's source has to list them, so they cannot be left to nvcc. */
+static void choose_architectures(struct setup *setup) {
+    const struct toolchain *toolchain = setup->toolchain;
+    struct report *report = &setup->examination.report;
+    const char *origin = CAPABILITIES, *text = action_variable(&setup->users_rc, CAPABILITIES);
+    if (!text && *toolchain->settings.architectures) {
+        text = toolchain->settings.architectures;
+        origin = SETTINGS_FILE;
+    }
+    text = text ? text : os_variable(CAPABILITIES);
+    setup->gpus = architectures_parse(text ? text_unquote(text) : "native", origin);
+    struct cuda_gpus present = setup->gpus.native ? cuda_gpus_find() : (struct cuda_gpus){0};
+    struct architecture architecture;
+    LIST_FOR_EACH(gpu, present)
+        if (architecture_parse(gpu->capability, &architecture))
+            architectures_add(&setup->gpus, architecture);
+    setup->gpus.native = false;
+    const char *fix = FIX_COMMAND("vcwrap", "init", path_native(toolchain->directory), "--cuda-arch", "7.5,8.6");
+    const char *lacking = architectures_lacking(setup->gpus, toolchain->lock.cuda_architectures, toolchain->lock.cuda);
+    if (lacking) {
+        report_problem(report, LEVEL_ERROR, "architectures",
+                       text_equal(origin, CAPABILITIES) && text ? "change " CAPABILITIES : fix, "%s", lacking);
+    } else if (setup->gpus.count) {
+        report_ok(report, "architectures", "The kernels are compiled for %s, from %s",
+                  architectures_format(setup->gpus), text ? origin : "this machine's GPUs");
+    } else {
+        setup->gpus = architectures_parse("7.5", "");
+        report_problem(report, LEVEL_WARNING, "architectures", fix,
+                       "no architecture is named and there is no GPU here, so the kernels are compiled for 7.5");
+    }
+}
+
+/* The build sees the view, which has only what the toolkit had when `init` ran. */
+static void check_view(struct setup *setup) {
+    const char *view = path_join(setup->toolchain->directory, VIEW_FOLDER);
+    struct strings headers = STRINGS("include/cudnn.h", "extras/CUPTI/include/cupti.h"), lacking = {0};
+    for (const struct tensorflow_library *library = tensorflow_libraries; library->name; library++)
+        strings_add(&headers, path_join("include", library->header));
+    LIST_FOR_EACH(header, headers)
+        if (!file_exists(path_join(view, *header)))
+            strings_add(&lacking, path_name(*header));
+    struct strings init = STRINGS("vcwrap", "init", path_native(setup->toolchain->directory));
+    if (!setup->toolchain->lock.cudnn && setup->examination.cudnn)
+        STRINGS_ADD(&init, "--cudnn", path_native(setup->examination.cudnn->path));
+    if (lacking.count)
+        report_problem(&setup->examination.report, LEVEL_ERROR, "wrapper-cuda", fix_command(init),
+                       "the wrapper directory was written without %s", strings_join(lacking, ", "));
+}
+
+void setup_examine(struct setup *setup) {
+    struct examination *examination = &setup->examination;
+    examine_workspace(examination, setup->checkout);
+    setup->users_rc = bazelrc_read(setup->checkout, path_join(setup->checkout, SETUP_RC));
+    if (strchr(setup->checkout, ' '))
+        report_problem(&examination->report, LEVEL_ERROR, "checkout", "move the checkout to a path without one",
+                       "the checkout's path has a space, and the Bazel that TensorFlow %s needs refuses to work there",
+                       setup->version);
+    check_toolchain(setup);
+    check_answers(setup);
+    check_python(setup);
+    examine_host(examination);
+    if (!setup->toolchain->lock.cuda) {
+        report_ok(&examination->report, "cuda",
+                  "The wrapper directory has no CUDA toolkit, so the build is for the CPU");
+        return;
+    }
+    size_t errors = report_count(&examination->report, LEVEL_ERROR);
+    examine_choose_toolkit(examination);
+    examine_toolkit(examination);
+    examine_cudnn(examination);
+    if (report_count(&examination->report, LEVEL_ERROR) == errors)
+        check_view(setup);
+    choose_architectures(setup);
+}

@@ -1,0 +1,72 @@
+/* `vcwrap verify`: hashes everything that the lock covers, and what `init` wrote. */
+#include "commands/commands.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/sha256.h"
+#include "support/base/text.h"
+#include "support/os/os.h"
+#include "toolchains/choose/overlay.h"
+#include "toolchains/write/directory.h"
+#include "wrappers/record/identity.h"
+
+static void verify_tool(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
+    const char *path = ini_get(&toolchain->local.tools, "tools", entry->key),
+               *digest = path ? sha256_of_file(path) : NULL;
+    if (!digest || !text_after_any_case(entry->value, digest))
+        strings_add(findings, text_format("%s: %s (the %s)", digest ? "changed" : "missing",
+                                          path ? path_native(path) : "?", entry->key));
+}
+
+static void verify_tree(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
+    const char *directory = ini_get(&toolchain->local.trees, "trees", entry->key);
+    bool exists = directory_exists(directory);
+    const char *now = exists ? listing_of_tree(&(struct hashes){0}, entry->key, directory) : "";
+    if (text_equal_any_case(listing_summary(now), entry->value))
+        return;
+    const char *manifest = listing_read_manifest(toolchain->local_directory);
+    struct strings changes =
+        manifest && exists ? listing_changes(manifest, now, entry->key, directory) : (struct strings){0};
+    if (!changes.count)
+        strings_add(&changes, text_format("%s: %s (the folder %s)", exists ? "changed" : "missing",
+                                          directory ? path_native(directory) : "?", entry->key));
+    strings_extend(findings, changes);
+}
+
+static void verify_patches(const struct toolchain *toolchain, struct strings *findings) {
+    struct overlay_patches patches = overlay_stored(toolchain->directory);
+    if (toolchain->lock.cuda && !text_equal(toolchain->lock.overlay, patches.count ? overlay_hash(patches) : NULL))
+        strings_add(findings, text_concat("changed: ", path_native(path_join(toolchain->directory, OVERLAY_PATCHES))));
+}
+
+static int verify(const struct cli_call *call) {
+    struct toolchain toolchain = toolchain_open(call->operands.items[0]);
+    struct strings findings = identity_setting_differences(&toolchain.lock, &toolchain.settings);
+    LIST_FOR_EACH(tool, toolchain.lock.tools)
+        verify_tool(&toolchain, tool, &findings);
+    LIST_FOR_EACH(tree, toolchain.lock.trees)
+        verify_tree(&toolchain, tree, &findings);
+    verify_patches(&toolchain, &findings);
+    struct strings own = directory_changes(toolchain.local_directory, &toolchain.local, &(struct hashes){0});
+    strings_extend(&findings, own);
+    if (!findings.count) {
+        print("The settings, %zu tools and %zu folders match " LOCK_FILE ".\n", toolchain.lock.tools.count,
+              toolchain.lock.trees.count);
+        return 0;
+    }
+    os_remove(path_join(toolchain.local_directory, HASHES_FILE)); /* a file may have changed under its old time */
+    print("%s\n", strings_join(findings, "\n"));
+    fail("%zu %s from " LOCK_FILE "; restore what changed, or run `%s` to accept it%s", findings.count,
+         findings.count == 1 ? "difference" : "differences", toolchain_init_command(&toolchain),
+         own.count
+             ? " (it writes its own files anew, so keep an edit of a CUDA header as a patch, with `vcwrap overlay`)"
+             : "");
+}
+
+const struct cli_command verify_command = {
+    .name = "verify",
+    .usage = "DIR",
+    .summary = "Check that the compilers, headers, libraries and settings still match vcwrap.lock",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = verify,
+};

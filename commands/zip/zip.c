@@ -1,0 +1,104 @@
+#include "commands/zip/zip.h"
+
+#include "support/base/cli.h"
+#include "support/base/encoding.h"
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+
+#include <string.h>
+
+#define USAGE "LETTERS ARCHIVE [-d DIR] [ENTRY... | @LIST]"
+
+static void parse_letters(struct zip_request *request, const char *letters) {
+    static const char known[] = "cxvfC";
+    bool *const switches[] = {&request->create, &request->extract, &request->verbose, &request->flatten,
+                              &request->deflate};
+    for (const char *letter = letters; *letter; letter++) {
+        const char *found = strchr(known, *letter);
+        if (!found)
+            fail_usage("\"%s\" is not made of the letters c, x, v, f and C; usage: vcwrap zip " USAGE, letters);
+        *switches[found - known] = true;
+    }
+    if (request->create && request->extract)
+        fail_usage("c creates and x extracts; give one of them");
+    if (!request->create && !request->extract && !request->verbose)
+        fail_usage("nothing to do; give c to create, x to extract or v to list");
+}
+
+struct zip_request zip_parse_request(struct strings arguments) {
+    if (arguments.count < 2)
+        fail_usage("too few arguments; usage: vcwrap zip " USAGE);
+    struct zip_request request = {
+        .archive = arguments.items[1], .directory = "", .entries = strings_tail(arguments, 2)};
+    parse_letters(&request, arguments.items[0]);
+    if (request.entries.count && text_equal(request.entries.items[0], "-d")) {
+        if (request.entries.count < 2)
+            fail_usage("-d needs a directory");
+        request.directory = request.create ? "" : request.entries.items[1];
+        request.entries = strings_tail(request.entries, 2);
+    }
+    if (request.entries.count == 1 && request.entries.items[0][0] == '@')
+        request.list = request.entries.items[0] + 1;
+    if (request.create && !request.entries.count)
+        fail_usage("c needs entries; usage: vcwrap zip " USAGE);
+    return request;
+}
+
+struct strings zip_split_list(char *text) {
+    struct strings lines = {0};
+    struct line_reader reader = {.rest = text};
+    for (const char *line; (line = text_next_line(&reader));) {
+        if (*line)
+            strings_add(&lines, line);
+        if (lines.count > ZIP_MOST_ENTRIES)
+            fail("the list is over the limit of %d entries; split it", ZIP_MOST_ENTRIES);
+    }
+    return lines;
+}
+
+struct strings zip_read_list(const char *path) {
+    struct bytes file = file_read(path, "the list", ZIP_LARGEST_LIST);
+    /* Decoding makes a copy, which a list from Bazel does not need. */
+    bool plain = (unsigned char)file.data[0] < 0x80 && strlen(file.data) == file.size;
+    const char *text = plain ? file.data : encoding_decode(file);
+    if (!text)
+        fail("the list %s is not text (it holds a NUL byte); save it as UTF-8", path_native(path));
+    return zip_split_list((char *)text);
+}
+
+static int run(const struct cli_call *call) {
+    if (call->operands.count && text_equal(call->operands.items[0], "--repair")) {
+        if (call->operands.count != 2)
+            fail_usage("--repair takes one archive; usage: vcwrap zip --repair ARCHIVE");
+        zip_repair(call->operands.items[1]);
+        return 0;
+    }
+    struct zip_request request = zip_parse_request(call->operands);
+    if (request.list)
+        request.entries = zip_read_list(request.list);
+    else
+        LIST_FOR_EACH(entry, request.entries)
+            *entry = text_concat(*entry, "");
+    if (request.create)
+        zip_create(&request);
+    else
+        zip_extract(&request);
+    return 0;
+}
+
+const struct cli_command zip_command = {
+    .name = "zip",
+    .usage = USAGE " | --repair ARCHIVE",
+    .summary = "Make, list or extract a zip archive as Bazel's zipper does, without its size limits",
+    .details = "Letters:\n"
+               "  c  create, replacing the archive\n"
+               "  x  extract the named entries, or all, into DIR\n"
+               "  v  list each entry\n"
+               "  f  flatten names to their last part, and skip directories\n"
+               "  C  compress\n"
+               "An entry is FILE, NAME=FILE, or NAME= for an empty file. LIST holds one on each line.\n"
+               "--repair rebuilds an archive of Bazel's from the .params file beside it.",
+    .raw = true,
+    .run = run,
+};

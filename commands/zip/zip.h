@@ -1,0 +1,27 @@
+/* Inside zip/ only: the command line of Bazel's zipper, and its three jobs. */
+#pragma once
+#include "support/base/strings.h"
+#include "support/formats/zip.h"
+
+enum { ZIP_LARGEST_LIST = 1 << 30 };
+
+struct zip_request {
+    bool create, extract, verbose, flatten, deflate;
+    const char *archive;
+    const char *directory; /* where to extract to, or where the files to add are; "" for the working directory */
+    const char *list;      /* the file of an "@list", which then stands for `entries` */
+    struct strings entries;
+};
+
+/* Bad usage ends the run. */
+struct zip_request zip_parse_request(struct strings arguments);
+
+/* The lines that are not empty. They are cut out of `text` itself, since a list may be tens of megabytes. */
+struct strings zip_split_list(char *text);
+struct strings zip_read_list(const char *path);
+
+/* Writes into the text of the entries. */
+void zip_create(const struct zip_request *request);
+/* Extracts, lists, or both. */
+void zip_extract(const struct zip_request *request);
+void zip_repair(const char *archive);

@@ -1,0 +1,146 @@
+#include "support/os/server.h"
+
+#include "support/base/text.h"
+#include "support/os/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { ANSWER_SECONDS = 120, FAREWELL_MILLISECONDS = 30000, CHILD_LIST_LIMIT = 65536 };
+
+/* For a new child, which is to outlive a signal to our group, and to learn of our end by `farewell`. */
+static void leave_group(int farewell) {
+    setsid();
+    for (int number = 1; number < SIGSYS; number++)
+        (void)signal(number, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, farewell);
+}
+
+static _Noreturn void become_server(struct strings argv, struct strings variables, const char *log, pid_t parent) {
+    leave_group(SIGINT);
+    int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (getppid() != parent || output < 0 || nothing < 0)
+        _exit(127);
+    dup2(nothing, STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    os_become(&(struct os_command){.argv = argv, .environment = variables});
+    perror(argv.items[0]);
+    _exit(127);
+}
+
+struct os_server os_server_start(struct strings argv, struct strings variables, const char *log) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1); /* daemons then become our children, which os_server_stop() can find */
+    /* Wine's loader needs a fixed address near its heap. Where the kernel puts the heap there, once in some thousand
+     * starts, the program exits with 1 and says nothing. Later children inherit this setting. */
+    personality((unsigned long)personality(0xFFFFFFFF) | ADDR_NO_RANDOMIZE);
+    pid_t parent = getpid(), child = fork();
+    if (child == 0)
+        become_server(argv, variables, log, parent);
+    return (struct os_server){child > 0 ? child : 0};
+}
+
+void os_server_guard(const struct os_server *server, struct strings trees) {
+    pid_t parent = getpid();
+    if (fork() != 0)
+        return;
+    sigset_t farewell;
+    sigemptyset(&farewell);
+    sigaddset(&farewell, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &farewell, NULL);
+    leave_group(SIGUSR1);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        close(stream);
+    while (getppid() == parent)
+        sigwaitinfo(&farewell, NULL);
+    /* A process that has ended has no working directory, also before it is reaped. */
+    for (int waited = 0; os_server_directory(server) && waited < FAREWELL_MILLISECONDS; waited += 10)
+        os_sleep(10);
+    LIST_FOR_EACH(tree, trees)
+        if (*tree)
+            os_remove(*tree);
+    _exit(0);
+}
+
+bool os_server_is_running(struct os_server *server) {
+    if (server->process && waitpid(server->process, NULL, WNOHANG) != 0)
+        server->process = 0;
+    return server->process != 0;
+}
+
+const char *os_server_directory(const struct os_server *server) {
+    return os_real_path(text_format("/proc/%d/cwd", server->process));
+}
+
+bool os_server_answers(const struct os_server *server, const char *socket_name) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    (void)snprintf(address.sun_path, sizeof address.sun_path, "/proc/%d/cwd/%s", server->process, socket_name);
+    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (connection < 0)
+        return false;
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = ANSWER_SECONDS},
+               sizeof(struct timeval));
+    char greeting[16];
+    bool answers = connect(connection, (struct sockaddr *)&address, sizeof address) == 0 &&
+                   TEMP_FAILURE_RETRY(read(connection, greeting, sizeof greeting)) > 0;
+    close(connection);
+    return answers;
+}
+
+/* Returns whether there was one. Their own children come to this process, for the next round. */
+static bool kill_children(void) {
+    struct bytes list = os_read_file("/proc/thread-self/children", CHILD_LIST_LIMIT);
+    struct strings children = text_split(list.data ? list.data : "", " \n");
+    for (int pass = 0; pass < 2; pass++)
+        LIST_FOR_EACH(word, children) {
+            unsigned long long child;
+            if (!text_to_number(*word, &child))
+                return false;
+            if (pass == 0)
+                kill((pid_t)child, SIGKILL);
+            else
+                waitpid((pid_t)child, NULL, 0);
+        }
+    return children.count > 0;
+}
+
+void os_server_interrupt(const struct os_server *server) {
+    if (server->process)
+        kill(server->process, SIGINT);
+}
+
+void os_server_stop(struct os_server *server, bool gently) {
+    if (os_server_is_running(server)) {
+        kill(server->process, gently ? SIGTERM : SIGKILL);
+        waitpid(server->process, NULL, 0);
+    }
+    server->process = 0;
+    while (kill_children())
+        continue;
+}
+
+const char *os_user_cache(enum os_cache kind) {
+    const char *root = os_variable("XDG_CACHE_HOME"), *home = os_variable("HOME");
+    if (!root && home)
+        root = text_concat(home, "/.cache");
+    if (kind == OS_CACHE_TEMPORARY)
+        root = os_temporary_root();
+    if (!root || *root != '/')
+        return NULL;
+    const char *cache = text_format("%s/vcwrap-wine-%u", root, (unsigned)geteuid());
+    os_make_directory(root, true);
+    os_make_directory(cache, true);
+    struct stat status;
+    bool is_own = lstat(cache, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+    return is_own && !(status.st_mode & (S_IWGRP | S_IWOTH)) ? cache : NULL;
+}

@@ -1,8 +1,0 @@
-/* SHA-256 (FIPS 180-4), as 64 lower-case hexadecimal digits. */
-#pragma once
-#include "wrappers/base/buffer.h"
-
-const char *sha256_of(struct bytes bytes);
-
-/* NULL if the file cannot be read; os_error() says why. */
-const char *sha256_of_file(const char *path);
