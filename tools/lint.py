@@ -19,7 +19,7 @@ C = r"\.[ch]$"
 WINDOWS_C = r"_windows\.c$|(^|/)windows/"
 STARLARK = r"\.(bzl|bazel|BUILD)$|(^|/)(BUILD|WORKSPACE)$"
 # Inputs of tests, and examples in other people's style, are not held to the product's.
-NOT_PRODUCT_C = r"^examples/|^tests/projects/(options|tensorflow)/|(^|/)(data|testdata)/"
+NOT_PRODUCT_C = r"^examples/|^tests/inputs/projects/(options|tensorflow)/|^tests/inputs/build_systems/"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ jobs:
         with:
           persist-credentials: false
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: ./dev test tests/e2e/test_package.py
+      - run: ./dev test tests/project/test_package.py
       - run: ./dev package
       - name: Check that the tag is the program's version
         run: test "$(build/bin/vcwrap --version)" = "vcwrap ${GITHUB_REF_NAME#v}"

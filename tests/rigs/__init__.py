@@ -1,4 +1,4 @@
-"""Drives the real programs that vcwrap works with. Tests get most of it as fixtures: see tests/e2e/conftest.py.
+"""Drives the real programs that vcwrap works with. Tests get most of it as fixtures: see tests/conftest.py.
 
     process   run() and Result, for any program
     files     write_files()

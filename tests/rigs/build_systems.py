@@ -11,7 +11,7 @@ from rigs.process import Argument, Options, Result, run, with_defaults
 from tools.pinned import tool
 from tools.provision import ROOT, cached
 
-SAMPLES = ROOT / "tests/data/build_systems"
+SAMPLES = ROOT / "tests/inputs/build_systems"
 
 
 def copy_sample(name: str, destination: Path) -> Path:

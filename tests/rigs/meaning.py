@@ -1,4 +1,4 @@
-"""The cases of tests/meaning, and what a compiler makes of one.
+"""The cases of tests/inputs/meaning, and what a compiler makes of one.
 
 A section `[WRAPPER ORACLE]` names the wrapper, and the compiler that gives the right values. A case is one line:
 
@@ -27,7 +27,7 @@ from rigs.files import write_files
 from rigs.process import Result, run
 from rigs.projects import exported_names
 
-DIRECTORY = ROOT / "tests/meaning"
+DIRECTORY = ROOT / "tests/inputs/meaning"
 ALWAYS_PRINTED = ("char", "padded", "cpp")
 HEADER_FIELDS = {
     "stack": "SizeOfStackReserve",

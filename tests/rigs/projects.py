@@ -1,4 +1,4 @@
-"""Copies of the workspaces in tests/projects and examples, set up as `vcwrap init` tells a user to."""
+"""Copies of the workspaces in tests/inputs/projects and examples, set up as `vcwrap init` tells a user to."""
 
 import shutil
 from pathlib import Path

@@ -25,7 +25,7 @@ _CUDNN_VERSION = "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 1\n#define CUDNN_PA
 def checkout(root: Path, version: str = "1.15") -> Path:
     major, minor = version.split(".")
     bazels = ("0.19.0", "0.21.0") if version == "1.13" else ("0.24.1", "0.26.1")
-    shutil.copytree(ROOT / "tests/projects/tensorflow", root)
+    shutil.copytree(ROOT / "tests/inputs/projects/tensorflow", root)
     (root / "bazelrc").rename(root / ".bazelrc")
     files = {
         ".gitignore": "/.bazelrc.user\n/.tf_configure.bazelrc\n/bazel-*\n/tools/python_bin_path.sh\n",

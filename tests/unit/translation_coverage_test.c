@@ -1,4 +1,4 @@
-/* Every row that translates an option, or drops it as harmless, has a case in tests/meaning. */
+/* Every row that translates an option, or drops it as harmless, has a case in tests/inputs/meaning. */
 #include "support/base/file.h"
 #include "support/base/quoting.h"
 #include "support/base/text.h"
@@ -35,8 +35,8 @@ static void add_rows_in(const char *path, const char *wrapper, struct rows *rows
 UNIT_TEST(each_row_that_is_not_refused_has_a_case_of_its_meaning) {
     static const struct option_table *const tables[] = {&cl_options, &link_options, &gnu_options, &gnu_link_options};
     struct rows tried = {0};
-    add_rows_in("tests/meaning/cl.txt", "cl", &tried);
-    add_rows_in("tests/meaning/gnu.txt", "cc", &tried);
+    add_rows_in("tests/inputs/meaning/cl.txt", "cl", &tried);
+    add_rows_in("tests/inputs/meaning/gnu.txt", "cc", &tried);
     struct strings missing = {0};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct option *row = tables[i]->rows; row < tables[i]->rows + tables[i]->count; row++) {

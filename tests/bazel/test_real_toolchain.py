@@ -1,4 +1,4 @@
-"""Bazel builds tests/projects/features on Microsoft's own headers and libraries, with cl and with clang-cl."""
+"""Bazel builds tests/inputs/projects/features on Microsoft's own headers and libraries, with cl and with clang-cl."""
 
 import re
 
@@ -18,7 +18,7 @@ def wrappers(request, real_wrappers):
 
 
 def start(wrappers, workspace) -> Bazel:
-    copy_project("tests/projects/features", workspace, wrappers)
+    copy_project("tests/inputs/projects/features", workspace, wrappers)
     with (workspace / ".bazelrc").open("a") as rc:
         rc.write("build --config=vcwrap --features=treat_warnings_as_errors\n")
     return Bazel("7.7.1", workspace)

@@ -34,8 +34,8 @@ class Builds:
 
 
 def workspace_in(root):
-    project = copy_project("tests/projects/precompiled", root / "project")
-    shutil.copytree(ROOT / "tests/projects/options", project / "options")
+    project = copy_project("tests/inputs/projects/precompiled", root / "project")
+    shutil.copytree(ROOT / "tests/inputs/projects/options", project / "options")
     shutil.copytree(ROOT / "examples/precompiled", project / "example", ignore=shutil.ignore_patterns("WORKSPACE"))
     return project
 

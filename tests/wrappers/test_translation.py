@@ -136,7 +136,7 @@ def test_openmp_runs_in_parallel_with_llvms_runtime(mingw, output_of):
     "flags", ["/std:c++17 /MD", "/std:c++20 /MT", pytest.param("/std:c++latest /O2", marks=pytest.mark.wide)]
 )
 def test_clang_agrees_with_gccs_cpp_library(vcwrap, wine, mingw, flags):
-    source = ROOT / "tests/projects/standard_library/main.cc"
+    source = ROOT / "tests/inputs/projects/standard_library/main.cc"
     assert mingw("cl", "/EHsc", "/W4", "/WX", "/showIncludes", *flags.split(), source).output == ""
     assert vcwrap("run", mingw.wrappers, "--", mingw.directory / "main.exe", cwd=mingw.directory).stdout == "1" * 9
 

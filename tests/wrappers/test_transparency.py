@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from rigs import RealStudio, Result, Vcwrap, Wine, write_files
+from rigs import ROOT, RealStudio, Result, Vcwrap, Wine, write_files
 from rigs.hosts import Host, windows_host
 from rigs.transparency import Call, Case, outcome, read_cases, variants
 
-CASES = read_cases(Path(__file__).with_name("transparency.txt"))
+CASES = read_cases(ROOT / "tests/inputs/transparency.txt")
 QUICK_SHARE = 5  # ./dev test takes one case in so many.
 
 SOURCES = {

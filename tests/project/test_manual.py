@@ -145,9 +145,7 @@ def test_one_page_says_what_has_run():
 
 def test_the_reference_has_every_setting_and_variable(vcwrap):
     settings = re.findall(r"\[[a-z]+\] ([a-z_]+)", vcwrap("manual").stdout)
-    variables = run(
-        "git", "grep", "-ohP", r'os_variable\("\KVCWRAP_\w+', "wrappers", "toolchains", cwd=ROOT
-    ).stdout.split()
+    variables = run("git", "grep", "-ohP", r'os_variable\("\KVCWRAP_\w+', "*.c", cwd=ROOT).stdout.split()
     reference = (ROOT / "docs/settings.md").read_text()
     assert settings
     assert [name for name in settings + variables if f"`{name}`" not in reference] == []

@@ -1,4 +1,4 @@
-"""A translated option means what it means to its own compiler. The cases are in tests/meaning."""
+"""A translated option means what it means to its own compiler. The cases are in tests/inputs/meaning."""
 
 import shutil
 

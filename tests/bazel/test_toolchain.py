@@ -1,4 +1,4 @@
-"""Real Bazels build tests/projects/features through the generated toolchain, with the mingw back end."""
+"""Real Bazels build tests/inputs/projects/features through the generated toolchain, with the mingw back end."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ def bazel(request, tmp_path_factory, vcwrap, wine):
     root = tmp_path_factory.mktemp("route")
     wrappers = root / ("wrap (e) #1" if route.version == "0.19.1" else "wrap (é) #1")
     vcwrap("init", wrappers, "--backend", "mingw", "--bazel", route.version)
-    project = copy_project("tests/projects/features", root / "project", wrappers)
+    project = copy_project("tests/inputs/projects/features", root / "project", wrappers)
     with (project / ".bazelrc").open("a") as rc:
         rc.write(" ".join(["build --config=vcwrap", *route.flags]) + "\n")
     with Bazel(route.version, project, bzlmod=route.bzlmod) as bazel:

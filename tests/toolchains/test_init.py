@@ -182,10 +182,10 @@ def test_wrappers_of_another_version_are_seen_and_renewed(vcwrap, tmp_path):
 
 
 def test_files_of_format_1_still_open(vcwrap, tmp_path):
-    """tests/formats/1 is what the first release wrote. It must never change. See also test_released.py."""
-    stored = shutil.copytree(ROOT / "tests/formats/1", tmp_path / "wrap")
+    """tests/inputs/formats/1 is what the first release wrote. It must never change. See also test_released.py."""
+    stored = shutil.copytree(ROOT / "tests/inputs/formats/1", tmp_path / "wrap")
     vcwrap("init", stored)
-    assert (stored / "vcwrap.ini").read_text() == (ROOT / "tests/formats/1/vcwrap.ini").read_text()
+    assert (stored / "vcwrap.ini").read_text() == (ROOT / "tests/inputs/formats/1/vcwrap.ini").read_text()
     assert "-DSTORED=1" in vcwrap("explain", stored, "--", "cl", "/c", "a.c").stdout
 
 
