@@ -58,6 +58,8 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
         "How many architectures nvcc compiles at once.") \
     KEY(ptx, TEXT, OPTION, "cuda", "ptx", "each", "each newest none", \
         "Which architectures also get PTX, for later GPUs.") \
+    KEY(share_ptx, TEXT, OPTION, "cuda", "share_ptx", "none", "none family", \
+        "family: one PTX for 8.0 to 8.9, and so on. It changes __CUDA_ARCH__.") \
     KEY(compress, BOOLEAN, OPTION, "cuda", "compress", "false", "true false", "Compress all device code.") \
     KEY(allow_unsupported, BOOLEAN, OPTION, "cuda", "allow_unsupported", "false", "true false", \
         "Use a compiler and a CUDA that refuse each other's version.")
