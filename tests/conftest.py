@@ -21,6 +21,7 @@ from typing import Any
 import pytest
 
 from rigs import ROOT, Bazel, RealStudio, Vcwrap, Wine
+from rigs.strict_windows import StrictWine, strict_copy
 
 NO_STUDIO = "needs a real Visual Studio"
 
@@ -70,6 +71,21 @@ def vcwrap() -> Vcwrap:
 def vcwrap_exe(wine: Wine) -> Vcwrap:
     """The Windows program, under Wine."""
     return Vcwrap(ROOT / "build/windows/vcwrap.exe", wine)
+
+
+@pytest.fixture(scope="session")
+def strict_wine(tmp_path_factory: pytest.TempPathFactory) -> Iterator[StrictWine]:
+    """A prefix that refuses what Windows refuses."""
+    wine = StrictWine(tmp_path_factory.getbasetemp() / "strict-wine")
+    with wine:
+        yield wine
+
+
+@pytest.fixture(scope="session")
+def strict_exe(strict_wine: StrictWine) -> Vcwrap:
+    """The Windows program, held to Windows' rules."""
+    copy = strict_wine.drive_c / "Tools/vcwrap.exe"
+    return Vcwrap(strict_copy(ROOT / "build/windows/vcwrap.exe", copy), strict_wine)
 
 
 @pytest.fixture(scope="session")
