@@ -4,15 +4,25 @@
 #include "wrappers/record/version.h"
 
 const struct cli_command *const commands[] = {
-    &init_command,       &fetch_command,
-    &tensorflow_command, &list_command,
-    &doctor_command,     &explain_command,
-    &verify_command,     &diff_command,
-    &overlay_command,    &alias_command,
-    &zip_command,        &run_command,
-    &launch_command,     &compile_commands_command,
-    &flags_command,      &completion_command,
-    &manual_command,     NULL,
+    &init_command,
+    &fetch_command,
+    &tensorflow_command,
+    &list_command,
+    &doctor_command,
+    &explain_command,
+    &verify_command,
+    &diff_command,
+    &overlay_command,
+    &alias_command,
+    &bundle_command,
+    &zip_command,
+    &run_command,
+    &launch_command,
+    &compile_commands_command,
+    &flags_command,
+    &completion_command,
+    &manual_command,
+    NULL,
 };
 
 static void print_help(void) {

@@ -25,6 +25,7 @@ toolchains/choose
 toolchains/write
 commands
 commands/*
+commands/bundle
 commands/tensorflow
 """
 _RANKS = {folder: rank for rank, line in enumerate(LAYERS.splitlines()) for folder in line.split()}

@@ -1,11 +1,11 @@
 /* Every copy of each CUDA library on the search path, and which one wins. */
 #include "commands/doctor/examination.h"
-#include "commands/doctor/loader.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/find/cuda/alias_plan.h"
+#include "toolchains/find/libraries/loader.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* cuDNN's header against its library, and the library against CUDA. */
 #include "commands/doctor/examination.h"
-#include "commands/doctor/loader.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/binary.h"
 #include "support/os/os.h"
 #include "toolchains/find/cuda/library_names.h"
 #include "toolchains/find/cuda/releases.h"
+#include "toolchains/find/libraries/loader.h"
 #include "toolchains/find/places.h"
 
 #include <stdlib.h>

@@ -1,13 +1,13 @@
 #include "commands/doctor/driver.h"
 
 #include "commands/doctor/examination.h"
-#include "commands/doctor/loader.h"
 #include "support/base/capture.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/binary.h"
 #include "toolchains/find/cuda/releases.h"
+#include "toolchains/find/libraries/loader.h"
 #include "toolchains/find/places.h"
 
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 /* What Bazel needs of the machine: a shell with its tools, long paths, and ASCII where it works. */
 #include "commands/doctor/examination.h"
-#include "commands/doctor/loader.h"
 #include "support/base/encoding.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "support/os/registry.h"
+#include "toolchains/find/libraries/loader.h"
 #include "toolchains/find/places.h"
 
 #define FILE_SYSTEM_KEY "SYSTEM\\CurrentControlSet\\Control\\FileSystem"

@@ -2,30 +2,33 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/find/cuda/alias_plan.h"
+#include "toolchains/find/libraries/origins.h"
 #include "toolchains/find/places.h"
 
-static const char driver_fix[] = "install NVIDIA's driver from https://www.nvidia.com/drivers";
-static const char redistributable_fix[] = "winget install Microsoft.VCRedist.2015+.x64";
+struct advice {
+    const char *cause, *fix, *source;
+};
 
-/* Well-known libraries outside CUDA's toolkit. The first row that matches counts. */
-static const struct {
-    const char *patterns, *what, *fix, *source;
-} origins[] = {
-    {"nvcuda.dll nvml.dll libcuda.so* libnvidia-*", "part of NVIDIA's driver, not of the toolkit", driver_fix,
-     "NVIDIA, CUDA Compatibility"},
-    {"zlibwapi.dll", "zlib, which cuDNN 8.3 and later use and do not include",
-     "download the x64 zlibwapi.dll from https://www.winimage.com/zLibDll and put it beside cuDNN's DLLs",
-     "NVIDIA, cuDNN 8.3 Installation Guide"},
-    {"ucrtbased.dll vcruntime*d.dll msvcp*d.dll", "Visual C++'s debug runtime, which only Visual Studio installs",
-     "build it with /MD or /MT, not /MDd", "Microsoft, Determining Which DLLs to Redistribute"},
-    {"vcruntime140*.dll msvcp140*.dll concrt140.dll vcomp140.dll", "part of the Visual C++ Redistributable",
-     redistributable_fix, "Microsoft, Determining Which DLLs to Redistribute"},
-    {"libstdc++-6.dll libgcc_s_*.dll libwinpthread-1.dll", "MinGW-w64's runtime",
-     "link it with -static, or start it with `vcwrap run DIR -- PROGRAM`", "GCC manual, Link Options"},
+static const struct advice advice_by_origin[ORIGIN_COUNT] = {
+    [ORIGIN_NVIDIA_DRIVER] = {"it is part of NVIDIA's driver, not of the toolkit",
+                              "install NVIDIA's driver from https://www.nvidia.com/drivers",
+                              "NVIDIA, CUDA Compatibility"},
+    [ORIGIN_GRAPHICS_DRIVER] = {"it comes with a GPU's driver", "install the driver from the GPU's maker", NULL},
+    [ORIGIN_ZLIB_FOR_CUDNN] =
+        {"it is zlib, which cuDNN 8.3 and later use and do not include",
+         "download the x64 zlibwapi.dll from https://www.winimage.com/zLibDll and put it beside cuDNN's DLLs",
+         "NVIDIA, cuDNN 8.3 Installation Guide"},
+    [ORIGIN_DEBUG_RUNTIME] = {"it is Visual C++'s debug runtime, which only Visual Studio installs",
+                              "build it with /MD or /MT, not /MDd",
+                              "Microsoft, Determining Which DLLs to Redistribute"},
+    [ORIGIN_REDISTRIBUTABLE] = {"it is part of the Visual C++ Redistributable",
+                                "winget install Microsoft.VCRedist.2015+.x64",
+                                "Microsoft, Determining Which DLLs to Redistribute"},
+    [ORIGIN_MINGW] = {"it is MinGW-w64's runtime", "link it with -static, or start it with `vcwrap run DIR -- PROGRAM`",
+                      "GCC manual, Link Options"},
 };
 
 /* The examined toolkit, then any that the search path leads into. */
@@ -60,12 +63,8 @@ struct strings missing_other_folders(const struct examination *examination, cons
     return folders;
 }
 
-struct advice {
-    const char *cause, *fix, *source;
-};
-
 static struct advice advise_reach(const struct missing *missing) {
-    const char *folder = path_absolute(path_parent(missing->elsewhere));
+    const char *folder = path_absolute(path_parent(missing->library.elsewhere));
     bool for_windows = missing->search->for_windows;
     if (missing->ignored.count)
         return (struct advice){text_format("it is in %s, but Python 3.8 and later does not search PATH for an "
@@ -78,7 +77,7 @@ static struct advice advise_reach(const struct missing *missing) {
 }
 
 static struct advice advise_cuda(const struct examination *examination, const struct missing *missing) {
-    struct library_name name = library_name_parse(missing->name);
+    struct library_name name = library_name_parse(missing->library.name);
     bool is_cudnn = library_name_is_cudnn(name);
     struct advice advice = {is_cudnn ? text_format("it is part of cuDNN %u", name.major)
                                      : "it is part of CUDA's toolkit",
@@ -88,8 +87,9 @@ static struct advice advise_cuda(const struct examination *examination, const st
                             NULL};
     struct cuda_toolkits toolkits = toolkits_near(examination, missing);
     LIST_FOR_EACH(toolkit, toolkits) {
-        struct alias alias = alias_plan(alias_folders(toolkit, examination->cudnn), toolkit->version, missing->name,
-                                        missing->versioned ? ALIAS_VERSIONED : ALIAS_IMPORTED);
+        struct alias alias =
+            alias_plan(alias_folders(toolkit, examination->cudnn), toolkit->version, missing->library.name,
+                       missing->library.versioned ? ALIAS_VERSIONED : ALIAS_IMPORTED);
         if (alias.verdict == ALIAS_SAFE)
             return (struct advice){text_format("CUDA %s calls it %s", toolkit->version, path_name(alias.source)),
                                    FIX_COMMAND("vcwrap", "alias", "--cuda", path_native(toolkit->path), "--out",
@@ -102,12 +102,11 @@ static struct advice advise_cuda(const struct examination *examination, const st
 }
 
 static struct advice advise(const struct examination *examination, const struct missing *missing) {
-    if (missing->elsewhere)
+    if (missing->library.elsewhere)
         return advise_reach(missing);
-    for (size_t i = 0; i < COUNT_OF(origins); i++)
-        if (pattern_matches_any(text_lower(missing->name), origins[i].patterns))
-            return (struct advice){text_concat("it is ", origins[i].what), origins[i].fix, origins[i].source};
-    if (library_name_parse(missing->name).library)
+    if (advice_by_origin[library_origin_of(missing->library.name)].cause)
+        return advice_by_origin[library_origin_of(missing->library.name)];
+    if (library_name_parse(missing->library.name).library)
         return advise_cuda(examination, missing);
     const char *fix =
         missing->ignored.count
@@ -119,12 +118,12 @@ static struct advice advise(const struct examination *examination, const struct 
 void missing_report(struct examination *examination, const struct missing *missing) {
     struct advice advice = advise(examination, missing);
     /* A program may well do without a library that it loads late, but cuDNN ends the process. */
-    bool optional = missing->late && !text_matches(text_lower(missing->chain), "*cudnn*");
+    bool optional = missing->library.late && !text_matches(text_lower(missing->library.chain), "*cudnn*");
     struct finding *finding =
         report_problem(&examination->report, optional ? LEVEL_WARNING : LEVEL_ERROR, "missing-library", advice.fix,
-                       "%s is not found, and %s needs it%s: %s", missing->name, missing->chain,
-                       missing->late ? " on first use" : "", advice.cause);
+                       "%s is not found, and %s needs it%s: %s", missing->library.name, missing->library.chain,
+                       missing->library.late ? " on first use" : "", advice.cause);
     finding->source = advice.source;
-    if (missing->misfit)
-        finding->details = STRINGS(missing->misfit);
+    if (missing->library.misfit)
+        finding->details = STRINGS(missing->library.misfit);
 }

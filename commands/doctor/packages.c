@@ -1,9 +1,9 @@
 /* --python: the packages against each other. */
 #include "commands/doctor/examination.h"
 #include "commands/doctor/frameworks.h"
-#include "commands/doctor/loader.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "toolchains/find/libraries/loader.h"
 
 static const char examined[] = CUPY_PACKAGES " chainer " TENSORFLOW_PACKAGES " numpy";
 

@@ -1,13 +1,13 @@
 /* The CUDA toolkit by itself: which one, its nvcc, CUPTI, and the libraries that TensorFlow needs. */
 #include "commands/doctor/examination.h"
 #include "commands/doctor/frameworks.h"
-#include "commands/doctor/loader.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
 #include "toolchains/find/cuda/releases.h"
+#include "toolchains/find/libraries/loader.h"
 #include "toolchains/find/places.h"
 
 static const struct cudnn *choose_cudnn(const struct examination *examination) {

@@ -1,10 +1,10 @@
 /* The variables that lead Bazel to Visual C++ and to a shell, as Bazel's windows_cc_configure.bzl reads them. */
 #include "commands/doctor/examination.h"
-#include "commands/doctor/loader.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "toolchains/find/libraries/loader.h"
 #include "toolchains/find/msvc/discovery.h"
 
 #include <string.h>

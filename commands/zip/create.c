@@ -17,7 +17,8 @@ struct creation {
     struct zip_writer writer;
     struct zip_report report;
     struct buffer path;
-    char *copy; /* room for a piece */
+    char *copy;    /* room for a piece */
+    unsigned mode; /* of every entry; 0 for each file's own */
 };
 
 struct input {
@@ -161,7 +162,9 @@ static void queue_contents(struct creation *creation, struct zip_pool *pool, con
 /* The attributes are those that Bazel's zipper writes. */
 static void queue_entry(struct creation *creation, struct zip_pool *pool, const char *name, const char *file) {
     struct input input = file ? open_input(creation, file) : (struct input){.status.mode = 0666};
-    struct zip_entry entry = {.name = name, .size = input.status.size, .attributes = (input.status.mode & 0777) << 16};
+    struct zip_entry entry = {.name = name,
+                              .size = input.status.size,
+                              .attributes = (creation->mode ? creation->mode : input.status.mode & 0777) << 16};
     if (input.status.kind == OS_FILE)
         entry.attributes |= (uint32_t)ZIP_MODE_FILE << 16;
     if (input.status.kind == OS_DIRECTORY) {
@@ -177,28 +180,37 @@ static void queue_entry(struct creation *creation, struct zip_pool *pool, const 
         close_input(&input);
 }
 
-void zip_create(const struct zip_request *request) {
-    size_t count = request->entries.count;
+static void create(const struct zip_request *request, struct strings names, struct strings files, unsigned mode) {
     struct creation creation = {
         .request = request,
-        .entries = arena_allocate(count * sizeof *creation.entries),
-        .files = (const char **)arena_allocate(count * sizeof *creation.files),
+        .entries = arena_allocate(names.count * sizeof *creation.entries),
+        .files = files.items,
         .report = zip_report_start(request->verbose),
         .copy = arena_allocate(ZIP_PIECE_SIZE),
+        .mode = mode,
     };
-    for (size_t i = 0; i < count; i++) {
-        parse_entry((char *)request->entries.items[i], request->flatten, &creation.entries[i].name, &creation.files[i]);
-        if (creation.report.progress && creation.files[i]) {
-            struct input input = open_input(&creation, creation.files[i]);
+    LIST_FOR_EACH(file, files)
+        if (creation.report.progress && *file) {
+            struct input input = open_input(&creation, *file);
             creation.report.total += input.status.size;
             close_input(&input);
         }
-    }
     struct zip_pool *pool = zip_pool_start(thread_count(), request->deflate, write_piece, &creation);
     creation.writer = zip_writer_open(request->archive);
-    for (size_t i = 0; i < count; i++)
-        queue_entry(&creation, pool, creation.entries[i].name, creation.files[i]);
+    for (size_t i = 0; i < names.count; i++)
+        queue_entry(&creation, pool, names.items[i], files.items[i]);
     zip_pool_finish(pool);
     zip_report_finish(&creation.report);
     zip_writer_finish(&creation.writer, creation.entries, creation.count);
+}
+
+void zip_create(const struct zip_request *request) {
+    struct strings names = request->entries, files = strings_from(names.items, names.count);
+    for (size_t i = 0; i < names.count; i++)
+        parse_entry((char *)names.items[i], request->flatten, &names.items[i], &files.items[i]);
+    create(request, names, files, 0);
+}
+
+void zip_create_of_programs(const char *archive, struct strings names, struct strings files) {
+    create(&(struct zip_request){.archive = archive, .directory = "", .deflate = true}, names, files, 0755);
 }

@@ -1,4 +1,4 @@
-/* Inside zip/ only: the command line of Bazel's zipper, and its three jobs. */
+/* The command line of Bazel's zipper, and its three jobs. */
 #pragma once
 #include "support/base/strings.h"
 #include "support/formats/zip.h"
@@ -20,8 +20,10 @@ struct zip_request zip_parse_request(struct strings arguments);
 struct strings zip_split_list(char *text);
 struct strings zip_read_list(const char *path);
 
-/* Writes into the text of the entries. */
+/* Writes into the entries. */
 void zip_create(const struct zip_request *request);
+/* A compressed archive of files that can all be run, whose bytes depend on nothing but the names and the contents. */
+void zip_create_of_programs(const char *archive, struct strings names, struct strings files);
 /* Extracts, lists, or both. */
 void zip_extract(const struct zip_request *request);
 void zip_repair(const char *archive);

@@ -2,7 +2,6 @@
 
 #include "commands/diff/compare.h"
 #include "commands/doctor/driver.h"
-#include "commands/doctor/loader.h"
 #include "support/base/encoding.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
@@ -21,6 +20,7 @@
 #include "toolchains/find/cuda/library_names.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
 #include "toolchains/find/cuda/toolkit.h"
+#include "toolchains/find/libraries/loader.h"
 #include "toolchains/find/python/python.h"
 #include "toolchains/write/cuda_exports.h"
 #include "wrappers/backends/cuda/architectures.h"

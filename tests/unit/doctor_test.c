@@ -1,12 +1,12 @@
 #include "commands/doctor/driver.h"
 #include "commands/doctor/examination.h"
 #include "commands/doctor/frameworks.h"
-#include "commands/doctor/loader.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "tests/unit/unit.h"
+#include "toolchains/find/libraries/loader.h"
 
 #include <string.h>
 

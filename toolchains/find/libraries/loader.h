@@ -14,6 +14,8 @@ struct search_path {
 
 struct search_path loader_search_path(bool for_windows);
 
+bool loader_is_system_folder(const struct search_path *path, const char *folder);
+
 /* A path from a variable, as this host spells it. On Linux, one with a drive letter is taken as Wine's. */
 const char *loader_host_path(const char *path);
 
@@ -25,9 +27,6 @@ struct strings loader_files_in(bool for_windows, struct strings folders, const c
 
 /* Every copy on the search path, each real file once. The first wins. */
 struct strings loader_copies(const struct search_path *path, const char *name);
-
-/* Whether every Windows has this DLL. */
-bool loader_is_part_of_windows(const char *name);
 
 /* The paths in the bytes of an ld.so.cache: at most 65536. */
 struct strings loader_parse_cache(struct bytes cache);

@@ -1,4 +1,4 @@
-#include "commands/doctor/loader.h"
+#include "toolchains/find/libraries/loader.h"
 
 #include "support/base/file.h"
 #include "support/base/path.h"
@@ -11,19 +11,6 @@
 #include <string.h>
 
 enum { MOST_CACHED = 65536 };
-
-/* For when there is no System32 to look in. */
-static const char windows_libraries[] =
-    "advapi32 bcrypt bcryptprimitives cabinet cfgmgr32 combase comctl32 comdlg32 crypt32 d3d9 d3d11 d3d12 dbghelp "
-    "dnsapi dwmapi dxgi gdi32 gdiplus imagehlp imm32 iphlpapi kernel32 kernelbase mpr msvcrt mswsock ncrypt netapi32 "
-    "normaliz ntdll ole32 oleaut32 opengl32 pdh powrprof propsys psapi rpcrt4 sechost secur32 setupapi shell32 shlwapi "
-    "ucrtbase user32 userenv uxtheme version winhttp wininet winmm wintrust wldap32 ws2_32 wsock32 wtsapi32";
-
-bool loader_is_part_of_windows(const char *name) {
-    const char *lower = text_lower(name);
-    return text_after(lower, "api-ms-") || text_after(lower, "ext-ms-") ||
-           (text_ends(lower, ".dll") && text_among(path_with_suffix(lower, ""), windows_libraries));
-}
 
 /* The format is glibc's sysdeps/generic/dl-cache.h. Before glibc 2.32 a table in an older format comes first. */
 struct strings loader_parse_cache(struct bytes cache) {
@@ -78,6 +65,13 @@ struct search_path loader_search_path(bool for_windows) {
         path.fallback = places_all("/", "lib/*-linux-gnu|usr/lib/*-linux-gnu|lib64|usr/lib64|lib|usr/lib");
     }
     return path;
+}
+
+bool loader_is_system_folder(const struct search_path *path, const char *folder) {
+    LIST_FOR_EACH(system, path->system)
+        if (os_same_file(folder, *system))
+            return true;
+    return false;
 }
 
 const char *loader_file_in(bool for_windows, const char *folder, const char *name) {
