@@ -17,6 +17,11 @@ struct visit {
     const struct ini_entry *tool;
 };
 
+static void open_toolchain(void *context) {
+    struct visit *visit = context;
+    visit->toolchain = toolchain_open(visit->directory);
+}
+
 static void check_tool(void *context) {
     const struct visit *visit = context;
     toolchain_check_tool(&visit->toolchain, visit->tool);
@@ -26,17 +31,16 @@ static const char *init_command(const struct visit *visit) {
     return FIX_COMMAND("vcwrap", "init", path_native(visit->directory));
 }
 
-/* A failure's text is "cause; fix". Where the fix is `init` alone, the report gives that bare command. */
-static void report_failure(struct visit *visit, const char *id, const char *failure) {
-    const char *fix = strstr(failure, "; ");
-    bool is_plain = !fix || strstr(fix, text_format("`%s`", init_command(visit)));
-    report_problem(visit->report, LEVEL_ERROR, id, is_plain ? init_command(visit) : fix + 2, "%s%.*s", visit->subject,
-                   (int)(fix ? (size_t)(fix - failure) : strlen(failure)), failure);
+/* Where the fix is `init` alone, the report gives that bare command. */
+static void report_failure(struct visit *visit, const char *id, const struct failure *failure) {
+    bool is_plain = !failure->fix || strstr(failure->fix, text_format("`%s`", init_command(visit)));
+    report_problem(visit->report, LEVEL_ERROR, id, is_plain ? init_command(visit) : failure->fix, "%s%s",
+                   visit->subject, failure->cause);
 }
 
 static bool is_this_program(const char *path) {
     struct bytes other = os_map(path), own = os_map(os_executable());
-    bool same = other.data && own.data && other.size == own.size && memcmp(other.data, own.data, own.size) == 0;
+    bool same = bytes_equal(other, own);
     os_unmap(other);
     os_unmap(own);
     return same;
@@ -62,7 +66,7 @@ static void check_version(struct visit *visit) {
 static void check_tools(struct visit *visit) {
     LIST_FOR_EACH(entry, visit->toolchain.local.tools) {
         visit->tool = entry;
-        const char *failure = fail_catch(check_tool, visit);
+        const struct failure *failure = fail_attempt(check_tool, visit);
         if (failure) {
             report_failure(visit, "wrapper-stale", failure);
             return; /* an update changes them all, and one `init` fixes that */
@@ -106,7 +110,7 @@ static void check_files(struct visit *visit) {
 
 /* Returns whether the directory could be opened. */
 static bool check(struct visit *visit) {
-    const char *failure = toolchain_try_open(visit->directory, &visit->toolchain);
+    const struct failure *failure = fail_attempt(open_toolchain, visit);
     if (failure) {
         report_failure(visit, "wrapper", failure);
         return false;

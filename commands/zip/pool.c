@@ -3,6 +3,7 @@
 #include "support/base/arena.h"
 #include "support/os/thread.h"
 
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <zlib.h>
 
@@ -18,7 +19,7 @@ enum {
 struct job {
     struct zip_piece pieces[MOST_PIECES];
     size_t count, used;
-    struct os_semaphore *done;
+    sem_t done;
     bool failed;
     char input[INPUT_CAPACITY], output[OUTPUT_CAPACITY];
 };
@@ -36,7 +37,7 @@ struct zip_pool {
     struct job *jobs; /* a ring */
     size_t ring_size, submitted, received;
     atomic_size_t taken;
-    struct os_semaphore *waiting;
+    sem_t waiting;
     void (*receive)(void *context, const struct zip_piece *piece);
     void *context;
 };
@@ -55,11 +56,16 @@ static bool deflate_piece(z_stream *stream, struct zip_piece *piece, char *outpu
     return status == (piece->last ? Z_STREAM_END : Z_OK) && stream->avail_out;
 }
 
+static void wait_for(sem_t *semaphore) {
+    while (sem_wait(semaphore) != 0) /* only a signal ends the wait early */
+        continue;
+}
+
 static void work(void *context) {
     struct worker *worker = context;
     struct zip_pool *pool = worker->pool;
     for (;;) {
-        os_semaphore_wait(pool->waiting);
+        wait_for(&pool->waiting);
         struct job *job = &pool->jobs[atomic_fetch_add(&pool->taken, 1) % pool->ring_size];
         if (!job->count)
             return;
@@ -70,7 +76,7 @@ static void work(void *context) {
                 job->failed |= !deflate_piece(&worker->stream, piece, job->output + used, OUTPUT_CAPACITY - used);
             used += piece->deflated.size;
         }
-        os_semaphore_post(job->done);
+        sem_post(&job->done);
     }
 }
 
@@ -81,11 +87,11 @@ struct zip_pool *zip_pool_start(unsigned threads, bool deflating,
     pool->deflating = deflating;
     pool->receive = receive;
     pool->context = context;
-    pool->waiting = os_semaphore_new();
+    sem_init(&pool->waiting, 0, 0);
     pool->ring_size = threads + 12;
     pool->jobs = arena_allocate(pool->ring_size * sizeof *pool->jobs);
     for (size_t i = 0; i < pool->ring_size; i++)
-        pool->jobs[i].done = os_semaphore_new();
+        sem_init(&pool->jobs[i].done, 0, 0);
     for (; pool->threads < threads; pool->threads++) {
         struct worker *worker = &pool->workers[pool->threads];
         worker->pool = pool;
@@ -102,7 +108,7 @@ struct zip_pool *zip_pool_start(unsigned threads, bool deflating,
 
 static void receive_oldest(struct zip_pool *pool) {
     struct job *job = &pool->jobs[pool->received++ % pool->ring_size];
-    os_semaphore_wait(job->done);
+    wait_for(&job->done);
     if (job->failed)
         fail("zlib %s could not deflate a file; leave out the letter C", zlibVersion());
     for (size_t i = 0; i < job->count; i++)
@@ -116,7 +122,7 @@ static struct job *open_job(struct zip_pool *pool) {
 
 static void submit(struct zip_pool *pool) {
     pool->submitted++;
-    os_semaphore_post(pool->waiting);
+    sem_post(&pool->waiting);
     if (pool->submitted - pool->received == pool->ring_size)
         receive_oldest(pool);
 }
@@ -138,7 +144,7 @@ void zip_pool_finish(struct zip_pool *pool) {
     while (pool->received < pool->submitted)
         receive_oldest(pool);
     for (size_t i = 0; i < pool->threads; i++)
-        os_semaphore_post(pool->waiting);
+        sem_post(&pool->waiting);
     for (size_t i = 0; i < pool->threads; i++) {
         os_thread_join(pool->workers[i].thread);
         deflateEnd(&pool->workers[i].stream);

@@ -50,6 +50,26 @@ struct bytes bytes_of_text(const char *text) {
     return (struct bytes){text, strlen(text)};
 }
 
+bool bytes_equal(struct bytes a, struct bytes b) {
+    return a.data && b.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+/* Windows has no memmem. */
+const char *bytes_find(struct bytes bytes, struct bytes part) {
+    if (!bytes.data || !part.size)
+        return bytes.data;
+    for (const char *at = bytes.data, *end = at + bytes.size; (size_t)(end - at) >= part.size; at++) {
+        at = memchr(at, *part.data, (size_t)(end - at) - part.size + 1);
+        if (!at || memcmp(at, part.data, part.size) == 0)
+            return at;
+    }
+    return NULL;
+}
+
+bool bytes_contain(struct bytes bytes, const char *text) {
+    return bytes_find(bytes, bytes_of_text(text)) != NULL;
+}
+
 struct bytes bytes_slice(struct bytes bytes, uint64_t offset, uint64_t size) {
     if (!bytes.data || offset > bytes.size || size > bytes.size - offset)
         return (struct bytes){0};

@@ -2,6 +2,7 @@
 #pragma once
 #include "support/base/fail.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,11 @@ char *buffer_text(struct buffer *buffer);
 struct bytes buffer_bytes(struct buffer *buffer);
 
 struct bytes bytes_of_text(const char *text);
+/* Bytes whose `data` is NULL equal nothing, and hold nothing. */
+bool bytes_equal(struct bytes a, struct bytes b);
+/* Where `part` first occurs, or NULL. */
+const char *bytes_find(struct bytes bytes, struct bytes part);
+bool bytes_contain(struct bytes bytes, const char *text);
 /* `size` bytes from `offset`; `data` is NULL if they are not all there. */
 struct bytes bytes_slice(struct bytes bytes, uint64_t offset, uint64_t size);
 /* The little-endian number of `width` bytes at `offset`; 0 if they are not all there. */

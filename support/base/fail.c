@@ -7,14 +7,15 @@
 #include <stdarg.h>
 #include <string.h>
 
-#define FORMAT_ARGUMENTS(result, format)                                                                               \
+/* Sets `result` to what `function` makes of the format and the arguments that follow it. */
+#define WITH_ARGUMENTS(result, function, format)                                                                       \
     va_list arguments;                                                                                                 \
     va_start(arguments, format);                                                                                       \
-    const char *(result) = text_format_list(format, arguments);                                                        \
+    __auto_type result = function(format, arguments); /* NOLINT(bugprone-macro-parentheses): a declaration */          \
     va_end(arguments)
 
 static jmp_buf *catcher;
-static const char *caught;
+static const struct failure *caught;
 
 /* A line break in a user's argument must not split the message. */
 static void report(const char *kind, const char *message) {
@@ -22,34 +23,46 @@ static void report(const char *kind, const char *message) {
     os_write(OS_STDERR, line, strlen(line));
 }
 
-static _Noreturn void stop(int status, const char *message) {
+static const struct failure *describe(const char *format, va_list arguments) {
+    struct failure *failure = arena_allocate(sizeof *failure);
+    const char *border = strstr(format, "; ");
+    va_list again;
+    va_copy(again, arguments);
+    failure->message = text_format_list(format, arguments);
+    failure->cause = border ? text_format_list(text_copy(format, (size_t)(border - format)), again) : failure->message;
+    failure->fix = border ? failure->message + strlen(failure->cause) + strlen("; ") : NULL;
+    va_end(again);
+    return failure;
+}
+
+static _Noreturn void stop(int status, const struct failure *failure) {
     if (catcher) {
-        caught = message;
+        caught = failure;
         longjmp(*catcher, 1);
     }
-    report("", message);
+    report("", failure->message);
     os_exit(status);
 }
 
 void print(const char *format, ...) {
-    FORMAT_ARGUMENTS(text, format);
+    WITH_ARGUMENTS(text, text_format_list, format);
     if (!os_write(OS_STDOUT, text, strlen(text)))
         fail("cannot write to standard output: %s", os_error());
 }
 
 void warn(const char *format, ...) {
-    FORMAT_ARGUMENTS(message, format);
+    WITH_ARGUMENTS(message, text_format_list, format);
     report("warning: ", message);
 }
 
 void fail(const char *format, ...) {
-    FORMAT_ARGUMENTS(message, format);
-    stop(1, message);
+    WITH_ARGUMENTS(failure, describe, format);
+    stop(1, failure);
 }
 
 void fail_usage(const char *format, ...) {
-    FORMAT_ARGUMENTS(message, format);
-    stop(2, message);
+    WITH_ARGUMENTS(failure, describe, format);
+    stop(2, failure);
 }
 
 void fail_out_of_memory(void) {
@@ -58,7 +71,7 @@ void fail_out_of_memory(void) {
     os_exit(1);
 }
 
-const char *fail_catch(void (*work)(void *context), void *context) {
+const struct failure *fail_attempt(void (*work)(void *context), void *context) {
     jmp_buf here, *const outer = catcher;
     if (setjmp(here)) {
         catcher = outer;
@@ -68,4 +81,9 @@ const char *fail_catch(void (*work)(void *context), void *context) {
     work(context);
     catcher = outer;
     return NULL;
+}
+
+const char *fail_catch(void (*work)(void *context), void *context) {
+    const struct failure *failure = fail_attempt(work, context);
+    return failure ? failure->message : NULL;
 }

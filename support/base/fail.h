@@ -22,5 +22,13 @@ FORMAT_LIKE_PRINTF(1) _Noreturn void fail_usage(const char *format, ...);
 
 _Noreturn void fail_out_of_memory(void);
 
-/* Runs `work`. If it fails, returns the message instead of ending the run; otherwise NULL. */
+/* The parts of a message. They divide at the first "; " of its format, so no argument can move the border. */
+struct failure {
+    const char *message, *cause;
+    const char *fix; /* NULL if the format has none */
+};
+
+/* Runs `work`. If it fails, returns the failure instead of ending the run; otherwise NULL. */
+const struct failure *fail_attempt(void (*work)(void *context), void *context);
+/* The same, for callers that only pass the message on. */
 const char *fail_catch(void (*work)(void *context), void *context);

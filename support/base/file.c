@@ -5,8 +5,6 @@
 #include "support/base/text.h"
 #include "support/os/files.h"
 
-#include <string.h>
-
 bool file_exists(const char *path) {
     return path && os_stat(path).kind == OS_FILE;
 }
@@ -56,7 +54,7 @@ bool file_holds(const char *path, struct bytes contents) {
     if (status.kind != OS_FILE || status.size != contents.size)
         return false;
     struct bytes old = os_map(path);
-    bool same = old.data && old.size == contents.size && (!old.size || memcmp(old.data, contents.data, old.size) == 0);
+    bool same = contents.size ? bytes_equal(old, contents) : old.data && !old.size;
     os_unmap(old);
     return same;
 }
@@ -119,6 +117,21 @@ void directory_make(const char *path) {
     const char *cause = os_error();
     if (!directory_exists(path)) /* another process may have won the race */
         fail("cannot make the directory %s: %s", path_native(path), cause);
+}
+
+const char *directory_temporary(void) {
+    const char *root = path_absolute(os_temporary_root());
+    for (;;) {
+        /* Sandboxes repeat process ids, and a name that was removed must not come back while its maker lives. */
+        const char *path = text_format("%s/vcwrap-%012llx", root, (unsigned long long)os_random() >> 16);
+        if (os_make_directory(path, true)) {
+            os_remove_at_exit(path);
+            return path;
+        }
+        if (!os_error_is_existing())
+            fail("cannot make a temporary directory in %s: %s; point %s at a writable directory", path_native(root),
+                 os_error(), OS_IS_WINDOWS ? "TMP and TEMP" : "TMPDIR");
+    }
 }
 
 struct strings directory_list(const char *path) {

@@ -67,7 +67,7 @@ static bool are_alike(const char *a, const char *b) {
     if (os_is_link(a) || os_is_link(b))
         return text_equal(os_read_link(a), os_read_link(b));
     struct bytes first = os_map(a), second = os_map(b);
-    bool alike = first.data && second.data && first.size == second.size && !memcmp(first.data, second.data, first.size);
+    bool alike = bytes_equal(first, second);
     os_unmap(first);
     os_unmap(second);
     return alike;
@@ -84,8 +84,6 @@ static void commit(struct extraction *extraction) {
     if (old && string_set_has(&extraction->made, number_text(old)) && !are_alike(path, extraction->staged))
         extraction_fail_clash(extraction->archive, extraction->name,
                               os_name_on_disk(path) ? os_name_on_disk(path) : "a link");
-    if (old)
-        os_allow_replacing(path);
     check(extraction, os_rename(extraction->staged, path));
     string_set_add(&extraction->made, number_text(os_file_number(path)));
 }

@@ -4,7 +4,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
+#include "support/os/legacy.h"
 
 #include <string.h>
 #include <zlib.h>

@@ -145,6 +145,5 @@ void zip_writer_finish(struct zip_writer *writer, const struct zip_entry *entrie
 
     zip_writer_seek(writer, writer->position);
     check(writer, os_handle_resize(writer->file, writer->position) && os_handle_keep(writer->file, writer->staged));
-    os_allow_replacing(writer->path);
     file_commit(writer->staged, writer->path);
 }

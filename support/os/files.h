@@ -12,8 +12,5 @@ const char *os_read_link(const char *path);
 /* A number that no other file of that volume has now; 0 if there is no such file. Follows no link at the path's end. */
 uint64_t os_file_number(const char *path);
 
-/* A name that is not UTF-8, as this system can hold it. Windows reads it in the OEM code page, as Explorer does. */
-const char *os_name_from_legacy(const char *name);
-
 /* Gives back the memory in which os_map() keeps what has been read. The bytes stay valid. */
 void os_forget_pages(struct bytes mapped);

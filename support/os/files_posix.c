@@ -37,6 +37,17 @@ bool os_is_link(const char *path) {
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
+const char *os_read_link(const char *path) {
+    char target[PATH_MAX];
+    ssize_t size = readlink(path, target, sizeof target);
+    return size < 0 ? NULL : text_copy(target, (size_t)size);
+}
+
+uint64_t os_file_number(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 ? status.st_ino : 0;
+}
+
 bool os_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&

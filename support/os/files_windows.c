@@ -5,30 +5,16 @@
 
 #include <wchar.h>
 
-enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, PIECE_SIZE = 1 << 24 };
+/* Far past the end, because a lock on Windows also bars readers. */
+enum { LOCKED_BYTE = 1 << 30 };
 
 struct os_lock {
     HANDLE file;
 };
 
-static HANDLE open_handle(const char *path, DWORD access, DWORD disposition) {
-    DWORD flags = access ? FILE_ATTRIBUTE_NORMAL : FILE_FLAG_BACKUP_SEMANTICS;
-    HANDLE file = CreateFileW(wide_from_path(path), access, SHARE_ALL, NULL, disposition, flags, NULL);
-    return file == INVALID_HANDLE_VALUE ? NULL : file;
-}
-
-static void close_keeping_error(HANDLE handle) {
-    DWORD cause = GetLastError();
-    if (handle)
-        CloseHandle(handle);
-    SetLastError(cause);
-}
-
-static bool describe(const char *path, BY_HANDLE_FILE_INFORMATION *information) {
-    HANDLE file = open_handle(path, 0, OPEN_EXISTING);
-    bool described = file && GetFileInformationByHandle(file, information);
-    close_keeping_error(file);
-    return described;
+/* For questions about a file or directory, which need no access to its contents. */
+static HANDLE open_to_ask(const char *path, DWORD flags) {
+    return wide_open(wide_from_path(path), 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | flags);
 }
 
 static uint64_t join_halves(DWORD high, DWORD low) {
@@ -42,7 +28,10 @@ struct os_status os_stat(const char *path) {
         return (struct os_status){0};
     if (data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) {
         BY_HANDLE_FILE_INFORMATION target;
-        if (!describe(path, &target))
+        HANDLE file = open_to_ask(path, 0);
+        bool described = file && GetFileInformationByHandle(file, &target);
+        wide_close(file);
+        if (!described)
             return (struct os_status){0};
         data = (WIN32_FILE_ATTRIBUTE_DATA){.dwFileAttributes = target.dwFileAttributes,
                                            .ftLastWriteTime = target.ftLastWriteTime,
@@ -59,19 +48,59 @@ struct os_status os_stat(const char *path) {
     };
 }
 
+/* OneDrive's files and folders, and compressed or deduplicated files, are reparse points too, but stand for no other
+ * name. Wine gives its links no tag. */
+static bool is_link(const wchar_t *path, DWORD attributes) {
+    if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+        return false;
+    WIN32_FIND_DATAW entry = {0};
+    FindClose(FindFirstFileW(path, &entry));
+    return !entry.dwReserved0 || IsReparseTagNameSurrogate(entry.dwReserved0);
+}
+
 bool os_is_link(const char *path) {
-    DWORD attributes = GetFileAttributesW(wide_from_path(path));
-    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT);
+    const wchar_t *wide = wide_from_path(path);
+    return is_link(wide, GetFileAttributesW(wide));
+}
+
+const char *os_read_link(const char *path) {
+    return os_is_link(path) ? "" : NULL;
+}
+
+/* Laid out as FILE_ID_INFO. */
+struct identity {
+    uint64_t volume, low, high;
+};
+
+/* All zeros if there is no such file. Only the long form is unique on ReFS, as on a Dev Drive, and FAT lacks it. Some
+ * network drives number no file. */
+static struct identity identify(const char *path, DWORD flags) {
+    struct identity identity = {0};
+    BY_HANDLE_FILE_INFORMATION brief;
+    HANDLE file = open_to_ask(path, flags);
+    if (file && !GetFileInformationByHandleEx(file, FileIdInfo, &identity, sizeof identity) &&
+        GetFileInformationByHandle(file, &brief))
+        identity =
+            (struct identity){brief.dwVolumeSerialNumber, join_halves(brief.nFileIndexHigh, brief.nFileIndexLow), 0};
+    wide_close(file);
+    return identity;
+}
+
+uint64_t os_file_number(const char *path) {
+    struct identity identity = identify(path, FILE_FLAG_OPEN_REPARSE_POINT);
+    return identity.low ^ identity.high << 32 ^ identity.high >> 32;
 }
 
 bool os_same_file(const char *a, const char *b) {
-    BY_HANDLE_FILE_INFORMATION first, second;
-    return describe(a, &first) && describe(b, &second) && first.dwVolumeSerialNumber == second.dwVolumeSerialNumber &&
-           first.nFileIndexHigh == second.nFileIndexHigh && first.nFileIndexLow == second.nFileIndexLow;
+    struct identity first = identify(a, 0), second = identify(b, 0);
+    if (first.low || first.high)
+        return first.volume == second.volume && first.low == second.low && first.high == second.high;
+    const char *real = os_real_path(a);
+    return real && text_equal(real, os_real_path(b));
 }
 
 const char *os_real_path(const char *path) {
-    HANDLE file = open_handle(path, 0, OPEN_EXISTING);
+    HANDLE file = open_to_ask(path, 0);
     if (!file)
         return NULL;
     wchar_t real[WIDE_PATH_SIZE];
@@ -120,61 +149,8 @@ struct strings os_list(const char *directory) {
 bool os_error_is_missing(void) {
     DWORD cause = GetLastError();
     return cause == ERROR_FILE_NOT_FOUND || cause == ERROR_PATH_NOT_FOUND || cause == ERROR_DIRECTORY ||
-           cause == ERROR_CANT_RESOLVE_FILENAME;
-}
-
-static DWORD piece_of(size_t size) {
-    return size < PIECE_SIZE ? (DWORD)size : PIECE_SIZE;
-}
-
-struct bytes os_read_file(const char *path, size_t limit) {
-    HANDLE file = open_handle(path, GENERIC_READ, OPEN_EXISTING);
-    LARGE_INTEGER length = {0};
-    bool good = file && GetFileSizeEx(file, &length);
-    size_t wanted = (uint64_t)length.QuadPart < limit ? (size_t)length.QuadPart : limit, size = 0;
-    char *data = good ? arena_allocate(wanted + 1) : NULL;
-    for (DWORD count = 1; good && count && size < wanted; size += count)
-        good = ReadFile(file, data + size, piece_of(wanted - size), &count, NULL);
-    close_keeping_error(file);
-    return good ? (struct bytes){data, size} : (struct bytes){0};
-}
-
-bool os_write_file(const char *path, struct bytes contents, bool executable) {
-    (void)executable;
-    HANDLE file = open_handle(path, GENERIC_WRITE, CREATE_ALWAYS);
-    bool good = file != NULL;
-    DWORD count = 0;
-    for (size_t done = 0; good && done < contents.size; done += count)
-        good = WriteFile(file, contents.data + done, piece_of(contents.size - done), &count, NULL);
-    close_keeping_error(file);
-    return good;
-}
-
-struct bytes os_map(const char *path) {
-    HANDLE file = open_handle(path, GENERIC_READ, OPEN_EXISTING);
-    LARGE_INTEGER length = {0};
-    const char *data = file && GetFileSizeEx(file, &length) ? "" : NULL;
-    if (data && length.QuadPart) {
-        HANDLE mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
-        data = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
-        close_keeping_error(mapping);
-    }
-    close_keeping_error(file);
-    return (struct bytes){data, data ? (size_t)length.QuadPart : 0};
-}
-
-void os_unmap(struct bytes mapped) {
-    if (mapped.size)
-        UnmapViewOfFile(mapped.data);
-}
-
-void os_forget_pages(struct bytes mapped) {
-    if (mapped.size) /* for pages that are not locked, this takes them out of the working set */
-        VirtualUnlock((void *)mapped.data, mapped.size);
-}
-
-FILE *os_open(const char *path, const char *mode) {
-    return _wfopen(wide_from_path(path), wide_from_text(text_concat(mode, "N")));
+           cause == ERROR_CANT_RESOLVE_FILENAME || cause == ERROR_INVALID_NAME || cause == ERROR_BAD_PATHNAME ||
+           cause == ERROR_INVALID_DRIVE || cause == ERROR_NOT_READY;
 }
 
 bool os_make_directory(const char *path, bool private_to_user) {
@@ -182,15 +158,88 @@ bool os_make_directory(const char *path, bool private_to_user) {
     return CreateDirectoryW(wide_from_path(path), NULL);
 }
 
-bool os_rename(const char *from, const char *to) {
-    /* A virus scanner or the indexer often holds a new file for a moment. */
-    for (unsigned wait = 10;; wait *= 2) {
-        if (MoveFileExW(wide_from_path(from), wide_from_path(to), MOVEFILE_REPLACE_EXISTING))
-            return true;
-        if (wait > 500 || (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_SHARING_VIOLATION))
+/* Windows neither deletes nor replaces a read-only file, which all of Bazel's outputs are. */
+static void make_writable(const wchar_t *path, DWORD attributes) {
+    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY))
+        SetFileAttributesW(path, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
+}
+
+static bool is_directory(DWORD attributes) {
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY);
+}
+
+/* Whether an open file may be why a rename or a removal failed. A deleted file keeps its name until it is closed. */
+static bool may_be_held(DWORD cause) {
+    return cause == ERROR_ACCESS_DENIED || cause == ERROR_SHARING_VIOLATION || cause == ERROR_DIR_NOT_EMPTY ||
+           cause == ERROR_DELETE_PENDING;
+}
+
+/* A running program cannot be written, deleted or replaced, but it can be renamed. */
+static bool may_be_running(const wchar_t *path) {
+    HANDLE file = CreateFileW(path, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(file);
+    return false;
+}
+
+/* Fails if the temporary directory is on another drive. */
+static bool move_to_temporary(const wchar_t *path, wchar_t place[MAX_PATH]) {
+    wchar_t root[MAX_PATH];
+    if (!GetTempPathW(MAX_PATH, root) || !GetTempFileNameW(root, L"vcw", 0, place))
+        return false;
+    DeleteFileW(place);
+    return MoveFileExW(path, place, 0);
+}
+
+static bool replace_running(const wchar_t *from, const wchar_t *to) {
+    static const wchar_t suffix[] = L".vcwrap-old";
+    wchar_t aside[WIDE_PATH_SIZE + COUNT_OF(suffix)];
+    if (!may_be_running(to))
+        return false;
+    if (!move_to_temporary(to, aside)) {
+        wmemcpy(wmemcpy(aside, to, wcslen(to)) + wcslen(to), suffix, COUNT_OF(suffix));
+        if (!MoveFileExW(to, aside, MOVEFILE_REPLACE_EXISTING))
             return false;
-        Sleep(wait);
     }
+    if (!MoveFileExW(from, to, 0)) {
+        MoveFileExW(aside, to, 0);
+        return false;
+    }
+    DeleteFileW(aside);
+    return true;
+}
+
+bool os_rename(const char *from, const char *to) {
+    wchar_t source[WIDE_PATH_SIZE], target[WIDE_PATH_SIZE];
+    wide_write_path(from, source);
+    wide_write_path(to, target);
+    DWORD old = GetFileAttributesW(target);
+    bool replaces = !is_directory(GetFileAttributesW(source)) && !is_directory(old);
+    if (replaces)
+        make_writable(target, old);
+    /* A directory cannot be renamed until a scanner is through with every file below it. */
+    uint64_t deadline = os_milliseconds() + 5ULL * WIDE_PATIENCE;
+    while (!MoveFileExW(source, target, replaces ? MOVEFILE_REPLACE_EXISTING : 0)) {
+        DWORD cause = GetLastError();
+        if (may_be_held(cause) && replaces && replace_running(source, target))
+            return true;
+        SetLastError(cause);
+        if (!may_be_held(cause) || !wide_pause(deadline))
+            return false;
+    }
+    return true;
+}
+
+static bool remove_file(const wchar_t *path) {
+    if (DeleteFileW(path))
+        return true;
+    DWORD cause = GetLastError();
+    wchar_t aside[MAX_PATH];
+    bool moved = may_be_running(path) && move_to_temporary(path, aside);
+    SetLastError(cause);
+    return moved;
 }
 
 /* Extends `path` in place and allocates nothing, because the console handler's thread calls it. */
@@ -198,12 +247,11 @@ static bool remove_wide(wchar_t path[WIDE_PATH_SIZE]) {
     DWORD attributes = GetFileAttributesW(path);
     if (attributes == INVALID_FILE_ATTRIBUTES)
         return GetLastError() == ERROR_FILE_NOT_FOUND || GetLastError() == ERROR_PATH_NOT_FOUND;
-    if (attributes & FILE_ATTRIBUTE_READONLY)
-        SetFileAttributesW(path, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
-    if (!(attributes & FILE_ATTRIBUTE_DIRECTORY))
-        return DeleteFileW(path);
+    make_writable(path, attributes);
+    if (!is_directory(attributes))
+        return remove_file(path);
     size_t size = wcslen(path);
-    if (!(attributes & FILE_ATTRIBUTE_REPARSE_POINT) && size + MAX_PATH + 2 < WIDE_PATH_SIZE) {
+    if (!is_link(path, attributes) && size + MAX_PATH + 2 < WIDE_PATH_SIZE) {
         WIN32_FIND_DATAW entry;
         wmemcpy(path + size, L"\\*", 3);
         HANDLE search = FindFirstFileW(path, &entry);
@@ -221,7 +269,10 @@ static bool remove_wide(wchar_t path[WIDE_PATH_SIZE]) {
 bool os_remove(const char *path) {
     wchar_t wide[WIDE_PATH_SIZE];
     wide_write_path(path, wide);
-    return remove_wide(wide);
+    for (uint64_t deadline = os_milliseconds() + WIDE_PATIENCE; !remove_wide(wide);)
+        if (!may_be_held(GetLastError()) || !wide_pause(deadline))
+            return false;
+    return true;
 }
 
 bool os_hard_link(const char *from, const char *to) {
@@ -242,10 +293,9 @@ bool os_set_mode(const char *path, unsigned mode) {
 }
 
 struct os_lock *os_lock(const char *path) {
-    HANDLE file = open_handle(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS);
-    /* Locks a byte far past the end, because a lock on Windows also bars readers. */
-    if (!file || !LockFileEx(file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &(OVERLAPPED){.Offset = 1 << 30})) {
-        close_keeping_error(file);
+    HANDLE file = wide_open(wide_from_path(path), GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS, 0);
+    if (!file || !LockFileEx(file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &(OVERLAPPED){.Offset = LOCKED_BYTE})) {
+        wide_close(file);
         return NULL;
     }
     struct os_lock *lock = arena_allocate(sizeof *lock);
@@ -254,5 +304,6 @@ struct os_lock *os_lock(const char *path) {
 }
 
 void os_unlock(struct os_lock *lock) {
+    UnlockFileEx(lock->file, 0, 1, 0, &(OVERLAPPED){.Offset = LOCKED_BYTE}); /* closing alone may take a while */
     CloseHandle(lock->file);
 }

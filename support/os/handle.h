@@ -10,7 +10,7 @@ struct os_handle {
 /* Opens a file or directory for reading. `status` gets its kind, size and mode. */
 bool os_handle_open(struct os_handle *handle, const char *path, struct os_status *status);
 
-/* Makes a file that is to have this path. Where the system allows, it vanishes with this process, however that ends,
+/* Makes a file that is to have this path. On Linux it vanishes with this process, however that ends,
  * until os_handle_keep(). The user's umask applies to `mode`. */
 bool os_handle_create(struct os_handle *handle, const char *path, unsigned mode);
 /* Closes such a file, and leaves it at its path. */
@@ -21,6 +21,3 @@ void os_handle_close(struct os_handle handle);
 int64_t os_handle_read(struct os_handle handle, uint64_t offset, void *data, size_t size);
 bool os_handle_write(struct os_handle handle, uint64_t offset, const void *data, size_t size);
 bool os_handle_resize(struct os_handle handle, uint64_t size);
-
-/* Windows refuses to replace a read-only file, which all of Bazel's outputs are. */
-void os_allow_replacing(const char *path);

@@ -62,7 +62,3 @@ bool os_handle_write(struct os_handle handle, uint64_t offset, const void *data,
 bool os_handle_resize(struct os_handle handle, uint64_t size) {
     return ftruncate((int)handle.value, (off_t)size) == 0;
 }
-
-void os_allow_replacing(const char *path) {
-    (void)path;
-}

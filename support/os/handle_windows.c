@@ -1,8 +1,10 @@
 #include "support/os/handle.h"
 
+#include "support/base/text.h"
+#include "support/os/files.h"
 #include "support/os/wide_windows.h"
 
-enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, PIECE_SIZE = 1 << 24 };
+enum { PIECE_SIZE = 1 << 24 };
 
 static HANDLE native(struct os_handle handle) {
     return (HANDLE)handle.value; /* NOLINT(performance-no-int-to-ptr): it was a HANDLE */
@@ -11,9 +13,8 @@ static HANDLE native(struct os_handle handle) {
 static bool open_native(struct os_handle *handle, const char *path, DWORD access, DWORD disposition, DWORD flags) {
     wchar_t wide[WIDE_PATH_SIZE];
     wide_write_path(path, wide);
-    HANDLE file = CreateFileW(wide, access, SHARE_ALL, NULL, disposition, flags, NULL);
-    *handle = (struct os_handle){.value = (intptr_t)file};
-    return file != INVALID_HANDLE_VALUE;
+    *handle = (struct os_handle){.value = (intptr_t)wide_open(wide, access, disposition, flags)};
+    return handle->value != 0;
 }
 
 bool os_handle_open(struct os_handle *handle, const char *path, struct os_status *status) {
@@ -28,27 +29,20 @@ bool os_handle_open(struct os_handle *handle, const char *path, struct os_status
     return true;
 }
 
-static bool set_doomed(struct os_handle handle, bool doomed) {
-    FILE_DISPOSITION_INFO disposition = {doomed};
-    return SetFileInformationByHandle(native(handle), FileDispositionInfo, &disposition, sizeof disposition);
-}
-
+/* Not marked for deletion: a network drive takes no more data for such a file, and others cannot take the mark back. */
 bool os_handle_create(struct os_handle *handle, const char *path, unsigned mode) {
     (void)mode;
     os_remove(path);
-    if (!open_native(handle, path, GENERIC_WRITE | DELETE, CREATE_NEW, FILE_ATTRIBUTE_NORMAL))
-        return false;
-    handle->unnamed = set_doomed(*handle, true);
-    return true;
+    return open_native(handle, path, GENERIC_WRITE, CREATE_NEW, 0);
 }
 
 bool os_handle_keep(struct os_handle handle, const char *path) {
     (void)path;
-    return (!handle.unnamed || set_doomed(handle, false)) && CloseHandle(native(handle));
+    return CloseHandle(native(handle));
 }
 
 void os_handle_close(struct os_handle handle) {
-    CloseHandle(native(handle));
+    wide_close(native(handle));
 }
 
 static OVERLAPPED position(uint64_t offset) {
@@ -84,10 +78,52 @@ bool os_handle_resize(struct os_handle handle, uint64_t size) {
            SetEndOfFile(native(handle));
 }
 
-void os_allow_replacing(const char *path) {
-    wchar_t wide[WIDE_PATH_SIZE];
-    wide_write_path(path, wide);
-    DWORD attributes = GetFileAttributesW(wide);
-    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY))
-        SetFileAttributesW(wide, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
+struct bytes os_read_file(const char *path, size_t limit) {
+    HANDLE file = wide_open(wide_from_path(path), GENERIC_READ, OPEN_EXISTING, 0);
+    LARGE_INTEGER length = {0};
+    bool good = file && GetFileSizeEx(file, &length);
+    size_t wanted = (uint64_t)length.QuadPart < limit ? (size_t)length.QuadPart : limit, size = 0;
+    char *data = good ? arena_allocate(wanted + 1) : NULL;
+    for (DWORD count = 1; good && count && size < wanted; size += count)
+        good = ReadFile(file, data + size, piece_of(wanted - size), &count, NULL);
+    wide_close(file);
+    return good ? (struct bytes){data, size} : (struct bytes){0};
+}
+
+bool os_write_file(const char *path, struct bytes contents, bool executable) {
+    (void)executable;
+    HANDLE file = wide_open(wide_from_path(path), GENERIC_WRITE, CREATE_ALWAYS, 0);
+    bool good = file != NULL;
+    DWORD count = 0;
+    for (size_t done = 0; good && done < contents.size; done += count)
+        good = WriteFile(file, contents.data + done, piece_of(contents.size - done), &count, NULL);
+    wide_close(file);
+    return good;
+}
+
+struct bytes os_map(const char *path) {
+    HANDLE file = wide_open(wide_from_path(path), GENERIC_READ, OPEN_EXISTING, 0);
+    LARGE_INTEGER length = {0};
+    const char *data = file && GetFileSizeEx(file, &length) ? "" : NULL;
+    if (data && length.QuadPart) {
+        HANDLE mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
+        data = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
+        wide_close(mapping);
+    }
+    wide_close(file);
+    return (struct bytes){data, data ? (size_t)length.QuadPart : 0};
+}
+
+void os_unmap(struct bytes mapped) {
+    if (mapped.size)
+        UnmapViewOfFile(mapped.data);
+}
+
+void os_forget_pages(struct bytes mapped) {
+    if (mapped.size) /* for pages that are not locked, this takes them out of the working set */
+        VirtualUnlock((void *)mapped.data, mapped.size);
+}
+
+FILE *os_open(const char *path, const char *mode) {
+    return _wfopen(wide_from_path(path), wide_from_text(text_concat(mode, "N")));
 }

@@ -6,8 +6,7 @@
 #include "support/os/wide_windows.h"
 
 struct os_library *os_library_open(const char *name, const char **cause) {
-    SetErrorMode(SEM_FAILCRITICALERRORS); /* no dialog box for a DLL of another architecture */
-    SetDllDirectoryW(L"");                /* and none from the working directory */
+    SetDllDirectoryW(L""); /* none from the working directory */
     HMODULE library = path_is_absolute(name) ? LoadLibraryExW(wide_from_path(name), NULL, LOAD_WITH_ALTERED_SEARCH_PATH)
                                              : LoadLibraryW(wide_from_text(name));
     if (!library) {

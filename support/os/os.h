@@ -87,7 +87,9 @@ void os_unmap(struct bytes mapped);
 FILE *os_open(const char *path, const char *mode);
 
 bool os_make_directory(const char *path, bool private_to_user);
-/* Replaces a file at `to`. */
+/* Replaces a file at `to`, even one that is read-only or running. On Windows this and os_remove() wait some seconds
+ * for a virus scanner to let go. A running program is moved to the temporary directory; from another drive, a rename
+ * leaves it as NAME.vcwrap-old. */
 bool os_rename(const char *from, const char *to);
 /* Removes a file, a link or a whole tree, and follows no link. Returns whether nothing is left. */
 bool os_remove(const char *path);
@@ -107,12 +109,13 @@ void os_unlock(struct os_lock *lock);
 struct os_command {
     struct strings argv;        /* argv[0] is the program's path; PATH is not searched */
     struct strings environment; /* changes to this process's: "NAME=value" sets, "NAME" removes */
-    const char *directory;      /* NULL for this process's */
+    const char *directory;      /* NULL for this process's. On Windows its 8.3 form must fit in 258 characters */
     /* If set, receives both output streams piece by piece, until the child exits: a helper that outlives the child and
      * keeps the pipes open is not waited for. Otherwise the child shares this process's streams. */
     void (*on_output)(void *context, enum os_stream stream, struct bytes piece);
     void *context;
     bool no_input;
+    struct bytes input; /* if `data` is set, all of the child's standard input, which then reaches no disk */
     /* Wine turns SIGQUIT into status 0. With this, a child whose main thread ends in that handler has died by it. */
     bool notices_quit;
     unsigned timeout; /* milliseconds until the child is killed; 0 for none */

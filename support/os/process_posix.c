@@ -9,8 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -118,9 +120,14 @@ static char **changed_environment(struct strings changes) {
 static void execute(const struct os_command *command, char **argv, char **environment) {
     if (command->directory && chdir(command->directory) != 0)
         return;
-    int nothing = command->no_input ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1;
-    if (nothing >= 0)
-        dup2(nothing, STDIN_FILENO);
+    if (command->input.data) {
+        int file = (int)syscall(SYS_memfd_create, "input", MFD_CLOEXEC); /* old C libraries have no function for it */
+        if (file < 0 || pwrite(file, command->input.data, command->input.size, 0) != (ssize_t)command->input.size)
+            return;
+        dup2(file, STDIN_FILENO);
+    } else if (command->no_input) {
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    }
     execve(argv[0], argv, environment);
 }
 

@@ -2,6 +2,7 @@
 #include "support/base/quoting.h"
 #include "support/base/text.h"
 #include "support/os/cleanup.h"
+#include "support/os/legacy.h"
 #include "support/os/os.h"
 #include "support/os/wide_windows.h"
 
@@ -142,24 +143,54 @@ static void watch(const struct os_command *command, struct channel *channels[2])
     }
 }
 
+/* A child gets a standard handle only if it is inheritable. */
+static HANDLE own_stream(DWORD which) {
+    HANDLE stream = GetStdHandle(which);
+    SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return stream;
+}
+
+/* The pipe is large enough to hold all of the input. */
+static HANDLE open_input(struct bytes input) {
+    if (!input.data)
+        return open_inheritable(L"NUL", GENERIC_READ);
+    HANDLE source, sink;
+    DWORD written = 0;
+    if (!CreatePipe(&source, &sink, &(SECURITY_ATTRIBUTES){sizeof(SECURITY_ATTRIBUTES), NULL, TRUE},
+                    (DWORD)input.size + PIPE_SIZE) ||
+        (input.size && !WriteFile(sink, input.data, (DWORD)input.size, &written, NULL)))
+        fail("cannot make a pipe: %s", os_error());
+    CloseHandle(sink);
+    return source;
+}
+
+/* No prefix lifts the limit on the length of a working directory. */
+static const wchar_t *working_directory(const char *directory) {
+    if (!directory)
+        return NULL;
+    const wchar_t *full = wide_from_text(path_with_backslashes(path_absolute(directory)));
+    return wcslen(full) < MAX_PATH - 1 ? full
+                                       : wide_from_text(path_with_backslashes(os_short_path(path_absolute(directory))));
+}
+
 static bool start(const struct os_command *command, struct channel *channels[2], PROCESS_INFORMATION *process) {
+    bool own_input = command->no_input || command->input.data;
     STARTUPINFOW startup = {
         .cb = sizeof startup,
         .dwFlags = STARTF_USESTDHANDLES,
-        .hStdInput = command->no_input ? open_inheritable(L"NUL", GENERIC_READ) : GetStdHandle(STD_INPUT_HANDLE),
-        .hStdOutput = channels[0] ? channels[0]->sink : GetStdHandle(STD_OUTPUT_HANDLE),
-        .hStdError = channels[1] ? channels[1]->sink : GetStdHandle(STD_ERROR_HANDLE),
+        .hStdInput = own_input ? open_input(command->input) : own_stream(STD_INPUT_HANDLE),
+        .hStdOutput = channels[0] ? channels[0]->sink : own_stream(STD_OUTPUT_HANDLE),
+        .hStdError = channels[1] ? channels[1]->sink : own_stream(STD_ERROR_HANDLE),
     };
     struct strings argv = strings_from(command->argv.items, command->argv.count);
     argv.items[0] = path_with_backslashes(argv.items[0]);
     struct strings undo = apply_environment(command->environment);
-    bool started = CreateProcessW(
-        wide_from_path(argv.items[0]), wide_from_text(quoting_join(QUOTING_WINDOWS, argv, " ")), NULL, NULL, TRUE,
-        CREATE_SUSPENDED, NULL, command->directory ? wide_from_text(path_with_backslashes(command->directory)) : NULL,
-        &startup, process);
+    bool started =
+        CreateProcessW(wide_from_path(argv.items[0]), wide_from_text(quoting_join(QUOTING_WINDOWS, argv, " ")), NULL,
+                       NULL, TRUE, CREATE_SUSPENDED, NULL, working_directory(command->directory), &startup, process);
     DWORD cause = GetLastError();
     apply_environment(undo);
-    if (command->no_input)
+    if (own_input)
         CloseHandle(startup.hStdInput);
     for (int i = 0; i < 2 && channels[i]; i++)
         CloseHandle(channels[i]->sink);

@@ -1,4 +1,5 @@
 #include "support/base/text.h"
+#include "support/os/console.h"
 #include "support/os/os.h"
 
 #include <errno.h>
@@ -7,6 +8,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -100,4 +102,9 @@ bool os_write(enum os_stream stream, const void *data, size_t size) {
 
 bool os_is_terminal(enum os_stream stream) {
     return isatty((int)stream) && !text_equal(os_variable("TERM"), "dumb");
+}
+
+size_t os_console_columns(void) {
+    struct winsize size = {0};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }

@@ -1,5 +1,6 @@
 #include "support/base/quoting.h"
 #include "support/base/text.h"
+#include "support/os/console.h"
 #include "support/os/os.h"
 #include "support/os/wide_windows.h"
 
@@ -9,6 +10,7 @@
 struct strings os_start(int argc, char **argv) {
     (void)argc;
     (void)argv;
+    SetErrorMode(GetErrorMode() | SEM_FAILCRITICALERRORS); /* no dialog box for a bad DLL, here or in a child */
     const char *line = wide_to_text(GetCommandLineW());
     struct buffer program = {0};
     for (bool quoted = false; *line && (quoted || (*line != ' ' && *line != '\t')); line++) {
@@ -127,4 +129,12 @@ bool os_is_terminal(enum os_stream stream) {
     DWORD mode = 0;
     return GetConsoleMode(handle_of(stream), &mode) &&
            SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+size_t os_console_columns(void) {
+    CONSOLE_SCREEN_BUFFER_INFO screen;
+    if (!GetConsoleScreenBufferInfo(GetStdHandle(STD_OUTPUT_HANDLE), &screen))
+        return 0;
+    /* One less than there are: the old console starts a new line as soon as the last one is filled. */
+    return (size_t)(screen.srWindow.Right - screen.srWindow.Left);
 }

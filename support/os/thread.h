@@ -1,4 +1,4 @@
-/* Threads and semaphores. A started thread must not use the arena or fail(), and gets no signals. */
+/* Threads, on pthreads. A started thread must not use the arena or fail(), and gets no signals. */
 #pragma once
 
 /* How many processors this process may use; at least 1. */
@@ -7,8 +7,3 @@ unsigned os_processor_count(void);
 /* NULL if the system refuses another thread. */
 struct os_thread *os_thread_start(void (*work)(void *context), void *context);
 void os_thread_join(struct os_thread *thread);
-
-/* It starts at 0. */
-struct os_semaphore *os_semaphore_new(void);
-void os_semaphore_post(struct os_semaphore *semaphore);
-void os_semaphore_wait(struct os_semaphore *semaphore);

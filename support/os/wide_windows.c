@@ -41,7 +41,7 @@ void wide_write_path(const char *path, wchar_t result[WIDE_PATH_SIZE]) {
 }
 
 wchar_t *wide_from_path(const char *path) {
-    wchar_t *given = wide_from_text(path);
+    wchar_t *given = wide_from_text(text_replace(path, "/", "\\")); /* LoadLibraryEx takes no forward slash */
     if (GetFullPathNameW(given, 0, NULL, NULL) < SHORT_PATH_LIMIT && wcslen(given) < SHORT_PATH_LIMIT)
         return given;
     wchar_t full[WIDE_PATH_SIZE];
@@ -56,4 +56,29 @@ const char *wide_to_path(const wchar_t *wide) {
     if (network)
         return text_concat("//", network);
     return local ? local : path;
+}
+
+void wide_close(HANDLE handle) {
+    DWORD cause = GetLastError();
+    if (handle)
+        CloseHandle(handle);
+    SetLastError(cause);
+}
+
+bool wide_pause(uint64_t deadline) {
+    enum { PAUSE_MILLISECONDS = 10 };
+    if (GetTickCount64() >= deadline)
+        return false;
+    Sleep(PAUSE_MILLISECONDS);
+    return true;
+}
+
+HANDLE wide_open(const wchar_t *path, DWORD access, DWORD disposition, DWORD flags) {
+    DWORD share = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    uint64_t deadline = GetTickCount64() + WIDE_PATIENCE;
+    HANDLE file;
+    while ((file = CreateFileW(path, access, share, NULL, disposition, flags, NULL)) == INVALID_HANDLE_VALUE)
+        if (GetLastError() != ERROR_SHARING_VIOLATION || !wide_pause(deadline))
+            return NULL;
+    return file;
 }

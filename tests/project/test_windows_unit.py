@@ -47,7 +47,7 @@ def test_unit_tests_pass_on_windows(wine, tmp_path: Path) -> None:
         env={"C_INCLUDE_PATH": check},
     )
     tests = ["-Wl,--whole-archive", OBJECTS / "unit.a", "-Wl,--no-whole-archive"]
-    product = [OBJECTS / "support/os/wide_windows.o", OBJECTS / "vcwrap.a", "-lz"]
+    product = [OBJECTS / "support/os/wide_windows.o", OBJECTS / "vcwrap.a", "-lz", "-pthread"]
     run(COMPILER, "-static", "-o", tmp_path / "unit.exe", *tests, *product, *check.glob("*.o"))
     summary = re.search(r"Checks: (\d+), Failures: 0, Errors: 0", wine.run(tmp_path / "unit.exe", cwd=ROOT).stdout)
     assert summary

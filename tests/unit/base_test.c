@@ -91,3 +91,21 @@ UNIT_TEST(files_are_found_in_any_letter_case_and_removed_as_a_tree) {
     ck_assert(os_remove(root));
     ck_assert(!directory_exists(root));
 }
+
+static void fail_on_path(void *path) {
+    fail("cannot read %s (%d); remove %s; or wait", (const char *)path, 5, "it");
+}
+
+UNIT_TEST(no_argument_moves_the_border_between_cause_and_fix) {
+    const struct failure *failure = fail_attempt(fail_on_path, "a; b");
+    ck_assert_str_eq(failure->message, "cannot read a; b (5); remove it; or wait");
+    ck_assert_str_eq(failure->cause, "cannot read a; b (5)");
+    ck_assert_str_eq(failure->fix, "remove it; or wait");
+}
+
+UNIT_TEST(bytes_are_found_past_a_nul_and_up_to_the_end) {
+    struct bytes bytes = {"aa\0aabc", 6};
+    ck_assert_ptr_eq(bytes_find(bytes, bytes_of_text("ab")), bytes.data + 4);
+    ck_assert(!bytes_contain(bytes, "abc"));
+    ck_assert(!bytes_contain((struct bytes){0}, ""));
+}

@@ -8,13 +8,6 @@
 /* An MSI's streams are chains of sectors, each a multiple of this size, in any order. */
 enum { SECTOR_SIZE = 64 };
 
-static bool holds(struct bytes msi, const char *text, size_t size) {
-    for (const char *at = msi.data, *end = at + msi.size; (at = memchr(at, *text, (size_t)(end - at))); at++)
-        if ((size_t)(end - at) >= size && memcmp(at, text, size) == 0)
-            return true;
-    return false;
-}
-
 static bool holds_in_a_sector(struct bytes msi, size_t offset, const char *text, size_t size) {
     for (size_t at = offset; at + size <= msi.size; at += SECTOR_SIZE)
         if (memcmp(msi.data + at, text, size) == 0)
@@ -25,9 +18,9 @@ static bool holds_in_a_sector(struct bytes msi, size_t offset, const char *text,
 /* The end of a sector may cut a name in two, which leaves one of its halves whole. */
 static bool mentions(struct bytes msi, const char *name) {
     size_t size = strlen(name), half = size / 2;
-    if (!holds(msi, name, half) && !holds(msi, name + half, size - half))
+    if (!bytes_find(msi, (struct bytes){name, half}) && !bytes_contain(msi, name + half))
         return false;
-    if (holds(msi, name, size))
+    if (bytes_contain(msi, name))
         return true;
     for (size_t cut = 1; cut < size && cut < SECTOR_SIZE; cut++)
         if (holds_in_a_sector(msi, SECTOR_SIZE - cut, name, cut) && holds_in_a_sector(msi, 0, name + cut, size - cut))

@@ -57,13 +57,7 @@ const char *nvcc_probe_architectures(const char *output) {
 
 static bool program_mentions(const char *program, const char *word) {
     struct bytes image = program ? os_map(program) : (struct bytes){0};
-    if (!image.data)
-        return false;
-    size_t size = strlen(word);
-    bool found = false;
-    const char *end = image.data + image.size;
-    for (const char *at = image.data; !found && (at = memchr(at, *word, (size_t)(end - at))); at++)
-        found = (size_t)(end - at) >= size && memcmp(at, word, size) == 0;
+    bool found = bytes_contain(image, word);
     os_unmap(image);
     return found;
 }
