@@ -25,6 +25,10 @@ void os_server_interrupt(const struct os_server *server);
 /* Ends the server and every other descendant of this process. `gently` lets the server save its state first. */
 void os_server_stop(struct os_server *server, bool gently);
 
+/* If /run/user/UID cannot be written, as in Bazel's sandbox, this process and its children no longer see it. That takes
+ * the namespaces which such a sandbox itself uses. Call it before any thread starts. */
+void os_hide_read_only_runtime_directory(void);
+
 enum os_cache { OS_CACHE_NONE, OS_CACHE_HOME, OS_CACHE_TEMPORARY };
 /* A folder for what this user's runs share, made if need be; NULL if there is none that is the user's own. */
 const char *os_user_cache(enum os_cache kind);

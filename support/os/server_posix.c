@@ -5,8 +5,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -127,6 +130,24 @@ void os_server_stop(struct os_server *server, bool gently) {
     server->process = 0;
     while (kill_children())
         continue;
+}
+
+static void tell_kernel(const char *path, const char *text) {
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    if (file < 0 || write(file, text, strlen(text)) < 0)
+        fail("cannot write %s: %s; give Bazel --sandbox_tmpfs_path=/run/user", path, os_error());
+    close(file);
+}
+
+void os_hide_read_only_runtime_directory(void) {
+    unsigned user = geteuid(), group = getegid();
+    const char *directory = text_format("/run/user/%u", user);
+    if (access(directory, R_OK) != 0 || access(directory, W_OK) == 0 || unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0)
+        return;
+    tell_kernel("/proc/self/setgroups", "deny");
+    tell_kernel("/proc/self/uid_map", text_format("%u %u 1", user, user));
+    tell_kernel("/proc/self/gid_map", text_format("%u %u 1", group, group));
+    mount("tmpfs", "/run/user", "tmpfs", 0, NULL);
 }
 
 const char *os_user_cache(enum os_cache kind) {

@@ -32,6 +32,8 @@ void os_server_guard(const struct os_server *server, struct strings trees) {
     (void)server, (void)trees;
 }
 
+void os_hide_read_only_runtime_directory(void) {}
+
 const char *os_user_cache(enum os_cache kind) {
     (void)kind;
     return NULL;

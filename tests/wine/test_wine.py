@@ -92,7 +92,7 @@ def processes_using(directory):
     found = []
     for file in Path("/proc").glob("[0-9]*/environ"):
         try:
-            found += [file.parent.name] * (f"TMPDIR={directory}".encode() in file.read_bytes())
+            found += [file.parent.name] * (f"WINEPREFIX={directory}".encode() in file.read_bytes())
         except OSError:
             continue
     return found

@@ -4,32 +4,35 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "wrappers/wine/wine.h"
 
 enum { START_MILLISECONDS = 120 * 1000 };
 
-const char *wine_server_of(const char *wine) {
-    const char *real = os_real_path(wine);
-    struct strings places = STRINGS(path_parent(wine), path_parent(real ? real : wine));
-    LIST_FOR_EACH(place, places)
-        if (file_exists(path_join(*place, "wineserver")))
-            return path_join(*place, "wineserver");
-    const char *server = file_find_program("wineserver");
-    if (!server)
-        fail("there is no wineserver beside %s or on PATH; install Wine again", wine);
-    return server;
+/* Debian's Wine keeps its socket in /run/user/UID if that exists. Otherwise it reads the folder from a file of the
+ * prefix, relative to TMPDIR or /tmp. Its Wine 10 then aborts if TMPDIR is set, so the way leads from /tmp. */
+static void place_socket(struct wine_session *session) {
+    const char *usual = os_real_path("/tmp"), *file = path_join(session->prefix, "wineserver");
+    const char *way = os_real_path(session->directory);
+    session->temporary_variable = usual ? "TMPDIR" : "TMPDIR=/";
+    for (size_t levels = usual ? text_split(usual, "/").count : 0; levels; levels--)
+        way = text_concat("../", way);
+    file_write_text(file, way);
+    os_set_mode(file, 0400);
+    os_hide_read_only_runtime_directory();
 }
 
 struct wine_session wine_session_new(const char *directory) {
     struct wine_session session = {.directory = directory, .prefix = path_join(directory, "prefix")};
     session.devices = path_join(session.prefix, "dosdevices");
     directory_make(session.prefix);
+    place_socket(&session);
     return session;
 }
 
 struct strings wine_session_variables(const struct wine_session *session) {
-    /* Debian's Wine puts its socket under TMPDIR. Wine reads names and arguments in the locale's encoding. */
-    struct strings variables = STRINGS(text_concat("WINEPREFIX=", session->prefix),
-                                       text_concat("TMPDIR=", session->directory), "LC_ALL=C.UTF-8", "WINEARCH");
+    /* Wine reads names and arguments in the locale's encoding. */
+    struct strings variables =
+        STRINGS(text_concat("WINEPREFIX=", session->prefix), session->temporary_variable, "LC_ALL=C.UTF-8", "WINEARCH");
     if (!os_variable("HOME")) /* Wine crashes if the user has no passwd entry either */
         strings_add(&variables, text_concat("HOME=", session->directory));
     return variables;
@@ -46,9 +49,8 @@ void wine_session_start(struct wine_session *session, const char *wine) {
         if (os_server_is_running(&session->server) && os_milliseconds() < deadline)
             continue;
         const char *said = file_try_text(log, MEBIBYTE);
-        fail("%s did not start (%s); in Bazel's sandbox, name the folder that it cannot write in "
-             "--sandbox_writable_path",
-             server, said && *said ? text_trim(said) : "it gave no reason");
+        fail("%s did not start (%s); check that `wine cmd` works here", server,
+             said && *said ? text_trim(said) : "it gave no reason");
     }
     /* Other builds of Wine keep the socket outside the session, in a folder named after the prefix's inode. */
     const char *place = os_server_directory(&session->server);

@@ -10,12 +10,9 @@ struct wine_session {
     const char *directory; /* holds the prefix, the server's socket and its log */
     const char *prefix;
     const char *devices; /* the prefix's folder of drives */
-    const char *socket_directory;
+    const char *socket_directory, *temporary_variable;
     struct os_server server;
 };
-
-/* The wineserver that belongs to a wine program. Ends the run if there is none. */
-const char *wine_server_of(const char *wine);
 
 /* Names a session in `directory`, and makes its empty prefix. */
 struct wine_session wine_session_new(const char *directory);

@@ -7,7 +7,7 @@
 
 const char *wine_find(const struct toolchain *toolchain) {
     static const char *const usual[] = {"/usr/bin/wine", "/usr/local/bin/wine", "/usr/lib/wine/wine64",
-                                        "/usr/lib/wine/wine"};
+                                        "/usr/lib/wine/wine", "/usr/lib/x86_64-linux-gnu/wine/wine"};
     const char *wine = toolchain ? toolchain->local.wine : NULL;
     if (file_exists(wine) || (wine = file_find_program("wine")) || (wine = file_find_program("wine64")))
         return wine;
@@ -24,6 +24,29 @@ const char *wine_require(const struct toolchain *toolchain, const char *program)
              "install wine wine64)",
              program);
     return wine;
+}
+
+const char *wine_find_server(const char *wine) {
+    /* Distributions keep it in one of these, seen from the folder of wine. */
+    struct strings folders = text_split(". ../lib/wine ../lib/x86_64-linux-gnu/wine ../lib/aarch64-linux-gnu/wine "
+                                        "../lib64/wine ../libexec/wine",
+                                        " ");
+    const char *real = os_real_path(wine);
+    struct strings homes = STRINGS(path_parent(wine), path_parent(real ? real : wine));
+    LIST_FOR_EACH(folder, folders)
+        LIST_FOR_EACH(home, homes) {
+            const char *server = path_normalize(text_format("%s/%s/wineserver", *home, *folder));
+            if (file_exists(server))
+                return server;
+        }
+    return file_find_program("wineserver");
+}
+
+const char *wine_server_of(const char *wine) {
+    const char *server = wine_find_server(wine);
+    if (!server)
+        fail("there is no wineserver beside %s, in its lib folder or on PATH; install Wine again", wine);
+    return server;
 }
 
 const char *wine_to_windows(const char *path) {

@@ -9,6 +9,10 @@
 const char *wine_find(const struct toolchain *toolchain);
 /* The same, but ends the run if there is none to run `program` with. */
 const char *wine_require(const struct toolchain *toolchain, const char *program);
+/* The wineserver that belongs to a wine program, or NULL. */
+const char *wine_find_server(const char *wine);
+/* The same, but ends the run if there is none. */
+const char *wine_server_of(const char *wine);
 
 /* Paths, as text alone. "/a/b" is "Z:\a\b"; a relative path only changes its slashes. */
 const char *wine_to_windows(const char *path);
