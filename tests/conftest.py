@@ -20,10 +20,17 @@ from typing import Any
 
 import pytest
 
-from rigs import ROOT, Bazel, RealStudio, Vcwrap, Wine
+from rigs import ROOT, Bazel, RealRules, RealStudio, Vcwrap, Wine
 from rigs.strict_windows import StrictWine, strict_copy
 
-NO_STUDIO = "needs a real Visual Studio"
+NO_STUDIO = "a real Visual Studio"
+NO_RULES = "the real rules of Bazel"
+
+# The only reasons for which a test may be skipped: it needs what no package registry has.
+WANTS = {
+    NO_STUDIO: "Set VCWRAP_TEST_VS to one; `vcwrap fetch --help` shows how to download it.",
+    NO_RULES: "Set VCWRAP_TEST_RULES to a folder of checkouts, or to `registry`; see docs/development.md.",
+}
 
 # Roughly how long a test with each marker takes, where any other test takes 1.
 COSTS = {"third_party": 200, "bazel": 8}
@@ -90,8 +97,13 @@ def strict_exe(strict_wine: StrictWine) -> Vcwrap:
 
 @pytest.fixture(scope="session")
 def real_studio(vcwrap: Vcwrap) -> RealStudio:
-    """The only reason for which a test may be skipped."""
     return RealStudio.find(vcwrap) or pytest.skip(NO_STUDIO)
+
+
+@pytest.fixture(scope="session")
+def real_rules() -> RealRules:
+    """For Bazel's argument `rules`."""
+    return RealRules.find() or pytest.skip(NO_RULES)
 
 
 @pytest.fixture(scope="session")
@@ -147,14 +159,16 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and NO_STUDIO not in str(report.longrepr):
-        report.outcome, report.longrepr = "failed", f"only a missing Visual Studio may skip a test: {report.longrepr}"
+    if report.skipped and not any(want in str(report.longrepr) for want in WANTS):
+        report.outcome, report.longrepr = "failed", f"a test may not be skipped for this: {report.longrepr}"
     return report
 
 
 def pytest_unconfigure(config: pytest.Config) -> None:
     """Comes after pytest's own summary, so that these are the last lines."""
     reporter = config.pluginmanager.get_plugin("terminalreporter")
-    if reporter and (skipped := reporter.stats.get("skipped")):
-        reporter.write_line(f"NOT RUN: {len(skipped)} tests need a real Visual Studio, and none was found.", red=True)
-        reporter.write_line("Set VCWRAP_TEST_VS to one; `vcwrap fetch --help` shows how to download it.", red=True)
+    skipped = reporter.stats.get("skipped", []) if reporter else []
+    for want, advice in WANTS.items():
+        if count := sum(want in str(report.longrepr) for report in skipped):
+            reporter.write_line(f"NOT RUN: {count} tests need {want}, and none was found.", red=True)
+            reporter.write_line(advice, red=True)

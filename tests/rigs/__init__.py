@@ -13,6 +13,7 @@
 
 from rigs.bazel import Bazel, BazelResult, WindowsBazel
 from rigs.files import write_files
+from rigs.offline_repositories import RealRules
 from rigs.process import Result, run
 from rigs.program import Vcwrap
 from rigs.real_studio import RealStudio
@@ -25,6 +26,7 @@ __all__ = [
     "ROOT",
     "Bazel",
     "BazelResult",
+    "RealRules",
     "RealStudio",
     "Result",
     "Vcwrap",

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Self, Unpack
 
-from rigs.offline_repositories import major_version, offline_options
+from rigs.offline_repositories import RealRules, major_version, offline_options
 from rigs.process import Argument, Options, Result, run, with_defaults
 from rigs.wine import Wine
 from tools.pinned import tool
@@ -72,6 +72,7 @@ class Bazel(_Commands):
     `bzlmod` chooses MODULE.bazel over WORKSPACE, and is the default from Bazel 8; an empty one is made if need be.
     The workspace's .bazelrc is read, and nobody else's. `env` is added to the environment of every command.
     Without `own_tools` the workspace may override @bazel_tools itself, and an old Bazel then cannot run tests.
+    With `rules`, those of MODULE.bazel as it is now are the real ones. Bazel 9 works only so.
     """
 
     def __init__(
@@ -82,6 +83,7 @@ class Bazel(_Commands):
         bzlmod: bool | None = None,
         env: dict[str, Argument] | None = None,
         own_tools: bool = True,
+        rules: RealRules | None = None,
     ) -> None:
         self.version = version
         self.workspace = workspace
@@ -94,7 +96,9 @@ class Bazel(_Commands):
         if not (boundary := workspace / ("MODULE.bazel" if self.bzlmod else "WORKSPACE")).exists():
             boundary.touch()
 
-        options = [*_PLAIN_OUTPUT, *offline_options(version, bzlmod=self.bzlmod)]
+        options = list(_PLAIN_OUTPUT)
+        if not rules or rules.folder:
+            options += offline_options(version, bzlmod=self.bzlmod, checkouts=rules and rules.checkouts(workspace))
         options = [option for option in options if own_tools or "=bazel_tools=" not in option]
         if major >= 7:  # Tests keep their files under /tmp, which the sandbox would hide.
             options.append("--sandbox_add_mount_pair=/tmp")

@@ -1,12 +1,15 @@
 """Stand-ins for the repositories that Bazel downloads before it builds anything, even plain C++.
 
 Each holds just what Bazel's own files load from it. The C++ configuration code and the platforms are real: they are
-copied out of Bazel's install base.
+copied out of Bazel's install base. RealRules puts the real rules in the place of the stand-ins.
 """
 
+import os
 import re
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from rigs.files import write_files
 from tools.pinned import tool
@@ -30,7 +33,17 @@ def _idle_tools(package: str, *names: str) -> dict[str, str]:
 
 # {repository: {file: text}}. Each directory also gets a BUILD file, and each repository its boundary files.
 _FILES: dict[str, dict[str, str]] = {
-    "apple_support": {},
+    "apple_support": {
+        "xcode/xcode_config.bzl": """
+            def _versions(ctx):
+                kinds = ["ios", "macos", "tvos", "visionos", "watchos"]
+                versions = {kind + end: "1.0" for kind in kinds for end in ["_sdk_version", "_minimum_os_version"]}
+                xcode = {"xcode_version": None, "xcode_version_flag": None, "include_xcode_execution_info": False}
+                return [apple_common.XcodeVersionConfig(availability = "unknown", **(versions | xcode))]
+
+            xcode_config = rule(implementation = _versions)
+        """,
+    },
     "bazel_features": {
         "features.bzl": """
             bazel_features = struct(
@@ -67,13 +80,21 @@ _FILES: dict[str, dict[str, str]] = {
     "rules_shell": {
         "shell/sh_binary.bzl": "def sh_binary(name, srcs, **_):\n    native.filegroup(name = name, srcs = srcs)\n",
     },
+    "stardoc": {},
     "zlib": {},
 }
 
-_MODULES = "buildozer platforms protobuf rules_cc rules_java rules_license rules_python zlib"
+# What each Bazel's own MODULE.bazel names. Bazel 9 refuses an override of any other module.
+_ALWAYS = "buildozer platforms protobuf rules_cc rules_java rules_license rules_python zlib"
+_MODULES = {
+    7: f"{_ALWAYS} apple_support rules_proto",
+    8: f"{_ALWAYS} bazel_features rules_proto rules_shell",
+    9: f"{_ALWAYS} apple_support bazel_features rules_shell",
+}
 
 _PLATFORMS_MODULE = """
     module(name = "platforms")
+    bazel_dep(name = "rules_license")
     use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
 """
 
@@ -84,6 +105,29 @@ _RULES_CC_MODULE = """
     use_repo(configure, "local_config_cc", "local_config_cc_toolchains")
     register_toolchains("@local_config_cc_toolchains//:all")
 """
+
+
+@dataclass(frozen=True)
+class RealRules:
+    """Today's rules_cc and other modules, which no package registry has. They need Bazel 8 and Bzlmod.
+
+    VCWRAP_TEST_RULES names a folder with a checkout of each module under the module's name. Or it is the word
+    "registry", and Bazel downloads what it needs from its own registry.
+    """
+
+    folder: Path | None
+
+    @classmethod
+    def find(cls) -> Self | None:
+        value = os.environ.get("VCWRAP_TEST_RULES")
+        return cls(None if value == "registry" else Path(value).absolute()) if value else None
+
+    def checkouts(self, workspace: Path) -> dict[str, Path]:
+        """Those that rules_cc needs, and those that the workspace's MODULE.bazel names."""
+        assert self.folder
+        named = re.findall(r'bazel_dep\(name = "([^"]+)"', (workspace / "MODULE.bazel").read_text())
+        needed = ["bazel_features", "bazel_skylib", "rules_cc", "rules_shell"]
+        return {name: self.folder / name for name in needed + named if name in needed or (self.folder / name).is_dir()}
 
 
 def major_version(version: str) -> int:
@@ -131,8 +175,10 @@ def _write_modules(root: Path, version: str, major: int) -> None:
         _write_host_configuration(root / "rules_cc")
 
 
-def offline_options(version: str, *, bzlmod: bool = False, windows: bool = False) -> list[str]:
-    """The options with which `build` and `test` of this Bazel need no network."""
+def offline_options(
+    version: str, *, bzlmod: bool = False, windows: bool = False, checkouts: dict[str, Path] | None = None
+) -> list[str]:
+    """The options with which `build` and `test` of this Bazel need no network. `checkouts` are real modules."""
     major = major_version(version)
     patches_bazel_tools = major == 0 and not windows
 
@@ -162,6 +208,9 @@ def offline_options(version: str, *, bzlmod: bool = False, windows: bool = False
     # Repositories that a module extension makes go by their canonical names, whose separator changed in Bazel 8.
     separator = "+" if major >= 8 else "~"
     extension = f"bazel_tools{separator}remote_coverage_tools_extension{separator}"
+    modules = {name: root / name for name in _MODULES[major].split()}
+    if "rules_python" in (checkouts or {}):
+        modules["stardoc"] = root / "stardoc"
     return [
         "--noenable_workspace",
         "--repository_disable_download",
@@ -169,10 +218,6 @@ def offline_options(version: str, *, bzlmod: bool = False, windows: bool = False
         "--check_direct_dependencies=off",
         f"--registry={(root / 'registry').as_uri()}",
         f"--override_repository={extension}remote_coverage_tools={root / 'remote_coverage_tools'}",
-        *overrides("module", _MODULES),
-        # Bazel 9 refuses an override of a module that nothing names.
-        *overrides("module", "bazel_features rules_shell" if major >= 8 else ""),
-        *overrides("module", "rules_proto" if major < 9 else ""),
-        *overrides("module", "apple_support" if major != 8 else ""),
+        *(f"--override_module={name}={path}" for name, path in (modules | (checkouts or {})).items()),
         *(["--incompatible_autoload_externally="] if major >= 8 else []),
     ]
