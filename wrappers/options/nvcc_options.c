@@ -23,6 +23,9 @@ static const struct option rows[] = {
     FLAG("--ptx", "-ptx", ROLE_MODE, "PTX alone"),
     FLAG("--ltoir", "-ltoir", ROLE_MODE, NULL),
     FLAG("--optix-ir", "-optix-ir", ROLE_MODE, NULL),
+    FLAG("--tilebc", "-tilebc", ROLE_MODE, "bitcode of tile code alone"),
+    FLAG("--tilecubin", "-tilecubin", ROLE_MODE, "machine code of tile code alone"),
+    FLAG("--tilefatbin", "-tilefatbin", ROLE_MODE, "a fatbin of tile code alone"),
     FLAG("--cuda", "-cuda", ROLE_MODE, "the host's part, as C++"),
     FLAG("--preprocess", "-E", ROLE_MODE, "preprocessed text"),
     FLAG("--generate-dependencies", "-M", ROLE_MODE, "dependencies alone"),
@@ -63,6 +66,9 @@ static const struct option rows[] = {
     VALUED("--fatbin-options", "-Xfatbin", ROLE_PLAIN, NULL),
     VALUED("--cudafe-options", "-Xcudafe", ROLE_PLAIN, NULL),
     VALUED("--cicc-options", "-Xcicc", ROLE_PLAIN, NULL),
+    VALUED("--tileiras-options", "-Xtileiras", ROLE_PLAIN, NULL),
+    VALUED("--nvprune-options", "-Xnvprune", ROLE_PLAIN, NULL),
+    VALUED("--apply-controls", "-apply-controls", ROLE_PATH, NULL),
     FLAG("--forward-unknown-to-host-compiler", "-forward-unknown-to-host-compiler", ROLE_PLAIN, NULL),
     FLAG("--forward-unknown-to-host-linker", "-forward-unknown-to-host-linker", ROLE_PLAIN, NULL),
     FLAG("--forward-unknown-opts", "-forward-unknown-opts", ROLE_PLAIN, NULL),
@@ -86,6 +92,7 @@ static const struct option rows[] = {
 
     /* The language */
     VALUED("--std", "-std", ROLE_STANDARD, NULL),
+    VALUED("--stdlib", "-stdlib", ROLE_PLAIN, NULL),
     VALUED("--pre-include", "-include", ROLE_FORCED_INCLUDE, NULL),
     VALUED("--system-include", "-isystem", ROLE_SYSTEM_INCLUDE, NULL),
     VALUED("--ftemplate-depth", "-ftemplate-depth", ROLE_PLAIN, NULL),
@@ -123,6 +130,9 @@ static const struct option rows[] = {
     VALUED("--jump-table-density", "-jtd", ROLE_PLAIN, NULL),
     VALUED("--device-stack-protector", "-device-stack-protector", ROLE_PLAIN, NULL),
     VALUED("--sanitize", "-sanitize", ROLE_PLAIN, NULL),
+    VALUED("--fdevice-sanitize", "-fdevice-sanitize", ROLE_PLAIN, NULL),
+    FLAG("--tile-only", "-tile-only", ROLE_PLAIN, NULL),
+    VALUED("--tile-preview", "-tile-preview", ROLE_PLAIN, NULL),
     VALUED("--compress-mode", "-compress-mode", ROLE_PLAIN, "replaces the setting compress"),
     FLAG("--no-compress", "-no-compress", ROLE_PLAIN, "replaces the setting compress"),
     FLAG("--debug", "-g", ROLE_DEBUG, NULL),
@@ -144,6 +154,7 @@ static const struct option rows[] = {
     VALUED("--diag-warn", "-diag-warn", ROLE_WARNING, NULL),
     VALUED("--diag-suppress", "-diag-suppress", ROLE_WARNING, NULL),
     VALUED("--brief-diagnostics", "-brief-diag", ROLE_WARNING, NULL),
+    VALUED("--fmax-errors", "-fmax-errors", ROLE_WARNING, NULL),
     FLAG("--resource-usage", "-res-usage", ROLE_PLAIN, NULL),
 
     /* Linking */
@@ -176,7 +187,7 @@ static const struct {
     enum mode mode;
 } modes[] = {
     {"--compile --device-c --device-w --device-link", MODE_COMPILE},
-    {"--cubin --fatbin --ptx --ltoir --optix-ir --cuda", MODE_ASSEMBLY},
+    {"--cubin --fatbin --ptx --ltoir --optix-ir --cuda --tilebc --tilecubin --tilefatbin", MODE_ASSEMBLY},
     {"--preprocess --generate-dependencies --generate-nonsystem-dependencies", MODE_PREPROCESS},
 };
 

@@ -101,8 +101,9 @@ static void add_device_code(struct nvcc_call *call) {
     if (!invocation_last(asked, ROLE_MACHINE) || asks_for_architectures(call->invocation)) {
         struct architectures list = selection_of(call->toolchain, call->invocation);
         /* These outputs hold one architecture. */
-        bool only_one = nvcc_find(asked, "--preprocess") ||
-                        (asked->mode == MODE_ASSEMBLY && !nvcc_find(asked, "--fatbin") && !nvcc_find(asked, "--cuda"));
+        bool only_one =
+            nvcc_find(asked, "--preprocess") || (asked->mode == MODE_ASSEMBLY && !nvcc_find(asked, "--fatbin") &&
+                                                 !nvcc_find(asked, "--tilefatbin") && !nvcc_find(asked, "--cuda"));
         if (only_one && list.count)
             strings_add(&call->words, text_concat("-arch=", architecture_real_name(list.items[0])));
         else
