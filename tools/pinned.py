@@ -165,6 +165,9 @@ TOOLS: dict[str, Source] = {
         *CPP_RUNTIME,
     ),
     "ccache": Conda("ccache=4.14", "zstd=1.5.7", "xxhash=0.8.3", "libhiredis=1.3.0", "libzlib=1.3.2", *CPP_RUNTIME),
+    "sccache": Conda("sccache=0.11.0", "openssl=3.6.5", *CPP_RUNTIME),
+    # The headers are under include/eigen3.
+    "eigen": Conda("eigen=3.4.0"),
     "libyaml": DebianSource("libyaml", "0.2.5"),
     "libjpeg-turbo": DebianSource("libjpeg-turbo", "2.1.5"),
     "tinyxml2": DebianSource("tinyxml2", "9.0.0+dfsg"),
