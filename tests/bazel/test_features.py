@@ -138,8 +138,9 @@ def test_cl_does_not_use_a_header_that_was_precompiled_in_another_directory(real
     assert "another name" in run(cl, *flags, "--precompiled=p.h", "/c", "a.cc", cwd=second).stderr
 
 
-def test_one_flag_turns_precompiled_headers_off(using):
-    bazel = using("mingw")
+@pytest.mark.parametrize("backend", [*WINDOWS, pytest.param("native", marks=WIDE)])
+def test_one_flag_turns_precompiled_headers_off(using, backend):
+    bazel = using(backend)
     result = bazel.test("//:agrees", "--features=-precompiled_headers")
     assert "main=41 library=41" in log_of(bazel, "agrees")
     assert not used_precompiled_header(bazel, "agrees")

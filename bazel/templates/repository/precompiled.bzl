@@ -141,12 +141,15 @@ def _precompiled_header(ctx):
     }))
 
     # The objects that cl makes from a precompiled header refer to this one, which has the header's debug information.
-    linking, _ = cc_common_module.create_linking_context_from_compilation_outputs(
-        compilation_outputs = cc_common_module.create_compilation_outputs(objects = depset([file for form in forms for file in form.objects])),
-        disallow_dynamic_library = True,
-        linking_contexts = [dep.linking_context for dep in deps],
-        **shared
-    )
+    objects = [file for form in forms for file in form.objects]
+    linking = cc_common_module.merge_cc_infos(cc_infos = deps).linking_context
+    if objects:
+        linking, _ = cc_common_module.create_linking_context_from_compilation_outputs(
+            compilation_outputs = cc_common_module.create_compilation_outputs(objects = depset(objects)),
+            disallow_dynamic_library = True,
+            linking_contexts = [linking],
+            **shared
+        )
     option = "--precompiled=" if has_wrapper else "/FI" if toolchain.compiler in ["clang-cl", "msvc-cl"] else "-include"
     return [
         DefaultInfo(
