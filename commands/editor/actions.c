@@ -1,8 +1,18 @@
 #include "commands/editor/actions.h"
 
+#include "support/base/buffer.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/json_reader.h"
+
+#include <ctype.h>
+
+/* The answer is one object of lists, and each action is an object in one of those. */
+enum { ACTION_DEPTH = 3, ACTION_SIZE_LIMIT = 64 * 1024 * 1024 };
+
+static _Noreturn void fail_to_parse(void) {
+    fail("`bazel aquery` did not answer in JSON; use Bazel 4 or later");
+}
 
 /* Every toolchain of Bazel's puts the source behind -c, and a user's own -c comes earlier. */
 static const char *source_in(struct strings argv) {
@@ -21,14 +31,39 @@ static struct strings arguments_of(const struct json *action) {
     return argv;
 }
 
-bool actions_parse(const char *text, struct compile_actions *actions) {
-    const struct json *top = json_parse(*text ? text : "{}"), *all = json_member(top, "actions");
-    for (size_t i = 0; all && i < all->count; i++) {
-        struct strings argv = arguments_of(&all->items[i]);
-        const char *source = source_in(argv);
-        if (source && text_equal(json_member_text(&all->items[i], "mnemonic"), "CppCompile") &&
-            text_among(text_lower(path_suffix(source)), ".c .cc .cpp .cxx .c++ .cu"))
-            LIST_ADD(actions, (struct compile_action){argv, source});
+/* The text of the next value at ACTION_DEPTH, or NULL. */
+static const char *next_element(struct action_reader *reader) {
+    struct buffer text = {0};
+    bool in_string = false, escaped = false;
+    for (int c; (c = getc(reader->file)) != EOF;) {
+        if (!reader->depth && c != '{' && !isspace(c))
+            fail_to_parse();
+        reader->depth += !in_string && (c == '{' || c == '[');
+        if (reader->depth >= ACTION_DEPTH)
+            buffer_add_char(&text, (char)c);
+        if (text.size > ACTION_SIZE_LIMIT)
+            fail("an action's command is over the limit of %d bytes; name other targets", ACTION_SIZE_LIMIT);
+        if (!in_string && (c == '}' || c == ']') && reader->depth-- == ACTION_DEPTH)
+            return buffer_text(&text);
+        in_string ^= c == '"' && !escaped;
+        escaped = c == '\\' && !escaped;
     }
-    return top && top->kind == JSON_OBJECT;
+    if (reader->depth)
+        fail_to_parse();
+    return NULL;
+}
+
+bool actions_next(struct action_reader *reader, struct compile_action *action) {
+    const char *text = next_element(reader);
+    if (!text)
+        return false;
+    const struct json *element = json_parse(text);
+    if (!element)
+        fail_to_parse();
+    struct strings argv = arguments_of(element);
+    const char *source = source_in(argv);
+    bool compiles = source && text_equal(json_member_text(element, "mnemonic"), "CppCompile") &&
+                    text_among(text_lower(path_suffix(source)), ".c .cc .cpp .cxx .c++ .cu");
+    *action = (struct compile_action){argv, compiles ? source : NULL};
+    return true;
 }

@@ -1,17 +1,21 @@
-/* The compile actions of a Bazel build, as `bazel aquery --output=jsonproto` lists them. */
+/* The compile actions of a Bazel build, as `bazel aquery --output=jsonproto` lists them. The list of a large project is
+ * gigabytes, so it is read one action at a time. */
 #pragma once
 #include "support/base/strings.h"
 
-enum { ACTIONS_SIZE_LIMIT = 2000 * 1024 * 1024 };
+#include <stdio.h>
 
 struct compile_action {
     struct strings argv; /* at least the program and the source */
     const char *source;  /* one of `argv` */
 };
 
-struct compile_actions {
-    LIST_OF(struct compile_action);
+/* It starts as {.file = file}, and keeps nothing in the arena. */
+struct action_reader {
+    FILE *file;
+    unsigned depth;
 };
 
-/* Leaves out other actions, and those that compile no C, C++ or CUDA. Returns false if `text` is no such list. */
-bool actions_parse(const char *text, struct compile_actions *actions);
+/* Returns false after the last action. One that compiles no C, C++ or CUDA has no `source`. A file that is no such list
+ * ends the run. */
+bool actions_next(struct action_reader *reader, struct compile_action *action);

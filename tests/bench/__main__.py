@@ -12,6 +12,7 @@ from bench.timing import CannotRunError
 # The module and the function of each.
 PARTS = {
     **{name: (name, "measure") for name in ("calls", "scaling", "replay", "cuda", "zip", "precompiled", "inputs")},
+    **{name: (name, "measure") for name in ("llvm", "editor")},
     **{f"wine-{name}": ("wine", f"measure_{name}") for name in ("tools", "abseil", "nvcc", "run", "init")},
 }
 COMPARISONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt, "==": operator.eq}

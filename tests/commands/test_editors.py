@@ -143,5 +143,28 @@ def test_a_failure_keeps_the_old_file(bazel, use, compile_commands, tmp_path, ta
     assert out.read_text() == "[]"
 
 
+def answering(directory, answer):
+    """A Bazel whose aquery prints `answer`."""
+    script = f'#!/bin/sh\nif [ "$1" = info ]; then echo {directory}; else cat {directory}/answer; fi\n'
+    (write_files(directory, {"answer": answer, "bazel": script}) / "bazel").chmod(0o755)
+    return directory / "bazel"
+
+
+def test_only_compiles_of_sources_are_listed(vcwrap, tmp_path):
+    compile_ = ["cl", "/c", '/DA="}]\\', "/c", "a.cc"]
+    others = [["ml64", "/c", "b.asm"], ["-c", 1, None, "-c"], []]
+    actions = [{"mnemonic": "CppCompile", "arguments": each} for each in [*others, compile_, compile_]]
+    actions.append({"mnemonic": "Genrule", "arguments": ["sh", "-c", "c.c"]})
+    answer = json.dumps({"targets": [{"id": 1}], "actions": actions})
+    vcwrap("compile-commands", "--bazel", answering(tmp_path, answer))
+    assert [entry["arguments"] for entry in json.loads((tmp_path / "compile_commands.json").read_text())] == [compile_]
+
+
+@pytest.mark.parametrize("answer", ["action 'Compiling a.cc'", "[]", '{"actions": [{"a": 1}', '{"actions": [{a}]}'])
+def test_other_text_is_no_list_of_actions(vcwrap, tmp_path, answer):
+    assert "did not answer in JSON" in vcwrap.refusal("compile-commands", "--bazel", answering(tmp_path, answer))
+    assert not list(tmp_path.glob("compile_commands*"))
+
+
 def test_a_missing_bazel(vcwrap, tmp_path):
     assert "--bazel" in vcwrap.refusal("compile-commands", env={"PATH": tmp_path})

@@ -40,15 +40,6 @@ struct walk {
     struct imports imports;
 };
 
-static bool holds_text(struct bytes file, const char *text) {
-    size_t length = strlen(text);
-    for (const char *at = file.data, *end = at + file.size;
-         (size_t)(end - at) >= length && (at = memchr(at, text[0], (size_t)(end - at) - length + 1)); at++)
-        if (memcmp(at, text, length) == 0)
-            return true;
-    return false;
-}
-
 static struct strings expand_origin(struct strings entries, const char *path) {
     struct strings folders = {0};
     LIST_FOR_EACH(entry, entries)
@@ -77,7 +68,7 @@ static struct strings candidates(const struct walk *walk, const struct module *m
 static bool is_imitation(struct bytes file) {
     enum { AFTER_DOS_HEADER = 64, MARK_SIZE = 32 };
     struct bytes mark = bytes_slice(file, AFTER_DOS_HEADER, MARK_SIZE);
-    return holds_text(mark, "Wine builtin DLL") || holds_text(mark, "Wine placeholder DLL");
+    return bytes_contain(mark, "Wine builtin DLL") || bytes_contain(mark, "Wine placeholder DLL");
 }
 
 /* The first file that fits the program. `misfit` gets one that does not. */
@@ -156,7 +147,7 @@ static void follow(struct walk *walk, size_t index, bool late) {
     }
     need_all(walk, module, &binary, binary.delayed_imports, true);
     for (size_t i = 0; i < COUNT_OF(late_loads); i++)
-        if (text_equal_any_case(module.name, late_loads[i].library) && holds_text(binary.file, late_loads[i].mark))
+        if (text_equal_any_case(module.name, late_loads[i].library) && bytes_contain(binary.file, late_loads[i].mark))
             need_all(walk, module, &binary, text_split(late_loads[i].names, " "), true);
 }
 
