@@ -49,8 +49,7 @@ static void adopt_lock(struct survey *survey, const char *path) {
         file_write(path_join(to, *patch), file_read(path_join(from, *patch), "the patch", (size_t)256 * MEBIBYTE));
 }
 
-static void write_files(struct survey *survey, const char *lock_text) {
-    directory_begin_writing(survey);
+static void list_files(struct survey *survey) {
     struct strings names = text_split(survey->toolchain.settings.backend->wrappers, " ");
     LIST_FOR_EACH(name, names)
         files_write_wrapper(survey, text_format("bin/%s" OS_PROGRAM_SUFFIX, *name));
@@ -60,8 +59,6 @@ static void write_files(struct survey *survey, const char *lock_text) {
     write_cuda_bazel(survey);
     repository_write(survey);
     write_build_systems(survey);
-    files_write(survey, ".gitignore", template_fill("repository/gitignore", (struct strings){0}));
-    directory_finish(survey, lock_text);
 }
 
 static struct survey initialize(const char *directory, const struct cli_call *call) {
@@ -88,7 +85,8 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
              path_native(locked), strings_join(differences, "; "));
 
     progress_show("Writing %s", path_native(survey.toolchain.directory));
-    write_files(&survey, lock_text);
+    list_files(&survey);
+    directory_commit(&survey, lock_text);
     progress_clear();
     os_unlock(guard);
     return survey;

@@ -2,16 +2,15 @@
 #include "commands/commands.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/sha256.h"
 #include "support/base/text.h"
-#include "support/os/os.h"
 #include "toolchains/choose/overlay.h"
 #include "toolchains/write/directory.h"
 #include "wrappers/record/identity.h"
 
-static void verify_tool(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
-    const char *path = ini_get(&toolchain->local.tools, "tools", entry->key),
-               *digest = path ? sha256_of_file(path) : NULL;
+static void verify_tool(const struct toolchain *toolchain, const struct ini_entry *entry, struct listing *hashed,
+                        struct strings *findings) {
+    const char *path = ini_get(&toolchain->local.tools, "tools", entry->key);
+    const char *digest = path ? listing_add_file(hashed, LEDGER_TOOL, path) : NULL;
     if (!digest || !text_after_any_case(entry->value, digest))
         strings_add(findings, text_format("%s: %s (the %s)", digest ? "changed" : "missing",
                                           path ? path_native(path) : "?", entry->key));
@@ -19,13 +18,14 @@ static void verify_tool(const struct toolchain *toolchain, const struct ini_entr
 
 static void verify_tree(const struct toolchain *toolchain, const struct ini_entry *entry, struct strings *findings) {
     const char *directory = ini_get(&toolchain->local.trees, "trees", entry->key);
+    struct listing now = {0};
     bool exists = directory_exists(directory);
-    const char *now = exists ? listing_of_tree(&(struct hashes){0}, entry->key, directory) : "";
-    if (text_equal_any_case(listing_summary(now), entry->value))
+    if (exists && text_equal_any_case(listing_add_tree(&now, entry->key, directory), entry->value))
         return;
-    const char *manifest = listing_read_manifest(toolchain->local_directory);
-    struct strings changes =
-        manifest && exists ? listing_changes(manifest, now, entry->key, directory) : (struct strings){0};
+    struct bytes before = exists ? directory_ledger(toolchain->local_directory, &toolchain->local) : (struct bytes){0};
+    struct strings changes = {0};
+    if (before.data)
+        changes = listing_changes(before, ledger_lines(ledger_format(now.entries)), entry->key, directory);
     if (!changes.count)
         strings_add(&changes, text_format("%s: %s (the folder %s)", exists ? "changed" : "missing",
                                           directory ? path_native(directory) : "?", entry->key));
@@ -41,19 +41,19 @@ static void verify_patches(const struct toolchain *toolchain, struct strings *fi
 static int verify(const struct cli_call *call) {
     struct toolchain toolchain = toolchain_open(call->operands.items[0]);
     struct strings findings = identity_setting_differences(&toolchain.lock, &toolchain.settings);
+    struct listing hashed = {0};
     LIST_FOR_EACH(tool, toolchain.lock.tools)
-        verify_tool(&toolchain, tool, &findings);
+        verify_tool(&toolchain, tool, &hashed, &findings);
     LIST_FOR_EACH(tree, toolchain.lock.trees)
         verify_tree(&toolchain, tree, &findings);
     verify_patches(&toolchain, &findings);
-    struct strings own = directory_changes(toolchain.local_directory, &toolchain.local, &(struct hashes){0});
+    struct strings own = directory_changes(toolchain.local_directory, &toolchain.local, true);
     strings_extend(&findings, own);
     if (!findings.count) {
         print("The settings, %zu tools and %zu folders match " LOCK_FILE ".\n", toolchain.lock.tools.count,
               toolchain.lock.trees.count);
         return 0;
     }
-    os_remove(path_join(toolchain.local_directory, HASHES_FILE)); /* a file may have changed under its old time */
     print("%s\n", strings_join(findings, "\n"));
     fail("%zu %s from " LOCK_FILE "; restore what changed, or run `%s` to accept it%s", findings.count,
          findings.count == 1 ? "difference" : "differences", toolchain_init_command(&toolchain),

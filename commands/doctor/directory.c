@@ -5,6 +5,8 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "wrappers/record/locked.h"
+#include "wrappers/record/mark.h"
 #include "wrappers/record/version.h"
 
 #include <string.h>
@@ -14,7 +16,6 @@ struct visit {
     const char *directory;
     const char *subject; /* what goes before each message */
     struct toolchain toolchain;
-    const struct ini_entry *tool;
 };
 
 static void open_toolchain(void *context) {
@@ -22,9 +23,9 @@ static void open_toolchain(void *context) {
     visit->toolchain = toolchain_open(visit->directory);
 }
 
-static void check_tool(void *context) {
+static void check_locked_tools(void *context) {
     const struct visit *visit = context;
-    toolchain_check_tool(&visit->toolchain, visit->tool);
+    locked_check_tools(&visit->toolchain, NULL);
 }
 
 static const char *init_command(const struct visit *visit) {
@@ -38,14 +39,6 @@ static void report_failure(struct visit *visit, const char *id, const struct fai
                    visit->subject, failure->cause);
 }
 
-static bool is_this_program(const char *path) {
-    struct bytes other = os_map(path), own = os_map(os_executable());
-    bool same = bytes_equal(other, own);
-    os_unmap(other);
-    os_unmap(own);
-    return same;
-}
-
 static void check_version(struct visit *visit) {
     const char *version = visit->toolchain.local.version, *name = path_native(visit->directory);
     const char *program = path_join(visit->directory, "bin/vcwrap" OS_PROGRAM_SUFFIX);
@@ -57,20 +50,17 @@ static void check_version(struct visit *visit) {
         report_problem(visit->report, LEVEL_WARNING, "wrapper-version", init_command(visit),
                        "%s%s was written by vcwrap %s, and this is " VCWRAP_VERSION, visit->subject, name,
                        version ? version : "of an unknown version");
-    else if (!is_this_program(program))
+    else if (!mark_is_this_program(program))
         report_problem(visit->report, LEVEL_WARNING, "wrapper-version", init_command(visit),
                        "%sthe wrappers in %s are another build of vcwrap " VCWRAP_VERSION " than this one",
                        visit->subject, name);
 }
 
 static void check_tools(struct visit *visit) {
-    LIST_FOR_EACH(entry, visit->toolchain.local.tools) {
-        visit->tool = entry;
-        const struct failure *failure = fail_attempt(check_tool, visit);
-        if (failure) {
-            report_failure(visit, "wrapper-stale", failure);
-            return; /* an update changes them all, and one `init` fixes that */
-        }
+    const struct failure *failure = fail_attempt(check_locked_tools, visit);
+    if (failure) {
+        report_failure(visit, "wrapper-stale", failure);
+        return;
     }
     const struct local *local = &visit->toolchain.local;
     struct strings paths = local->cuda ? STRINGS(local->cuda) : (struct strings){0};
@@ -96,8 +86,7 @@ static void check_bazelrc(struct visit *visit) {
 static void check_files(struct visit *visit) {
     enum { MOST_NAMED = 3 };
     const struct toolchain *toolchain = &visit->toolchain;
-    struct hashes hashes = hashes_read(toolchain->local_directory);
-    struct strings changes = directory_changes(toolchain->local_directory, &toolchain->local, &hashes);
+    struct strings changes = directory_changes(toolchain->local_directory, &toolchain->local, false);
     if (!changes.count)
         return;
     const char *named =

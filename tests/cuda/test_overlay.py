@@ -166,7 +166,10 @@ def test_nothing_is_written_through_a_link(vcwrap, wrap, toolkit, tmp_path):
     untouched = snapshot(toolkit)
     shutil.rmtree(wrap / "cuda/include/crt")
     (wrap / "cuda/include/crt").symlink_to(toolkit / "include/crt")
-    vcwrap("overlay", wrap, "--patch", save(tmp_path / "p", defining(toolkit / "include")))
+    patch = save(tmp_path / "p", defining(toolkit / "include"))
+    assert "holds cuda/include/crt, which" in vcwrap.refusal("overlay", wrap, "--patch", patch)
+    (wrap / "cuda/include/crt").unlink()
+    vcwrap("overlay", wrap, "--patch", patch)
     assert "PATCHED" in (wrap / "cuda/include/crt/host_config.h").read_text()
     (wrap / "cuda/include/cuda.h").write_text("edited in place")
     assert snapshot(toolkit) == untouched

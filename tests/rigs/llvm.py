@@ -1,10 +1,13 @@
 """Compilers that a test may change."""
 
+import hashlib
 import re
 import shutil
 from pathlib import Path
 
 SYSTEM = Path("/usr/lib/llvm-19")
+SECONDS_BEFORE_1970 = 11644473600  # Windows counts from 1601.
+PATH_COLUMN = 135  # In a line of vcwrap.files.
 
 
 def copy_llvm(root: Path) -> Path:
@@ -29,8 +32,14 @@ def upgrade(root: Path) -> None:
 
 def replace_tool(wrappers: Path, name: str, program: Path, spelled: str | None = None) -> None:
     """Makes the wrappers run `program` as the tool `name`. Under Wine they need its path `spelled` for Windows."""
-    status = program.stat()
-    modified = status.st_mtime_ns // 100 * 100 if spelled else status.st_mtime_ns
-    values = iter((spelled or program, f"{status.st_size} {modified}"))
-    local = wrappers / "vcwrap.local"
-    local.write_text(re.sub(f"(?m)^{name} = .*", lambda _: f"{name} = {next(values)}", local.read_text()))
+    local, ledger, status = wrappers / "vcwrap.local", wrappers / "vcwrap.files", program.stat()
+    path, times = spelled or str(program), [status.st_mtime_ns, status.st_ctime_ns]
+    if spelled:
+        times = [time // 100 * 100 + SECONDS_BEFORE_1970 * 10**9 for time in times]
+    local.write_text(re.sub(f"(?m)^{name} = .*", lambda _: f"{name} = {path}", local.read_text()))
+    heading, *lines = ledger.read_text().splitlines()
+    digest = hashlib.sha256(program.read_bytes()).hexdigest()
+    line = f"e {digest} {status.st_size:016x} {times[0]:016x} {times[1] | 1:016x} {0:016x} {path}"
+    lines = [line, *(other for other in lines if other[PATH_COLUMN:] != path)]
+    lines.sort(key=lambda line: (line[0], line[PATH_COLUMN:].lower()))
+    ledger.write_text("".join(f"{line}\n" for line in (heading, *lines)))

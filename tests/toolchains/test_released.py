@@ -140,7 +140,7 @@ def test_its_directory_verifies_and_is_renewed_whole(vcwrap, stored, tmp_path):
     assert {"@vcwrap//:cc_toolchain", "build:vcwrap", "bin/cc", "compat.bzl cc_binary"} <= offered
 
     vcwrap("init", wrap)
-    assert (wrap / "bin/cc").read_bytes() == vcwrap.path.read_bytes()
+    assert (wrap / "bin/cc").read_bytes().startswith(vcwrap.path.read_bytes())
     assert {path: path.read_bytes() for path in kept} == kept
     assert offered <= offered_by(wrap, tmp_path / "after")
     vcwrap("verify", wrap)

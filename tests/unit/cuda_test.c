@@ -23,7 +23,6 @@ static void add_tool(struct toolchain *toolchain, const char *key, const char *n
     const char *path = path_join(toolchain->directory, name);
     file_write_text(path, name);
     ini_add(&toolchain->local.tools, "tools", key, path);
-    ini_add(&toolchain->local.stamps, "stamps", key, toolchain_stamp(path));
 }
 
 static void plan_scene(void *context) {

@@ -170,9 +170,6 @@ static void record_for_clang(struct toolchain *toolchain) {
 static void record_toolkit(void *context) {
     struct survey *survey = context;
     const struct cuda_toolkit *toolkit = survey->cuda.toolkit;
-    if (!view_may_write(in_view(survey, ".")))
-        fail("%s was not made by vcwrap, and `init` needs that name for its links to the CUDA toolkit; move it away",
-             path_native(in_view(survey, ".")));
     record_nvcc(survey, toolkit);
     const struct cudnn *cudnn = choose_cudnn(survey, toolkit);
     survey->cuda.view = view_plan(toolkit, cudnn);

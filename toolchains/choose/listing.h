@@ -1,35 +1,21 @@
-/* Files by their hashes. A listing has one line "HASH NAME/RELATIVE" for each file of the tree NAME. */
+/* Files by their hashes, for the lock and for the next ledger. */
 #pragma once
-#include "support/base/buffer.h"
-#include "support/base/strings.h"
+#include "wrappers/record/ledger.h"
 
-/* In a wrapper directory: the listings of all its trees, so that `verify` can name the file that changed. */
-#define MANIFEST_FILE "vcwrap.files"
-/* The name there of what `init` itself wrote. */
-#define MANIFEST_OWN_FILES "written"
-/* In a wrapper directory: hashes by each file's size and time, which spare `init` and `doctor` from reading it again.
- */
-#define HASHES_FILE ".vcwrap.hashes"
-
-/* Zeroed, it knows none. */
-struct hashes {
-    struct strings known; /* sorted lines "STAMP PATH HASH" */
-    struct strings used;  /* those of this run */
+/* Zeroed, it knows no file, and so reads each. */
+struct listing {
+    struct bytes known;            /* a ledger, whose hash counts for a file that still has its stamp */
+    struct ledger_entries entries; /* the files of this run */
 };
 
-struct hashes hashes_read(const char *directory);
-void hashes_write(struct hashes *hashes, const char *directory);
-/* NULL if the file cannot be read; os_error() says why. */
-const char *hashes_of(struct hashes *hashes, const char *path);
+/* Adds a file, and returns its hash; NULL if it cannot be read, and os_error() says why. */
+const char *listing_add_file(struct listing *listing, enum ledger_role role, const char *path);
 
-const char *listing_of_tree(struct hashes *hashes, const char *name, const char *directory);
-/* Of the files and trees at `paths`, which are relative to a wrapper directory. */
-const char *listing_of_own_files(struct hashes *hashes, const char *directory, struct strings paths);
-/* What the lock holds for a tree with this listing. */
-const char *listing_summary(const char *listing);
+/* Adds the files of the lock's tree `name`, and returns what the lock holds for it. */
+const char *listing_add_tree(struct listing *listing, const char *name, const char *directory);
 
-/* "changed: PATH", "added: PATH" or "missing: PATH" for each file of the tree `name` that is not the same in both. */
-struct strings listing_changes(const char *before, const char *now, const char *name, const char *directory);
+/* "changed: PATH", "added: PATH" or "missing: PATH" for each file of a tree that is not the same in both ledgers. */
+struct strings listing_changes(struct bytes before, struct bytes now, const char *name, const char *directory);
 
-/* The manifest of a wrapper directory, or NULL. */
-const char *listing_read_manifest(const char *directory);
+/* The entry of a file that `init` wrote, as the file is now. It has no hash if the file is gone or is a folder. */
+struct ledger_entry listing_written(struct bytes known, const char *directory, const char *name);

@@ -3,9 +3,9 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/progress.h"
-#include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "wrappers/record/mark.h"
 
 #include <string.h>
 
@@ -62,21 +62,23 @@ void survey_set(struct survey *survey, const struct key *key, const char *value)
         settings_parse(survey->settings, path_join(survey->toolchain.directory, SETTINGS_FILE));
 }
 
+void survey_file(struct survey *survey, const char *key, const char *path, const char *version) {
+    struct toolchain *toolchain = &survey->toolchain;
+    path = path_absolute(path);
+    const char *digest = listing_add_file(&survey->listing, LEDGER_TOOL, path);
+    if (!digest)
+        fail("cannot read the %s %s: %s", key, path_native(path), os_error());
+    if (mark_is_this_program(path))
+        fail("the %s %s is one of vcwrap's own wrappers, which would call itself; name the real one", key,
+             path_native(path));
+    ini_add(&toolchain->lock.tools, "tools", key, version ? text_format("%s %s", digest, version) : digest);
+    ini_add(&toolchain->local.tools, "tools", key, path);
+}
+
 void survey_tool_part(struct survey *survey, enum program program, const char *part, const char *path,
                       const char *version) {
-    struct toolchain *toolchain = &survey->toolchain;
-    const char *name = toolchain_tool_key(toolchain, program);
-    name = part ? text_format("%s.%s", name, part) : name;
-    path = path_absolute(path);
-    const char *digest = hashes_of(&survey->hashes, path);
-    if (!digest)
-        fail("cannot read the %s %s: %s", name, path_native(path), os_error());
-    if (os_stat(path).size == os_stat(os_executable()).size && text_equal(digest, sha256_of_file(os_executable())))
-        fail("the %s %s is one of vcwrap's own wrappers, which would call itself; name the real one", name,
-             path_native(path));
-    ini_add(&toolchain->lock.tools, "tools", name, version ? text_format("%s %s", digest, version) : digest);
-    ini_add(&toolchain->local.tools, "tools", name, path);
-    ini_add(&toolchain->local.stamps, "stamps", name, toolchain_stamp(path));
+    const char *key = toolchain_tool_key(&survey->toolchain, program);
+    survey_file(survey, part ? text_format("%s.%s", key, part) : key, path, version);
 }
 
 void survey_tool(struct survey *survey, enum program program, const char *path, const char *version) {
@@ -98,9 +100,8 @@ void survey_tree(struct survey *survey, struct strings *list, const char *direct
         number++;
     const char *name = text_format("%s.%zu", key, number);
     progress_show("Reading %s", path_native(directory));
-    const char *listing = listing_of_tree(&survey->hashes, name, directory);
-    strings_add(list, path_absolute(directory));
-    ini_add(&toolchain->local.trees, "trees", name, path_absolute(directory));
-    ini_add(&toolchain->lock.trees, "trees", name, listing_summary(listing));
-    buffer_add_text(&survey->manifest, listing);
+    directory = path_absolute(directory);
+    ini_add(&toolchain->lock.trees, "trees", name, listing_add_tree(&survey->listing, name, directory));
+    ini_add(&toolchain->local.trees, "trees", name, directory);
+    strings_add(list, directory);
 }

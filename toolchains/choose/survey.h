@@ -5,13 +5,34 @@
 #include "toolchains/choose/listing.h"
 #include "wrappers/record/toolchain.h"
 
+enum output_kind {
+    OUTPUT_FILE,    /* with `bytes`, or else a copy of `source` */
+    OUTPUT_LINK,    /* to `source` */
+    OUTPUT_WRAPPER, /* another name for this program */
+};
+
+/* A file that the wrapper directory is to hold. */
+struct output {
+    const char *name;
+    enum output_kind kind;
+    struct bytes bytes;
+    const char *source; /* what it is made from, or NULL */
+    bool is_program;
+};
+
+struct outputs {
+    LIST_OF(struct output);
+    struct string_set names;
+};
+
 struct survey {
     struct toolchain toolchain; /* filled as the survey goes */
     const struct cli_call *call;
     struct local previous;     /* of the last `init` here; zeroed if there was none */
     struct lock previous_lock; /* likewise, but only if this very program wrote it */
     struct lock locked;        /* given with --locked; zeroed without it */
-    struct hashes hashes;
+    struct bytes ledger;       /* of the last `init` here */
+    struct listing listing;    /* the files that the lock covers */
     struct cuda_selection cuda;
     const char *bazel;      /* the version that the files are written for */
     const char *settings;   /* the text of vcwrap.ini */
@@ -19,9 +40,7 @@ struct survey {
     struct strings usage;   /* lines that say how to use the directory */
     struct strings bazelrc; /* more lines for vcwrap.bazelrc */
     struct buffer build;    /* more targets for the BUILD file */
-    struct buffer manifest; /* the hash of each file in each tree */
-    bool is_current;        /* the directory already holds what this run is to write */
-    struct strings written; /* files of this run, relative to the directory */
+    struct outputs outputs; /* see toolchains/write/files.h */
 };
 
 /* A back end's survey returns NULL, or, having recorded nothing, why this machine cannot have that back end. What the
@@ -44,6 +63,8 @@ void survey_tool(struct survey *survey, enum program program, const char *path, 
 /* Likewise for a file that the program loads or runs. */
 void survey_tool_part(struct survey *survey, enum program program, const char *part, const char *path,
                       const char *version);
+/* Likewise for a file under a key of its own, such as a part of LOCKED_RUNTIME. */
+void survey_file(struct survey *survey, const char *key, const char *path, const char *version);
 
 /* Whether the last `init` here recorded the tools that this one has so far, so that what it learned still holds. */
 bool survey_knows_tools(const struct survey *survey);

@@ -13,6 +13,16 @@ static int highest_version_first(const void *a, const void *b) {
     return order ? order : strcmp(first, second);
 }
 
+struct strings places_matching(struct strings names, const char *pattern) {
+    struct strings matching = {0};
+    LIST_FOR_EACH(name, names)
+        if (text_matches(*name, pattern))
+            strings_add(&matching, *name);
+    if (matching.count)
+        qsort((void *)matching.items, matching.count, sizeof *matching.items, highest_version_first);
+    return matching;
+}
+
 static void expand(const char *path, struct strings parts, size_t index, struct strings *matches) {
     if (index == parts.count) {
         if (os_stat(path).kind != OS_MISSING)
@@ -24,12 +34,7 @@ static void expand(const char *path, struct strings parts, size_t index, struct 
         expand(path_join(path, part), parts, index + 1, matches);
         return;
     }
-    struct strings names = os_list(path), matching = {0};
-    LIST_FOR_EACH(name, names)
-        if (text_matches(*name, part))
-            strings_add(&matching, *name);
-    if (matching.count)
-        qsort((void *)matching.items, matching.count, sizeof *matching.items, highest_version_first);
+    struct strings matching = places_matching(os_list(path), part);
     LIST_FOR_EACH(name, matching)
         expand(path_join(path, *name), parts, index + 1, matches);
 }

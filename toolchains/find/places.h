@@ -2,6 +2,9 @@
 #pragma once
 #include "support/base/strings.h"
 
+/* The names that match one pattern, highest version first. */
+struct strings places_matching(struct strings names, const char *pattern);
+
 /* What exists below `root` and matches any of the |-separated `patterns`, in their order. The matches of one pattern
  * come highest version first. `root` is taken literally, and "." is `root` itself. */
 struct strings places_all(const char *root, const char *patterns);

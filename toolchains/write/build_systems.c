@@ -189,9 +189,11 @@ static void write_meson(struct survey *survey, const struct tool_names *names) {
 static const char *write_missing_dll(struct survey *survey) {
     if (OS_IS_WINDOWS || survey->toolchain.settings.target != TARGET_X64)
         return "";
-    const char *path = files_claim(survey, VERBATIM_FOLDER "/wine/bcryptprimitives.dll");
-    file_write(path, forwarder_dll(path_name(path), "ProcessPrng", "advapi32.SystemFunction036"));
-    return text_concat("WINEPATH = ", toml_string(wine_to_windows(path_parent(path))));
+    const char *name = VERBATIM_FOLDER "/wine/bcryptprimitives.dll";
+    struct bytes dll = forwarder_dll(path_name(name), "ProcessPrng", "advapi32.SystemFunction036");
+    files_add(survey, (struct output){.name = name, .bytes = dll});
+    return text_concat("WINEPATH = ",
+                       toml_string(wine_to_windows(path_join(survey->toolchain.directory, path_parent(name)))));
 }
 
 static void write_cargo(struct survey *survey, const struct tool_names *names) {

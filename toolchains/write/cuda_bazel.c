@@ -2,7 +2,6 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-#include "toolchains/find/places.h"
 #include "toolchains/write/cuda_mingw.h"
 #include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
@@ -28,11 +27,7 @@ static const struct strings none;
 
 /* The files of the wrapper directory that match, relative to it. Each % in `patterns` stands for `stem`. */
 static struct strings files_of(const struct writer *writer, const char *patterns, const char *stem) {
-    const char *root = writer->survey->toolchain.directory;
-    struct strings files = places_all(root, text_replace(patterns, "%", stem));
-    LIST_FOR_EACH(file, files)
-        *file = path_inside(*file, root);
-    return files;
+    return files_matching(writer->survey, text_replace(patterns, "%", stem));
 }
 
 /* The name that the loader asks for: libcurand.so.10, not libcurand.so.10.3.10.19. NULL if there is no such library. */

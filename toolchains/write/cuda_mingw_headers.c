@@ -1,13 +1,10 @@
 #include "toolchains/write/cuda_mingw_headers.h"
 
-#include "support/base/file.h"
-#include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/os.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/cuda/mingw.h"
 
-enum { LARGEST_HEADER = 16 * MEBIBYTE };
+#define HEADERS CUDA_MINGW_DIRECTORY "/include/"
 
 static const struct fix {
     const char *headers; /* a pattern */
@@ -31,31 +28,21 @@ const char *cuda_mingw_fix_header(const char *name, const char *text) {
     return text;
 }
 
-static void place(const char *from, const char *to, const char *name) {
-    const char *source = path_join(from, name);
-    const char *target = path_join(to, name);
-    const char *text = text_ends(name, ".hpp") ? file_try_text(source, LARGEST_HEADER) : NULL;
-    const char *fixed = text ? cuda_mingw_fix_header(name, text) : NULL;
-    if (!text_equal(fixed, text))
-        file_write_text(target, fixed);
-    else if (!os_symbolic_link(source, target))
-        fail("cannot link %s to %s: %s; choose a directory that can hold symbolic links", target, source, os_error());
-}
-
 /* CUDA's headers include one another by relative path, so a folder with only the fixed ones would be passed by. */
-void cuda_mingw_write_headers(const char *from, const char *to) {
-    directory_make(path_join(to, "crt"));
-    struct strings names = directory_list(from);
-    LIST_FOR_EACH(name, names)
-        if (!text_equal(*name, "crt"))
-            place(from, to, *name);
-    names = directory_list(path_join(from, "crt"));
-    LIST_FOR_EACH(name, names)
-        place(from, to, path_join("crt", *name));
-
+void cuda_mingw_write_headers(struct survey *survey) {
     for (size_t i = 0; i < COUNT_OF(expected_headers); i++)
-        if (!file_exists(path_join(to, expected_headers[i])))
-            file_write_text(path_join(to, expected_headers[i]), "");
-    file_write_text(path_join(to, CUDA_MINGW_PRELUDE),
-                    template_fill("cuda/" CUDA_MINGW_PRELUDE ".tpl", (struct strings){0}));
+        files_write(survey, text_concat(HEADERS, expected_headers[i]), "");
+    LIST_FOR_EACH(file, survey->cuda.view) {
+        const char *name = text_after(file->name, "include/");
+        if (!name)
+            continue;
+        const char *text = text_ends(name, ".hpp") ? view_header_text(file) : NULL;
+        const char *fixed = text ? cuda_mingw_fix_header(name, text) : NULL;
+        if (text_equal(fixed, text))
+            files_link(survey, text_concat(HEADERS, name),
+                       text_format("%s/" VIEW_FOLDER "/%s", survey->toolchain.directory, file->name));
+        else
+            files_write(survey, text_concat(HEADERS, name), fixed);
+    }
+    files_write(survey, HEADERS CUDA_MINGW_PRELUDE, template_text("cuda/" CUDA_MINGW_PRELUDE ".tpl"));
 }

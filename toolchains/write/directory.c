@@ -2,19 +2,19 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-#include "toolchains/choose/overlay.h"
+#include "toolchains/write/earlier.h"
+#include "toolchains/write/outputs.h"
 #include "toolchains/write/template.h"
+#include "wrappers/record/mark.h"
 #include "wrappers/record/version.h"
-
-#include <string.h>
 
 /* Locked while `init` runs. Made first, it also marks the directory as ours. */
 #define GUARD_FILE ".vcwrap"
-/* The files and trees that the last `init` wrote. */
-#define WRITTEN_FILE ".vcwrap.written"
+#define IGNORE_FILE ".gitignore"
+
+enum { LEDGER_LIMIT = 256 * MEBIBYTE, MOST_NAMED = 5 };
 
 static const char *path_of(const struct survey *survey, const char *name) {
     return path_join(survey->toolchain.directory, name);
@@ -23,11 +23,10 @@ static const char *path_of(const struct survey *survey, const char *name) {
 static void check_ours(const struct survey *survey) {
     const char *directory = survey->toolchain.directory;
     struct strings names = directory_list(directory);
-    if (strings_contain(names, GUARD_FILE) ||
-        (strings_contain(names, SETTINGS_FILE) && strings_contain(names, "vcwrap.bazelrc")))
+    if (strings_contain(names, GUARD_FILE))
         return;
     LIST_FOR_EACH(name, names) /* what a team commits may be there already */
-        if (!text_among(*name, SETTINGS_FILE " " LOCK_FILE " .gitignore .gitattributes fetched") &&
+        if (!text_among(*name, SETTINGS_FILE " " LOCK_FILE " " IGNORE_FILE " .gitattributes " PORTABLE_FOLDER) &&
             !(text_equal(*name, "overlay") && strings_contain(names, SETTINGS_FILE)))
             fail("%s already holds %s, and `vcwrap init` did not make it; name a new or empty directory",
                  path_native(directory), *name);
@@ -66,6 +65,11 @@ static const char *first_settings(void) {
     return template_fill("repository/vcwrap.ini.tpl", STRINGS("keys", buffer_text(&keys)));
 }
 
+struct bytes directory_ledger(const char *directory, const struct local *local) {
+    struct bytes ledger = ledger_lines(os_read_file(path_join(directory, LEDGER_FILE), LEDGER_LIMIT));
+    return ledger.data ? ledger : earlier_ledger(directory, local);
+}
+
 struct os_lock *directory_open(struct survey *survey) {
     const char *directory = survey->toolchain.directory;
     enum os_kind kind = os_stat(directory).kind;
@@ -85,11 +89,11 @@ struct os_lock *directory_open(struct survey *survey) {
     survey->toolchain.settings = settings_parse(survey->settings, path);
     if (read_old_file(survey, LOCAL_FILE).count)
         schema_read(local_keys, &survey->previous, path_of(survey, LOCAL_FILE));
-    const char *own = sha256_of_file(os_executable());
-    if (read_old_file(survey, LOCK_FILE).count && text_equal(own, sha256_of_file(path_of(survey, OWN_PROGRAM))))
+    if (read_old_file(survey, LOCK_FILE).count && mark_is_this_program(path_of(survey, OWN_PROGRAM)))
         schema_read(lock_keys, &survey->previous_lock, path_of(survey, LOCK_FILE));
+    survey->ledger = directory_ledger(directory, &survey->previous);
     if (!cli_has(survey->call, "--locked"))
-        survey->hashes = hashes_read(directory);
+        survey->listing.known = survey->ledger;
     return guard;
 }
 
@@ -105,90 +109,177 @@ static const char *local_text(const struct survey *survey, const char *fingerpri
                        ini_format(&lines));
 }
 
-static struct strings written_before(const char *directory) {
-    const char *text = file_try_text(path_join(directory, WRITTEN_FILE), SCHEMA_FILE_LIMIT);
-    return text_split(text ? text : "", "\r\n");
+static bool is_listed(struct bytes ledger, const char *name) {
+    const char *listed = ledger_find(ledger, LEDGER_WRITTEN, name).path;
+    return OS_IS_WINDOWS ? listed != NULL : text_equal(listed, name);
 }
 
-struct strings directory_changes(const char *directory, const struct local *local, struct hashes *hashes) {
-    const char *manifest = listing_read_manifest(directory);
-    if (!local->directory) /* the first release kept no listing of its own files */
-        return (struct strings){0};
-    if (!os_same_file(local->directory, directory))
+/* What lies in the folders that compilers search for these files, and is not in the ledger. */
+static struct strings strangers(const char *directory, struct bytes ledger, struct strings names) {
+    struct strings folders = {0}, found = {0};
+    LIST_FOR_EACH(name, names)
+        if (toolchain_searched_folder(*name))
+            strings_add_new(&folders, toolchain_searched_folder(*name));
+    LIST_FOR_EACH(folder, folders) {
+        struct strings files = outputs_on_disk(directory, *folder);
+        LIST_FOR_EACH(file, files)
+            if (!is_listed(ledger, *file))
+                strings_add(&found, *file);
+    }
+    return found;
+}
+
+struct strings directory_changes(const char *directory, const struct local *local, bool hashes_all) {
+    if (local->directory && !os_same_file(local->directory, directory))
         return STRINGS(
             text_format("moved: %s (its files still name %s)", path_native(directory), path_native(local->directory)));
-    if (!manifest)
-        return STRINGS(text_concat("missing: ", path_native(path_join(directory, MANIFEST_FILE))));
-    return listing_changes(manifest, listing_of_own_files(hashes, directory, written_before(directory)),
-                           MANIFEST_OWN_FILES, directory);
+    struct bytes ledger = directory_ledger(directory, local);
+    if (!ledger.data)
+        return STRINGS(text_concat("missing: ", path_native(path_join(directory, LEDGER_FILE))));
+    struct ledger_entries written = ledger_below(ledger, LEDGER_WRITTEN, NULL);
+    struct strings changes = {0}, names = {0};
+    LIST_FOR_EACH(entry, written) {
+        strings_add(&names, entry->path);
+        if (!entry->digest)
+            continue;
+        const char *digest = listing_written(hashes_all ? (struct bytes){0} : ledger, directory, entry->path).digest;
+        if (!text_equal(digest, entry->digest))
+            strings_add(&changes, text_format("%s: %s", digest ? "changed" : "missing",
+                                              path_native(path_join(directory, entry->path))));
+    }
+    struct strings added = strangers(directory, ledger, names);
+    LIST_FOR_EACH(name, added)
+        strings_add(&changes, text_concat("added: ", path_native(path_join(directory, *name))));
+    return changes;
+}
+
+/* The folder of `name`, or one above it, that is a link or a file. What lies behind it is not in this directory. */
+static const char *false_folder(const struct survey *survey, const char *name, struct string_set *true_folders) {
+    const char *folder = path_parent(name);
+    if (text_equal(folder, ".") || string_set_has(true_folders, folder))
+        return NULL;
+    const char *above = false_folder(survey, folder, true_folders), *path = path_of(survey, folder);
+    if (above || os_is_link(path) || file_exists(path))
+        return above ? above : folder;
+    string_set_add(true_folders, folder);
+    return NULL;
+}
+
+static bool is_real_folder(const char *path) {
+    return !os_is_link(path) && directory_exists(path);
+}
+
+/* What a commit has to do. */
+struct work {
+    struct strings pending;   /* the names to write */
+    struct strings stale;     /* what an earlier `init` wrote and this one does not */
+    struct strings obstacles; /* what is in the way, and is not ours */
+};
+
+static struct work find_work(const struct survey *survey) {
+    struct work work = {0};
+    struct strings wanted = {0};
+    struct string_set true_folders = {0};
+    LIST_FOR_EACH(output, survey->outputs) {
+        strings_add(&wanted, output->name);
+        const char *folder = false_folder(survey, output->name, &true_folders);
+        if (!folder && output_is_current(survey, output))
+            continue;
+        strings_add(&work.pending, output->name);
+        const char *occupant = folder ? folder : output->name, *path = path_of(survey, occupant);
+        bool is_taken = os_is_link(path) || os_stat(path).kind != OS_MISSING;
+        if (is_taken && (!is_listed(survey->ledger, occupant) || is_real_folder(path)))
+            strings_add_new(&work.obstacles, occupant);
+    }
+    struct ledger_entries written = ledger_below(survey->ledger, LEDGER_WRITTEN, NULL);
+    LIST_FOR_EACH(entry, written) {
+        const char *path = path_normalize(path_of(survey, entry->path));
+        if (!string_set_has(&survey->outputs.names, entry->path) &&
+            text_equal(path_inside(path, survey->toolchain.directory), entry->path) &&
+            !false_folder(survey, entry->path, &true_folders) && !is_real_folder(path))
+            strings_add(&work.stale, entry->path);
+    }
+    struct strings added = strangers(survey->toolchain.directory, survey->ledger, wanted);
+    LIST_FOR_EACH(name, added)
+        if (!string_set_has(&survey->outputs.names, *name))
+            strings_add_new(&work.obstacles, *name);
+    return work;
+}
+
+static _Noreturn void fail_in_the_way(const struct survey *survey, struct strings names) {
+    const char *named =
+        strings_join(strings_from(names.items, names.count < MOST_NAMED ? names.count : MOST_NAMED), ", ");
+    fail("%s holds %s%s, which `vcwrap init` did not make and would have to replace; move %s away, and run it again",
+         path_native(survey->toolchain.directory), named,
+         names.count > MOST_NAMED ? text_format(" and %zu more", names.count - MOST_NAMED) : "",
+         names.count == 1 ? "that" : "those");
+}
+
+/* Names the files before they are written, so that the next `init` may replace them if this one is killed. */
+static void claim(const struct survey *survey, struct strings names) {
+    struct ledger_entries entries = ledger_below(survey->ledger, LEDGER_WRITTEN, NULL);
+    LIST_FOR_EACH(name, names)
+        if (!is_listed(survey->ledger, *name))
+            LIST_ADD(&entries, (struct ledger_entry){.role = LEDGER_WRITTEN, .path = *name});
+    file_write(path_of(survey, LEDGER_FILE), ledger_format(entries));
+}
+
+static void write_ledger(struct survey *survey) {
+    const char *directory = survey->toolchain.directory;
+    const struct ledger_entry program = listing_written(survey->ledger, directory, OWN_PROGRAM);
+    LIST_FOR_EACH(output, survey->outputs) {
+        bool is_wrapper = output->kind == OUTPUT_WRAPPER;
+        struct ledger_entry entry = is_wrapper ? program : listing_written(survey->ledger, directory, output->name);
+        entry.path = output->name;
+        entry.stamp = is_wrapper ? os_stamp(path_of(survey, output->name)) : entry.stamp;
+        entry.origin = output->source ? ledger_origin(output->source) : 0;
+        LIST_ADD(&survey->listing.entries, entry);
+    }
+    file_write(path_of(survey, LEDGER_FILE), ledger_format(survey->listing.entries));
 }
 
 static bool holds(const struct survey *survey, const char *name, const char *text) {
     return text_equal(file_try_text(path_of(survey, name), SCHEMA_FILE_LIMIT), text);
 }
 
-static bool is_current(const struct survey *survey) {
-    struct hashes hashes = {.known = survey->hashes.known};
-    return survey->previous_lock.fingerprint &&
-           holds(survey, LOCAL_FILE, local_text(survey, survey->toolchain.lock.fingerprint)) &&
-           !directory_changes(survey->toolchain.directory, &survey->previous, &hashes).count;
+/* For the files that users keep. One that is unchanged keeps its encoding, a link stays a link, and the mode stays. A
+ * new lock gets the mode of the settings, since it repeats them. */
+static void save(const struct survey *survey, const char *name, const char *text) {
+    if (holds(survey, name, text))
+        return;
+    const char *real = os_real_path(path_of(survey, name)), *path = real ? real : path_of(survey, name);
+    struct os_status model = os_stat(real ? real : path_of(survey, SETTINGS_FILE));
+    const char *staged = file_stage(path);
+    if (!os_write_file(staged, bytes_of_text(""), false) ||
+        (model.kind == OS_FILE && !os_set_mode(staged, (model.mode & 0666) | 0200)) ||
+        !os_write_file(staged, bytes_of_text(text), false) || (real && !os_set_mode(staged, model.mode)))
+        fail("cannot write %s: %s", path_native(path), os_error());
+    file_commit(staged, path);
 }
 
-void directory_begin_writing(struct survey *survey) {
+void directory_commit(struct survey *survey, const char *lock_text) {
+    outputs_sweep(survey, STRINGS(SETTINGS_FILE, LOCK_FILE, LOCAL_FILE, LEDGER_FILE, IGNORE_FILE));
+    struct work work = find_work(survey);
+    if (work.obstacles.count)
+        fail_in_the_way(survey, work.obstacles);
     os_keep_at_exit(survey->toolchain.directory);
     os_keep_at_exit(path_of(survey, GUARD_FILE));
-    survey->is_current = is_current(survey);
-    if (!survey->is_current)
+    const char *local = local_text(survey, survey->toolchain.lock.fingerprint);
+    bool changes = work.pending.count || work.stale.count || !holds(survey, LOCAL_FILE, local);
+    if (changes)
         file_write_text(path_of(survey, LOCAL_FILE), local_text(survey, NULL));
-    if (!holds(survey, SETTINGS_FILE, survey->settings)) /* an unchanged file keeps its encoding */
-        file_write_text(path_of(survey, SETTINGS_FILE), survey->settings);
-}
-
-/* A killed `init` leaves the file that it was staging, NAME.PROCESS.tmp, and all of bin/ is an input of each action. */
-static void remove_staged(const char *folder) {
-    struct strings names = directory_list(folder);
-    LIST_FOR_EACH(name, names) {
-        unsigned long long process = 0;
-        const char *number = text_ends(*name, ".tmp") ? path_suffix(path_with_suffix(*name, "")) : "";
-        if (*number && text_to_number(number + 1, &process))
-            os_remove(path_join(folder, *name));
+    save(survey, SETTINGS_FILE, survey->settings);
+    if (!os_is_link(path_of(survey, IGNORE_FILE)) && os_stat(path_of(survey, IGNORE_FILE)).kind == OS_MISSING)
+        file_write_text(path_of(survey, IGNORE_FILE), template_text("repository/gitignore"));
+    if (changes) {
+        claim(survey, work.pending);
+        LIST_FOR_EACH(name, work.stale)
+            output_remove(survey, *name);
+        LIST_FOR_EACH(output, survey->outputs) /* asked again: on Windows a stale name may differ only in case */
+            if (!output_is_current(survey, output))
+                output_write(survey, output);
     }
-}
-
-static bool is_still_written(const struct survey *survey, const char *relative) {
-    LIST_FOR_EACH(written, survey->written)
-        if (text_equal(*written, relative) || path_inside(*written, relative) || path_inside(relative, *written))
-            return true;
-    return false;
-}
-
-static void remove_stale(const struct survey *survey, const char *relative) {
-    const char *root = survey->toolchain.directory, *path = path_normalize(path_of(survey, relative));
-    if (is_still_written(survey, relative) || !path_inside(path, root))
-        return;
-    do {
-        os_remove(path);
-        path = path_parent(path);
-    } while (path_inside(path, root) && !directory_list(path).count);
-}
-
-void directory_finish(struct survey *survey, const char *lock_text) {
-    const char *directory = survey->toolchain.directory;
-    struct strings before = written_before(directory), folders = STRINGS(".", OVERLAY_PATCHES);
-    LIST_FOR_EACH(relative, survey->written)
-        strings_add_new(&folders, path_parent(*relative));
-    LIST_FOR_EACH(relative, before) {
-        strings_add_new(&folders, path_parent(*relative));
-        if (!text_equal(*relative, MANIFEST_FILE))
-            remove_stale(survey, *relative);
-    }
-    LIST_FOR_EACH(folder, folders)
-        remove_staged(path_of(survey, *folder));
-
-    buffer_add_text(&survey->manifest, listing_of_own_files(&survey->hashes, directory, survey->written));
-    file_write(path_of(survey, MANIFEST_FILE), buffer_bytes(&survey->manifest));
-    hashes_write(&survey->hashes, directory);
-    file_write_text(path_of(survey, WRITTEN_FILE), text_concat(strings_join(survey->written, "\n"), "\n"));
-    file_write_text(path_of(survey, LOCAL_FILE), local_text(survey, survey->toolchain.lock.fingerprint));
-    file_write_text(path_of(survey, LOCK_FILE), lock_text);
+    write_ledger(survey);
+    file_write_text(path_of(survey, LOCAL_FILE), local);
+    save(survey, LOCK_FILE, lock_text);
 }

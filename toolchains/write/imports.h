@@ -1,13 +1,11 @@
 /* Import libraries for CUDA's DLLs, where the toolkit has none. */
 #pragma once
-#include "toolchains/choose/survey.h"
+#include "toolchains/write/files.h"
 
-/* Makes `output` from the text of a module definition (.def) file, with the toolchain's archiver. */
-void imports_write(const struct survey *survey, const char *definitions, const char *output);
+/* Adds the import library `name` for a shared library, made with the toolchain's archiver. `definitions_of` gives the
+ * text of its module definition (.def) file, or NULL if it is to have none. */
+void imports_write(struct survey *survey, const char *name, const char *library,
+                   const char *(*definitions_of)(struct bytes library, const char *name));
 
-/* NVIDIA's wheels for Windows have DLLs and no import libraries. These are the libraries that the view lacks, each with
- * its DLL as the source. */
-struct view imports_lacking(const struct view *view);
-
-/* Makes one of those at `path`. */
-void imports_write_for_dll(const struct survey *survey, const struct view_file *library, const char *path);
+/* NVIDIA's wheels for Windows have DLLs and no import libraries. This adds those that the view lacks. */
+void imports_write_lacking(struct survey *survey);

@@ -101,6 +101,7 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
     KEY(given_mingw, TEXT, LOCAL, "places", "mingw") \
     KEY(given_cuda, TEXT, LOCAL, "places", "cuda") \
     KEY(given_cudnn, TEXT, LOCAL, "places", "cudnn") \
+    KEY(given_python, TEXT, LOCAL, "places", "python") \
     KEY(include, LIST, LOCAL, "paths", "include")              /* the search path of headers */ \
     KEY(private_include, LIST, LOCAL, "paths", "private_include") /* headers that the compiler finds by itself */ \
     KEY(cxx_include, LIST, LOCAL, "paths", "cxx_include") \
@@ -119,9 +120,10 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
     KEY(cuda_library, TEXT, LOCAL, "paths", "cuda_library") \
     KEY(cudnn, TEXT, LOCAL, "paths", "cudnn") \
     KEY(cudnn_include, LIST, LOCAL, "paths", "cudnn_include") \
+    KEY(python, TEXT, LOCAL, "paths", "python")                /* the interpreter for the target */ \
+    KEY(python_folders, LIST, LOCAL, "paths", "python_folders") /* where its DLLs are */ \
     KEY(trees, SECTION, LOCAL, "trees", NULL) \
-    KEY(tools, SECTION, LOCAL, "tools", NULL) \
-    KEY(stamps, SECTION, LOCAL, "stamps", NULL)                /* each tool's size and time when it was hashed */
+    KEY(tools, SECTION, LOCAL, "tools", NULL)
 
 /* The keys of [tools]. A file that a tool loads or runs is recorded as TOOL.PART, and checked with it. */
 #define PROGRAMS(ROW) \

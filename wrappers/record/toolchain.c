@@ -7,6 +7,8 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "wrappers/record/identity.h"
+#include "wrappers/record/ledger.h"
+#include "wrappers/record/locked.h"
 #include "wrappers/record/version.h"
 
 #include <string.h>
@@ -45,7 +47,6 @@ const char *toolchain_portable_text(const struct toolchain *toolchain) {
         return NULL;
     local.format = SCHEMA_FORMAT;
     local.fingerprint = toolchain->lock.fingerprint;
-    local.stamps = (struct ini){0};
     struct ini all = schema_all_lines(local_keys, &local), kept = {0};
     LIST_FOR_EACH(line, all) {
         const char *relative = path_is_absolute(line->value) ? path_inside(line->value, toolchain->directory) : NULL;
@@ -143,6 +144,7 @@ struct toolchain toolchain_open(const char *directory) {
              "` finds matching ones or says what differs",
              path_native(path_join(toolchain.local_directory, LOCAL_FILE)), toolchain_init_command(&toolchain));
     check_choices(&toolchain);
+    toolchain.ledger = toolchain.portable ? NULL : path_join(toolchain.local_directory, LEDGER_FILE);
     if (toolchain.lock.overlay) /* patched headers are inputs, so a worker gets them with the action */
         toolchain.local.cuda_include = path_join(toolchain.directory, OVERLAY_INCLUDE);
     return toolchain;
@@ -179,39 +181,6 @@ const char *toolchain_try_open(const char *directory, struct toolchain *toolchai
     return fail_catch(open_in_place, toolchain);
 }
 
-static void add_number(struct buffer *text, uint64_t number) {
-    if (number >= 10)
-        add_number(text, number / 10);
-    buffer_add_char(text, (char)('0' + number % 10));
-}
-
-const char *toolchain_stamp(const char *path) {
-    struct os_status status = os_stat(path);
-    struct buffer stamp = {0};
-    add_number(&stamp, status.size);
-    buffer_add_char(&stamp, ' ');
-    add_number(&stamp, (uint64_t)status.modified);
-    return status.kind == OS_FILE ? buffer_text(&stamp) : NULL;
-}
-
-void toolchain_check_tool(const struct toolchain *toolchain, const struct ini_entry *tool) {
-    if (toolchain->portable)
-        return;
-    const char *name = tool->key, *path = tool->value, *stamp = toolchain_stamp(path);
-    if (!stamp)
-        fail("the %s %s is gone, as after an update; run `%s` to use what is installed now", name, path_native(path),
-             toolchain_init_command(toolchain));
-    if (text_equal(stamp, ini_get(&toolchain->local.stamps, "stamps", name)))
-        return;
-    const char *digest = sha256_of_file(path), *locked = ini_get(&toolchain->lock.tools, "tools", name);
-    if (text_equal(digest, sha256_of_file(os_executable())))
-        fail("the %s %s is this wrapper itself, which would call itself without end; run `%s`", name, path_native(path),
-             toolchain_init_command(toolchain));
-    if (!digest || !locked || !text_after_any_case(locked, digest))
-        fail("the %s %s has changed and does not match " LOCK_FILE "; restore it, or run `%s` to accept it", name,
-             path_native(path), toolchain_init_command(toolchain));
-}
-
 const char *toolchain_tool_key(const struct toolchain *toolchain, enum program program) {
     const char *key = program_keys[program];
     return toolchain->purpose == PURPOSE_HOST_TOOLS ? text_concat(key, HOST_TOOLS_SUFFIX) : key;
@@ -226,11 +195,7 @@ const char *toolchain_tool(const struct toolchain *toolchain, enum program progr
     if (!path)
         fail("this %s toolchain has no %s; install it and run `%s`", toolchain->settings.backend->name, key,
              toolchain_init_command(toolchain));
-    LIST_FOR_EACH(tool, toolchain->local.tools) {
-        const char *rest = text_after(tool->key, key);
-        if (rest && (!*rest || *rest == '.'))
-            toolchain_check_tool(toolchain, tool);
-    }
+    locked_check_tools(toolchain, key);
     return path;
 }
 
@@ -240,6 +205,14 @@ struct strings toolchain_header_folders(const struct toolchain *toolchain) {
     if (toolchain->local.cuda_include)
         strings_add(&folders, toolchain->local.cuda_include);
     return folders;
+}
+
+const char *toolchain_searched_folder(const char *name) {
+    static const char *const folders[] = {"cuda", "cuda_mingw", FIXED_HEADERS, OVERLAY_INCLUDE};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (path_inside(name, folders[i]))
+            return folders[i];
+    return NULL;
 }
 
 struct strings toolchain_cuda_includes(const struct toolchain *toolchain) {

@@ -27,6 +27,7 @@ struct toolchain {
     const char *directory;       /* absolute */
     const char *local_directory; /* where vcwrap.local was found: `directory`, except on a remote worker */
     bool portable;               /* its tools came with the action, whose key vouches for them */
+    const char *ledger;          /* its path; NULL if no file needs a check, as in `init` or if it is portable */
     enum purpose purpose;
     struct settings settings;
     struct lock lock;
@@ -54,11 +55,12 @@ const char *toolchain_tool_key(const struct toolchain *toolchain, enum program p
 const char *toolchain_tool(const struct toolchain *toolchain, enum program program);
 /* The path, unchecked; NULL if the toolchain has no such tool. */
 const char *toolchain_find_tool(const struct toolchain *toolchain, enum program program);
-/* Ends the run if the file of this line of vcwrap.local's [tools] is gone or has changed. */
-void toolchain_check_tool(const struct toolchain *toolchain, const struct ini_entry *tool);
 
 /* The folders of all headers that the lock covers. */
 struct strings toolchain_header_folders(const struct toolchain *toolchain);
+/* The folder of the wrapper directory that holds `name` and that compilers search, or NULL. Such a folder may hold only
+ * what `init` wrote, since anything else would reach the outputs and not the lock. */
+const char *toolchain_searched_folder(const char *name);
 /* Where any compile finds CUDA's headers, patched ones included; none without a toolkit. */
 struct strings toolchain_cuda_includes(const struct toolchain *toolchain);
 
@@ -69,6 +71,3 @@ const char *toolchain_id(const struct toolchain *toolchain);
 
 /* "vcwrap init DIR", quoted for this host: the fix for most faults. */
 const char *toolchain_init_command(const struct toolchain *toolchain);
-
-/* A tool's size and modification time, as vcwrap.local holds them; NULL if it is gone. */
-const char *toolchain_stamp(const char *path);

@@ -4,9 +4,6 @@
 #include "toolchains/find/cuda/toolkit.h"
 
 #define VIEW_FOLDER "cuda"
-/* Marks the folder as vcwrap's. It lists each file with its own and its source's size and time, so that a later `init`
- * need not read gigabytes of copied libraries to see that they are current. */
-#define VIEW_RECORD ".vcwrap-view"
 
 struct view_file {
     const char *name;   /* relative to the view: "include/cuda.h" */
@@ -38,6 +35,3 @@ const char *view_library_folder(const struct view *view);
 
 /* A hash of the headers' names and contents, before any patch, but for those that come from the folders `except`. */
 const char *view_headers_hash(const struct view *view, struct strings except);
-
-/* Whether a view may be written at `root`: vcwrap made the folder, or nothing is in it. */
-bool view_may_write(const char *root);

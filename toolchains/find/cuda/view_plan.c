@@ -161,8 +161,3 @@ const char *view_headers_hash(const struct view *view, struct strings except) {
     strings_sort(&lines);
     return sha256_of(bytes_of_text(strings_join(lines, "\n")));
 }
-
-bool view_may_write(const char *root) {
-    return !directory_list(root).count ||
-           places_first(root, VIEW_RECORD "*"); /* a killed run may have left it staged */
-}

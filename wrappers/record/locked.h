@@ -1,0 +1,18 @@
+/* Holds the files that a call uses to the lock. Each function ends the run, with the file's name and the fix, if one
+ * has changed, is gone, or is new in a locked folder. A file whose stamp is that of the ledger is not read. */
+#pragma once
+#include "wrappers/record/toolchain.h"
+
+/* Keys of [tools] that stand for no program: their parts are the libraries that no tree covers, and the shared
+ * libraries that built programs load. */
+#define LOCKED_LIBRARIES "library"
+#define LOCKED_RUNTIME "runtime"
+
+/* The tool with this key and its parts; all tools for NULL. */
+void locked_check_tools(const struct toolchain *toolchain, const char *key);
+
+/* Those of the headers that the lock covers. The paths are absolute and normalized. */
+void locked_check_headers(const struct toolchain *toolchain, struct strings headers);
+
+/* All libraries, since objects and other libraries name them too, and no linker says which it read. */
+void locked_check_libraries(const struct toolchain *toolchain);
