@@ -23,6 +23,7 @@ static void write_toolset(struct json_writer *json, const struct msvc_toolset *t
     json_number(json, "toolset_year", toolset->year);
     json_strings(json, "targets", msvc_toolset_targets(toolset));
     json_boolean(json, "has_compiler", has_compiler(toolset));
+    json_boolean(json, "preview", toolset->is_preview);
     json_string(json, "source", toolset->install->source);
     json_close(json, '}');
 }
@@ -59,9 +60,10 @@ static void print_text(const struct msvc_machine *machine, struct cuda_toolkits 
               (*install)->source);
         LIST_FOR_EACH(toolset, machine->toolsets)
             if (toolset->install == *install)
-                print("  toolset %-12s _MSC_VER %u  %s%s\n", toolset->version, toolset->msc_ver,
+                print("  toolset %-12s _MSC_VER %u  %s%s%s\n", toolset->version, toolset->msc_ver,
                       strings_join(msvc_toolset_targets(toolset), " "),
-                      has_compiler(toolset) ? "" : "  (headers and libraries only)");
+                      has_compiler(toolset) ? "" : "  (headers and libraries only)",
+                      toolset->is_preview ? "  (a preview)" : "");
     }
     if (!machine->installs.count)
         print("No Visual Studio; name one with --vs\n");

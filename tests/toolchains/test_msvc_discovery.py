@@ -139,6 +139,7 @@ def test_visual_studio_2015_with_sdk_81(vcwrap, tmp_path) -> None:
     studio = visual_studio(tmp_path, 2015, sdks=[])
     kits = ["8.1/Include/um/Windows.h", "8.1/Lib/winv6.3/um/x64/a.lib"]
     kits += ["10/Include/10.0.10240.0/ucrt/stdio.h", "10/Lib/10.0.10240.0/ucrt/x64/ucrt.lib"]
+    kits += [f"10/Include/{SDK}/ucrt/wchar.h", f"10/Lib/{SDK}/ucrt/x64/ucrt.lib"]
     write_files(tmp_path / "Program Files (x86)/Windows Kits", dict.fromkeys(kits, ""))
     vcwrap("init", tmp_path / "wrap", "--vs", studio.root)
     libraries = compile_environment(vcwrap, tmp_path / "wrap")[1]["LIB"].split(";")
@@ -146,3 +147,49 @@ def test_visual_studio_2015_with_sdk_81(vcwrap, tmp_path) -> None:
         r"\10\Lib\10.0.10240.0\ucrt\x64",
         r"\8.1\Lib\winv6.3\um\x64",
     ]
+
+
+def test_visual_studio_2015_gets_an_sdk_that_it_can_compile(vcwrap, tmp_path) -> None:
+    studio = visual_studio(tmp_path, 2015, sdks=[SDK, "10.0.22621.0"])
+    assert "Windows SDK 10.0.22621.0" in vcwrap("init", tmp_path / "wrap", "--vs", studio.root).stdout
+    assert "cannot compile all headers" in vcwrap("init", tmp_path / "wrap", "--sdk", "26100").stderr
+
+
+@pytest.mark.parametrize("left", ["Lib/winv6.3/km", "Lib/winv6.3/um/x64", "Include/um", "Include/wdf"])
+def test_what_a_driver_kit_leaves_hides_no_sdk(vcwrap, tmp_path, left) -> None:
+    studio = visual_studio(tmp_path, 2022)
+    (tmp_path / "Program Files (x86)/Windows Kits/10" / left).mkdir(parents=True)
+    assert [sdk["version"] for sdk in vcwrap.json("list", "--json", "--vs", studio.root)["sdk"]] == [SDK]
+
+
+@pytest.mark.parametrize("marks", [{"default": "14.51.1"}, {"Preview": "14.52.1"}], ids=str)
+def test_a_preview_is_taken_only_by_name(vcwrap, tmp_path, marks) -> None:
+    studio = visual_studio(tmp_path, 2026, toolsets=["14.50.1", "14.51.1", "14.52.1"])
+    files = {f"Microsoft.VCToolsVersion.{name}.txt": f"\ufeff{version}\r\n" for name, version in marks.items()}
+    write_files(studio.root / "VC/Auxiliary/Build", files)
+    listing = vcwrap.json("list", "--json", "--vs", studio.root)["msvc"]
+    assert [(each["toolset"], each["preview"]) for each in listing] == [
+        ("14.51.1", False),
+        ("14.50.1", False),
+        ("14.52.1", True),
+    ]
+    for wanted, toolset in {"2026": "14.51.1", "preview": "14.52.1"}.items():
+        assert f"C++ {toolset}" in vcwrap("init", tmp_path / "wrap", "--vs", studio.root, "--toolset", wanted).stdout
+
+
+def test_clang_cl_takes_the_newest_toolset_that_accepts_its_clang(vcwrap, tmp_path) -> None:
+    studio = visual_studio(tmp_path, 2026, toolsets=["14.50.1", "14.51.1"])
+    for toolset, clang in {"14.50.1": 19, "14.51.1": 99}.items():
+        check = f'#if __clang_major__ < {clang}\n_EMIT_STL_ERROR(STL1000, "");\n#endif\n'
+        write_files(studio.toolsets[toolset], {"include/yvals_core.h": check})
+    assert "C++ 14.50.1" in vcwrap("init", tmp_path / "wrap", "--vs", studio.root, "--backend", "clang-cl").stdout
+
+
+def test_visual_studios_own_llvm_is_found(vcwrap_exe, wine) -> None:
+    studio = visual_studio(wine.directory(), 2022)
+    llvm = studio.root / "VC/Tools/Llvm/x64"
+    studio.add_programs(llvm / "bin", "clang lld-link llvm-lib", "14.0.0")
+    write_files(llvm, {"19.1.5/include/stddef.h": ""})
+    studio.reply(b"19.1.5\n")
+    output = vcwrap_exe("init", studio.root / "../wrap", "--vs", studio.root, "--backend", "clang-cl", cwd=llvm).stdout
+    assert f"LLVM 19.1.5 in {wine.windows_path(llvm)}" in output

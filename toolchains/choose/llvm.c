@@ -5,6 +5,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "toolchains/choose/msvc.h"
+#include "toolchains/find/msvc/discovery.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ static struct llvm llvm_in(const char *bin) {
     return (struct llvm){bin, text_trim(version.out), path_absolute(path_join(text_trim(resources.out), "include"))};
 }
 
-static struct strings candidate_folders(void) {
+static struct strings candidate_folders(const struct survey *survey) {
     struct strings folders = {0}, path = file_search_path("PATH");
     LIST_FOR_EACH(directory, path) {
         const char *clang = os_real_path(path_join(*directory, "clang" OS_PROGRAM_SUFFIX));
@@ -34,6 +35,12 @@ static struct strings candidate_folders(void) {
     const char *programs = OS_IS_WINDOWS ? os_variable("ProgramFiles") : NULL;
     if (programs)
         strings_add_new(&folders, path_normalize(path_join(programs, "LLVM/bin")));
+    if (OS_IS_WINDOWS) {
+        struct msvc_machine machine =
+            msvc_discover(survey->toolchain.local.given_vs, survey->previous.named_visual_studio);
+        LIST_FOR_EACH(install, machine.installs)
+            strings_add_new(&folders, path_join((*install)->root, "VC/Tools/Llvm/x64/bin"));
+    }
     struct strings packages = OS_IS_WINDOWS ? (struct strings){0} : os_list("/usr/lib");
     LIST_FOR_EACH(package, packages)
         if (text_after(*package, "llvm"))
@@ -52,7 +59,7 @@ struct llvm llvm_find(struct survey *survey) {
         return llvm;
     }
     struct llvm best = {0};
-    struct strings folders = candidate_folders();
+    struct strings folders = candidate_folders(survey);
     LIST_FOR_EACH(folder, folders) {
         struct llvm llvm = llvm_in(*folder);
         if (llvm.bin && text_equal(llvm.version, survey->locked.clang))
@@ -123,23 +130,8 @@ void llvm_record(struct survey *survey, const struct llvm *llvm, const char *lin
     strings_add(&survey->found, text_format("LLVM %s in %s", llvm->version, path_native(llvm->bin)));
 }
 
-/* The oldest clang that Microsoft's C++ library takes, from its own check; NULL if it has none. */
-static const char *clang_wanted_by(struct strings include) {
-    LIST_FOR_EACH(directory, include) {
-        const char *text = file_try_text(path_join(*directory, "yvals_core.h"), MEBIBYTE);
-        struct strings lines = text_lines(text ? text : "");
-        for (size_t i = 1; i < lines.count; i++) {
-            const char *test = strstr(lines.items[i - 1], "__clang_major__ <");
-            struct strings words = text_split(test ? test : "", " <");
-            if (words.count > 1 && strstr(lines.items[i], "STL1000"))
-                return words.items[1];
-        }
-    }
-    return NULL;
-}
-
 static void check_library_takes(const struct toolchain *toolchain, const struct llvm *llvm) {
-    const char *wanted = clang_wanted_by(toolchain->local.include);
+    const char *wanted = msvc_least_clang(toolchain->local.include);
     if (wanted && !toolchain->settings.allow_unsupported && text_compare_versions(llvm->version, wanted) < 0)
         fail("LLVM %s in %s is too old for the C++ library of Visual C++ %s, which needs clang %s or newer (STL1000); "
              "name a newer one with --llvm, choose an older --toolset, or set allow_unsupported in vcwrap.ini",
@@ -148,6 +140,7 @@ static void check_library_takes(const struct toolchain *toolchain, const struct 
 
 const char *clang_cl_survey(struct survey *survey) {
     struct llvm llvm = llvm_find(survey);
+    survey->toolchain.lock.clang = llvm.version; /* the toolset is chosen to suit it */
     const char *obstacle = llvm.bin ? msvc_survey_libraries(survey) : LLVM_MISSING;
     if (obstacle)
         return obstacle;

@@ -27,7 +27,8 @@ static struct msvc_toolsets wished_toolsets(struct msvc_toolsets all, struct wis
     struct msvc_toolsets wished = {0};
     struct strings versions = {0};
     LIST_FOR_EACH(toolset, all) {
-        strings_add_new(&versions, text_format("%s (%u)", toolset->version, toolset->year));
+        strings_add_new(&versions, text_format("%s (%u%s)", toolset->version, toolset->year,
+                                               toolset->is_preview ? ", a preview" : ""));
         if (!wish.version || msvc_toolset_matches(toolset, wish.version))
             LIST_ADD(&wished, *toolset);
     }
@@ -37,11 +38,17 @@ static struct msvc_toolsets wished_toolsets(struct msvc_toolsets all, struct wis
     return wished;
 }
 
-static const struct msvc_sdk *sdk_for(const struct msvc_install *install, const char *target, const char *version) {
-    LIST_FOR_EACH(sdk, install->sdks)
-        if ((!version || msvc_sdk_matches(sdk, version)) && msvc_sdk_libraries(sdk, target).count)
+/* The first that the toolset can compile, or else the first. */
+static const struct msvc_sdk *sdk_for(const struct msvc_toolset *toolset, const char *target, const char *version) {
+    const struct msvc_sdk *unsuited = NULL;
+    LIST_FOR_EACH(sdk, toolset->install->sdks) {
+        if ((version && !msvc_sdk_matches(sdk, version)) || !msvc_sdk_libraries(sdk, target).count)
+            continue;
+        if (msvc_sdk_suits(sdk->version, toolset->msc_ver, target))
             return sdk;
-    return NULL;
+        unsuited = unsuited ? unsuited : sdk;
+    }
+    return unsuited;
 }
 
 static void check_sdk_wish(struct msvc_sdks all, struct wish wish) {
@@ -65,7 +72,7 @@ static const char *library_obstacle(const struct msvc_toolset *toolset, const ch
     if (!msvc_toolset_libraries(toolset, target).count)
         return text_format("toolset %s in %s has no libraries for %s, only for: %s; install them, or change the target",
                            toolset->version, root, target, strings_join(msvc_toolset_targets(toolset), ", "));
-    if (!sdk_for(toolset->install, target, sdk))
+    if (!sdk_for(toolset, target, sdk))
         return text_format("the Windows SDK for %s is missing beside %s; add one with the Visual Studio Installer",
                            target, root);
     return NULL;
@@ -84,6 +91,17 @@ static const char *program_obstacle(const struct survey *survey, const struct ms
     return NULL;
 }
 
+/* Those whose C++ library takes this clang, or all if none does. */
+static struct msvc_toolsets taking_clang(struct msvc_toolsets toolsets, const char *clang) {
+    struct msvc_toolsets taking = {0};
+    LIST_FOR_EACH(toolset, toolsets) {
+        const char *least = msvc_least_clang(msvc_toolset_includes(toolset));
+        if (!least || text_compare_versions(clang, least) >= 0)
+            LIST_ADD(&taking, *toolset);
+    }
+    return taking.count ? taking : toolsets;
+}
+
 static size_t choose_for_cuda(struct survey *survey, struct msvc_toolsets toolsets, const char *family) {
     struct host_compiler *hosts = arena_allocate(toolsets.count * sizeof *hosts);
     for (size_t i = 0; i < toolsets.count; i++) {
@@ -93,10 +111,11 @@ static size_t choose_for_cuda(struct survey *survey, struct msvc_toolsets toolse
     return cuda_choose_host(survey, hosts, toolsets.count);
 }
 
-static const char *reason_for(const struct msvc_toolset *toolset, size_t rank, struct wish wish) {
-    const char *why = rank           ? "the best that this CUDA accepts"
-                      : wish.version ? text_format("as %s asks", wish.source)
-                                     : "the newest";
+static const char *reason_for(const struct msvc_toolset *toolset, const char *constraint, struct wish wish) {
+    const char *why = constraint            ? constraint
+                      : wish.version        ? text_format("as %s asks", wish.source)
+                      : toolset->is_preview ? "a preview, for want of a release"
+                                            : "the newest release";
     return text_format("%s; %s %s", why, toolset->install->named ? "named by" : "found through",
                        toolset->install->source);
 }
@@ -143,8 +162,16 @@ struct msvc_choice msvc_choose(struct survey *survey) {
         warn("%s; it is ignored", *note);
     if (first_obstacle)
         warn("%s", first_obstacle);
-    size_t rank = choose_for_cuda(survey, usable, backend->name);
-    const struct msvc_toolset *toolset = &usable.items[rank];
-    return (struct msvc_choice){NULL, target, toolset, sdk_for(toolset->install, target, sdk_wish.version),
-                                reason_for(toolset, rank, wish)};
+    const char *clang = survey->toolchain.lock.clang;
+    struct msvc_toolsets fitting = backend->vendor == VENDOR_LLVM && clang ? taking_clang(usable, clang) : usable;
+    size_t rank = choose_for_cuda(survey, fitting, backend->name);
+    const struct msvc_toolset *toolset = &fitting.items[rank];
+    const char *constraint = rank                                              ? "the best that this CUDA accepts"
+                             : toolset->directory != usable.items[0].directory ? "the best that accepts this clang"
+                                                                               : NULL;
+    const struct msvc_sdk *sdk = sdk_for(toolset, target, sdk_wish.version);
+    if (backend->vendor == VENDOR_MICROSOFT && !msvc_sdk_suits(sdk->version, toolset->msc_ver, target))
+        warn("Visual C++ %s cannot compile all headers of Windows SDK %s for %s; install SDK 22621 or an older one",
+             toolset->version, sdk->version, target);
+    return (struct msvc_choice){NULL, target, toolset, sdk, reason_for(toolset, constraint, wish)};
 }

@@ -56,8 +56,13 @@ static const struct {
 
 /* _MSC_VER 1929 spans Visual Studio 16.10 and 16.11, whose check asks for 10.1 Update 2. */
 static const struct stl_release stl_releases[] = {
-    {0, 1928, "0", stl_source},       {1929, 1933, "10.1", stl_source}, {1934, 1940, "11.6", stl_source},
-    {1941, 1950, "12.4", stl_source}, {1951, 1951, "13.2", stl_source}, {1952, 1952, "13.3", stl_source},
+    {0, 1928, "0", "0", stl_source},        {1929, 1929, "10.1", "11", stl_source},
+    {1930, 1931, "10.1", "12", stl_source}, {1932, 1933, "10.1", "13", stl_source},
+    {1934, 1934, "11.6", "14", stl_source}, {1935, 1936, "11.6", "15", stl_source},
+    {1937, 1939, "11.6", "16", stl_source}, {1940, 1940, "11.6", "17", stl_source},
+    {1941, 1942, "12.4", "17", stl_source}, {1943, 1943, "12.4", "18", stl_source},
+    {1944, 1950, "12.4", "19", stl_source}, {1951, 1951, "13.2", "20", stl_source},
+    {1952, 1952, "13.3", "22", stl_source},
 };
 
 const struct cuda_release *cuda_release_find(const char *version) {
@@ -80,9 +85,18 @@ const char *cuda_least_driver(const char *version, bool for_windows) {
     return own;
 }
 
+bool cuda_suits_clang(const char *version) {
+    return text_after(version, "12.") || text_after(version, "13.");
+}
+
 const struct stl_release *stl_release_find(unsigned msc_ver) {
     for (size_t i = 0; i < COUNT_OF(stl_releases); i++)
         if (stl_releases[i].least_msc_ver <= msc_ver && msc_ver <= stl_releases[i].most_msc_ver)
             return &stl_releases[i];
     return NULL;
+}
+
+const struct stl_release *stl_release_before(unsigned msc_ver) {
+    const struct stl_release *known = stl_release_find(msc_ver);
+    return known ? known : &stl_releases[COUNT_OF(stl_releases) - 1];
 }

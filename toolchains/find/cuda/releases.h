@@ -22,12 +22,18 @@ const struct cuda_release *cuda_release_find(const char *version);
  * unknown. */
 const char *cuda_least_driver(const char *version, bool for_windows);
 
-/* The STL's own check, STL1002. */
+/* Whether clang is made to read this release's headers. */
+bool cuda_suits_clang(const char *version);
+
+/* The STL's own checks, STL1002 and STL1000. */
 struct stl_release {
     unsigned least_msc_ver, most_msc_ver;
     const char *least_cuda; /* "0" where there is no check */
+    const char *least_clang;
     const char *source;
 };
 
 /* NULL for a toolset that the table does not know. */
 const struct stl_release *stl_release_find(unsigned msc_ver);
+/* Such a toolset gets the last row here, since demands only grow. */
+const struct stl_release *stl_release_before(unsigned msc_ver);

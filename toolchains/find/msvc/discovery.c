@@ -98,7 +98,9 @@ static void add_sdks(struct msvc_sdks *sdks, struct msvc_sdks more, bool sorted)
 }
 
 static bool comes_before(const struct msvc_toolset *new, const struct msvc_toolset *old) {
-    return !old->install->named && text_compare_versions(new->version, old->version) > 0;
+    if (old->install->named && old->install != new->install)
+        return false;
+    return new->is_preview != old->is_preview ? old->is_preview : text_compare_versions(new->version, old->version) > 0;
 }
 
 static void add_install(struct msvc_machine *machine, struct msvc_install found, struct msvc_toolsets toolsets) {

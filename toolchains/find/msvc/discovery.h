@@ -38,6 +38,7 @@ struct msvc_toolset {
     const char *version;   /* "14.44.35207" */
     unsigned msc_ver;      /* 1944 */
     unsigned year;         /* of the Visual Studio that it first came with: 2022 */
+    bool is_preview;
 };
 
 struct msvc_toolsets {
@@ -48,7 +49,8 @@ struct msvc_machine {
     struct {
         LIST_OF(const struct msvc_install *);
     } installs;
-    struct msvc_toolsets toolsets; /* best first: those of named installs, in the order of naming; then the newest */
+    struct msvc_toolsets toolsets; /* best first: those of named installs, in the order of naming; then releases before
+                                      previews, each newest first */
     struct msvc_sdks sdks;         /* every one, newest first */
     struct strings notes;          /* variables that were passed over, and why: "BAZEL_VC names ..., which ..." */
 };
@@ -57,10 +59,16 @@ struct msvc_machine {
  * `remembered` is an install that the environment named earlier. Both may be NULL. */
 struct msvc_machine msvc_discover(const char *only, const char *remembered);
 
-/* Whether `wanted` is a usual spelling of the toolset: 14.29, 14.29.30133, v142, 1929, 19.29, 2019. */
+/* Whether `wanted` is a usual spelling of the toolset: 14.29, 14.29.30133, v142, 1929, 19.29, 2019, preview. */
 bool msvc_toolset_matches(const struct msvc_toolset *toolset, const char *wanted);
 /* Likewise: 10.0.22621.0, 10.0.22621, 22621, 10, 8.1. */
 bool msvc_sdk_matches(const struct msvc_sdk *sdk, const char *wanted);
+
+/* Whether a toolset can compile the headers of the SDK of this version. */
+bool msvc_sdk_suits(const char *version, unsigned msc_ver, const char *target);
+
+/* The oldest clang that the toolset's C++ library takes, from its own check; NULL if it has none. */
+const char *msvc_least_clang(struct strings includes);
 
 /* The folders with the toolset's programs for a target: cl's own, then any that holds its DLLs. None if cl is absent.
  */

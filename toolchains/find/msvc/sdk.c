@@ -7,6 +7,25 @@
 
 #include <stdlib.h>
 
+enum { MSC_VER_2015 = 1900 };
+
+/* The intrinsics that an SDK's headers have begun to call. */
+static const struct {
+    const char *first_sdk, *targets;
+    unsigned least_msc_ver;
+} demands[] = {
+    {"10.0.26100", "x64 x86", 1910}, /* _mm_loadu_si64 in wchar.h */
+    {"10.0.26100", "arm64", 1930},   /* _CountOneBits64 in winnt.h */
+};
+
+bool msvc_sdk_suits(const char *version, unsigned msc_ver, const char *target) {
+    for (size_t i = 0; i < COUNT_OF(demands); i++)
+        if (text_compare_versions(version, demands[i].first_sdk) >= 0 && text_among(target, demands[i].targets) &&
+            msc_ver < demands[i].least_msc_ver)
+            return false;
+    return true;
+}
+
 static struct msvc_sdk sdk_at(const char *root, const char *version, const char *include, const char *library) {
     return (struct msvc_sdk){root,
                              version,
@@ -21,10 +40,12 @@ static void add_candidates(struct msvc_sdks *sdks, const char *root) {
     if (!include || !library)
         return;
     struct strings versions = msvc_versions_in(include);
+    /* A driver kit leaves Lib/winv6.3 in SDK 10 too. */
     const char *library_81 = file_find_any_case(library, "winv6.3");
-    if (library_81) {
+    bool is_flat = file_find_any_case(include, "um");
+    if (is_flat && library_81 && file_find_any_case(library_81, "um")) {
         LIST_ADD(sdks, sdk_at(root, "8.1", include, library_81));
-    } else if (file_find_any_case(include, "um")) {
+    } else if (is_flat && file_find_any_case(library, "um")) {
         /* xwin leaves the version as a link from the folder to itself, unless told to make no links. */
         const char *build = msvc_defined_number(file_find_any_case(include, "shared/ntverp.h"), "VER_PRODUCTBUILD");
         const char *version =
@@ -59,7 +80,7 @@ struct msvc_sdks msvc_sdks_in(struct strings roots) {
     /* Visual Studio 2015 installs SDK 8.1, and of SDK 10 only the C library. */
     const struct msvc_sdk *lender = NULL;
     LIST_FOR_EACH(sdk, candidates) {
-        if (!lender && has_c_library(sdk))
+        if (has_c_library(sdk) && (!lender || !msvc_sdk_suits(lender->version, MSC_VER_2015, TARGET_X64->name)))
             lender = sdk;
         if (lender && text_equal(sdk->version, "8.1")) {
             sdk->ucrt_include = lender->ucrt_include;

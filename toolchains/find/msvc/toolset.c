@@ -5,6 +5,7 @@
 #include "toolchains/find/msvc/layout.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct generation {
     unsigned first_msc_ver, year;
@@ -34,7 +35,8 @@ bool msvc_toolset_matches(const struct msvc_toolset *toolset, const char *wanted
     unsigned msc_ver = toolset->msc_ver;
     const char *bare = text_lower(text_trim(wanted));
     bare = text_trim(text_after(bare, "vs") || text_after(bare, "vc") ? bare + 2 : *bare == 'v' ? bare + 1 : bare);
-    return text_after(text_concat(toolset->version, "."), text_concat(bare, ".")) ||
+    return (toolset->is_preview && text_equal(bare, "preview")) ||
+           text_after(text_concat(toolset->version, "."), text_concat(bare, ".")) ||
            text_among(bare, text_format("%s %u %u %u.%02u", generation->platform_toolset, generation->year, msc_ver,
                                         msc_ver / 100, msc_ver % 100));
 }
@@ -51,10 +53,25 @@ static const char *version_from_headers(const char *directory) {
 static void add_toolset(struct msvc_toolsets *toolsets, enum msvc_layout layout, const char *directory,
                         const char *version) {
     unsigned msc_ver = version ? msvc_msc_ver(version) : 0;
-    struct msvc_toolset toolset = {NULL, layout, directory, version, msc_ver, msvc_year(msc_ver)};
+    struct msvc_toolset toolset = {NULL, layout, directory, version, msc_ver, msvc_year(msc_ver), false};
     /* An update leaves the old toolset's folder behind, nearly empty. */
     if (msc_ver >= 1900 && (msvc_toolset_includes(&toolset).count || msvc_toolset_programs(&toolset, "x64").count))
         LIST_ADD(toolsets, toolset);
+}
+
+/* The _MSC_VER of the toolset that an install names as its "default" or "Preview"; 0 if it names none. */
+static unsigned marked_toolset(const char *root, const char *mark) {
+    const char *name = text_format("VC/Auxiliary/Build/Microsoft.VCToolsVersion.%s.txt", mark);
+    const char *version = file_try_text(file_find_any_case(root, name), KIBIBYTE);
+    return version && *text_trim(version) ? msvc_msc_ver(version) : 0;
+}
+
+/* Since Visual Studio 2026 the default is the newest release. Before, it could be any that was installed. */
+static void mark_previews(const char *root, struct msvc_toolsets toolsets) {
+    unsigned usual = marked_toolset(root, "default"), preview = marked_toolset(root, "Preview");
+    LIST_FOR_EACH(toolset, toolsets)
+        toolset->is_preview = toolset->msc_ver != usual &&
+                              (toolset->msc_ver == preview || (msvc_year(usual) >= 2026 && toolset->msc_ver > usual));
 }
 
 struct msvc_toolsets msvc_toolsets_in(const char *root) {
@@ -62,6 +79,7 @@ struct msvc_toolsets msvc_toolsets_in(const char *root) {
     struct strings modern = msvc_versions_in(file_find_any_case(root, "VC/Tools/MSVC"));
     LIST_FOR_EACH(directory, modern)
         add_toolset(&toolsets, MSVC_LAYOUT_MODERN, *directory, path_name(*directory));
+    mark_previews(root, toolsets);
     const char *old = file_find_any_case(root, "VC"), *xwin = file_find_any_case(root, "crt");
     const char *old_version = old ? version_from_headers(old) : NULL;
     if (old && !old_version && file_find_any_case(old, "bin/amd64/cl.exe"))
@@ -108,6 +126,20 @@ struct strings msvc_toolset_includes(const struct msvc_toolset *toolset) {
         strings_extend(&found, msvc_folders(vc_of(toolset), "Auxiliary/VS/include"));
     }
     return found;
+}
+
+const char *msvc_least_clang(struct strings includes) {
+    LIST_FOR_EACH(directory, includes) {
+        const char *text = file_try_text(path_join(*directory, "yvals_core.h"), MEBIBYTE);
+        struct strings lines = text_lines(text ? text : "");
+        for (size_t i = 1; i < lines.count; i++) {
+            const char *test = strstr(lines.items[i - 1], "__clang_major__ <");
+            struct strings words = text_split(test ? test : "", " <");
+            if (words.count > 1 && strstr(lines.items[i], "STL1000"))
+                return words.items[1];
+        }
+    }
+    return NULL;
 }
 
 static const char *library_folder(const struct msvc_toolset *toolset, const char *parent, const char *target) {
