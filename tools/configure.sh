@@ -3,6 +3,7 @@
 #
 #   CC, AR, CPPFLAGS, CFLAGS, LDFLAGS   for the Linux programs
 #   WINDOWS_CC, WINDOWS_AR              MinGW-w64's, for the Windows programs
+#   WINDOWS_LIBRARIES                   a prefix with the libraries that MinGW-w64's own folders lack
 #   LLVM_CONFIG                         the llvm-config of the LLVM whose libclang headers are used
 #   WERROR                              if not empty, a warning is an error; ./dev sets it
 set -eu
@@ -36,6 +37,12 @@ find_llvm() {
     done
 }
 
+# Where tools/windows_libraries.py puts them, if it has run.
+built_windows_libraries() {
+    cache=${VCWRAP_CACHE:-${XDG_CACHE_HOME:-${HOME-}/.cache}/vcwrap}
+    printf '%s\n' "$cache/tools/windows-libraries-$(sha256sum tools/windows_libraries.py | cut -c 1-8)"
+}
+
 settings() {
     llvm=$(find_llvm)
     if [ ! -f "$llvm/include/clang-c/Index.h" ]; then
@@ -53,7 +60,9 @@ settings() {
     windows_cc=${WINDOWS_CC:-x86_64-w64-mingw32-gcc}
     setting windows_cc "$windows_cc"
     setting windows_ar "${WINDOWS_AR:-x86_64-w64-mingw32-gcc-ar}"
-    if printf '#include <zlib.h>\n' | $windows_cc -E - >/dev/null 2>&1; then
+    libraries=${WINDOWS_LIBRARIES:-$(built_windows_libraries)}
+    setting windows_libraries "$(shell_word "$libraries")"
+    if printf '#include <%s>\n' zlib.h archive.h | $windows_cc -idirafter "$libraries/include" -E - >/dev/null 2>&1; then
         echo "build programs: phony all"
     else
         echo "build programs: phony linux compile_commands.json"
@@ -78,6 +87,8 @@ sources() {
     unit=$(names tests/unit tests/fuzz -path tests/fuzz/seeds -prune -o)
     for name in commands/main $library $inspect $unit; do
         echo "build \$objects/$name.o: compile $name.c"
+        # Only support/ calls those libraries.
+        case $name in support/*) echo "  cflags = \$cflags \$support_cflags" ;; esac
     done
     echo "build \$objects/embedded.c: embed \$"
     find bazel commands toolchains wrappers -path '*/templates/*' -type f | sort | continued "" "" | sed '$s/$/ | tools\/embed.sh/'

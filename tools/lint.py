@@ -15,6 +15,7 @@ from tools.provision import run
 
 Command = list[str]
 
+LLVM = os.environ.get("VCWRAP_LLVM_VERSION", "19")
 C = r"\.[ch]$"
 WINDOWS_C = r"_windows\.c$|(^|/)windows/"
 STARLARK = r"\.(bzl|bazel|BUILD)$|(^|/)(BUILD|WORKSPACE)$"
@@ -40,10 +41,10 @@ def pinned(name: str, *options: str) -> Callable[[list[str]], list[Command]]:
 def clang_tidy(files: list[str]) -> list[Command]:
     def flags(file: str) -> list[str]:
         target = ["--target=x86_64-w64-mingw32"] if re.search(WINDOWS_C, file) else []
-        return ["-I.", "-std=c11", "-D_GNU_SOURCE", "-isystem/usr/lib/llvm-19/include", *target]
+        return ["-I.", "-std=c11", "-D_GNU_SOURCE", f"-isystem/usr/lib/llvm-{LLVM}/include", *target]
 
     return [
-        ["clang-tidy-19", "--quiet", "--warnings-as-errors=*", file, "--", *flags(file)]
+        [f"clang-tidy-{LLVM}", "--quiet", "--warnings-as-errors=*", file, "--", *flags(file)]
         for file in files
         if not re.search(NOT_PRODUCT_C, file)
     ]
@@ -51,7 +52,7 @@ def clang_tidy(files: list[str]) -> list[Command]:
 
 LINTERS = (
     Linter("layers", r"^(support|wrappers|toolchains|commands)/.*\.[ch]$", once(sys.executable, "-m", "tools.layers")),
-    Linter("clang-format", C, once("clang-format-19", "--dry-run", "--Werror")),
+    Linter("clang-format", C, once(f"clang-format-{LLVM}", "--dry-run", "--Werror")),
     Linter("buildifier", STARLARK, pinned("buildifier", "-mode=check", "-lint=warn")),
     Linter("shellcheck", r"\.sh$|^dev$|^\.ci/run$", once("shellcheck", "--external-sources")),
     Linter("ruff check", r"\.py$", once("ruff", "check", "--quiet")),

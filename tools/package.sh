@@ -32,7 +32,7 @@ link_helper() {
   sysroot=$(python -m tools.pinned glibc-2.17)/x86_64-conda-linux-gnu/sysroot
   cc -O2 -D_GNU_SOURCE -c tools/old_glibc.c -o "$stage/old_glibc.o"
   cc --sysroot="$sysroot" -B "$sysroot/usr/lib64" -L "$sysroot/usr/lib64" -s -no-pie -Wl,--gc-sections -o "$1" \
-    "$stage/old_glibc.o" $objects/inspect.a $objects/vcwrap.a -ldl ||
+    "$stage/old_glibc.o" $objects/inspect.a $objects/vcwrap.a "$(cc -print-file-name=libutf8proc.a)" -ldl ||
     die "vcwrap-inspect does not link against glibc 2.17; make releases on Debian 12"
 }
 

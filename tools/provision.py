@@ -20,6 +20,7 @@ import time
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from platform import freedesktop_os_release
 from typing import Literal, Protocol
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -161,7 +162,12 @@ class Npm:
 
 
 class DebianSource:
-    """A Debian source package with Debian's patches applied. `version` is the upstream one."""
+    """A source package of Debian 12 with Debian's patches applied. `version` is the upstream one.
+
+    Any Debian's mirror has it. A system that knows no such mirror, as Ubuntu, gives the version that it has itself.
+    """
+
+    SUITE = "bookworm"
 
     def __init__(self, package: str, version: str) -> None:
         self.package = package
@@ -171,21 +177,28 @@ class DebianSource:
         return f"Debian source: {self.package} {self.version}"
 
     def unpack(self, directory: Path) -> None:
-        index = cached("debian-index", time.strftime("%F"), self._download_index)
+        index = cached("source-index", time.strftime("%F"), self._download_index)
         with tempfile.TemporaryDirectory(dir=CACHE) as downloads:
             self._apt(index, "source", "--only-source", self.package, cwd=Path(downloads))
-            tree = Path(downloads, f"{self.package}-{self.version}")
-            if not tree.is_dir():
-                raise ProvisionError(f"this system's {self.package} is not {self.version}; Debian 12 has it")
+            (tree,) = Path(downloads).glob("*/")
+            if tree.name != f"{self.package}-{self.version}":
+                print(f"this system has {tree.name}, which stands in for {self.version}", file=sys.stderr)
             tree.replace(directory)
 
     def _download_index(self, index: Path) -> None:
         """Keeps a private sources list, so that neither root nor a change to the system's own is needed."""
-        mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI) $(RELEASE)", "Label: Debian").splitlines()
-        if not mirrors:
-            raise ProvisionError("apt knows no Debian mirror; run apt-get update")
-        options = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
-        (index / "sources.list").write_text("".join(f"deb-src {options} {line} main\n" for line in set(mirrors)))
+
+        def sources(form: str, condition: str) -> set[str]:
+            return set(run("apt-get", "indextargets", "--format", f"deb-src {form}", condition).splitlines())
+
+        keyring = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+        debian = sources(f"{keyring} $(REPO_URI) {self.SUITE} main", "Label: Debian")
+        system = freedesktop_os_release()
+        own = "Ubuntu" if "UBUNTU_CODENAME" in system else system["NAME"].split()[0]
+        lines = debian or sources("$(REPO_URI) $(RELEASE) $(COMPONENT)", f"Origin: {own}")
+        if not lines:
+            raise ProvisionError("apt knows no mirror; run apt-get update")
+        (index / "sources.list").write_text("".join(f"{line}\n" for line in sorted(lines)))
         (index / "lists/partial").mkdir(parents=True)
         self._apt(index, "update", "--error-on=any", cwd=index)
 
@@ -194,6 +207,7 @@ class DebianSource:
         settings = {
             "Etc::SourceList": index / "sources.list",
             "Etc::SourceParts": "-",
+            "Etc::TrustedParts": "/usr/share/keyrings",
             "State::Lists": index / "lists",
             "Cache": index,
         }

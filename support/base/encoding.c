@@ -2,34 +2,23 @@
 
 #include "support/base/text.h"
 
+#define UTF8PROC_STATIC
 #include <string.h>
+#include <utf8proc.h>
 
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_MASK = 0xFC00, FIRST_PAIRED = 0x10000 };
 
 void encoding_add_utf8(struct buffer *buffer, uint32_t character) {
-    static const unsigned lead[] = {0, 0xC0, 0xE0, 0xF0};
-    unsigned more = (unsigned)(character >= 0x80) + (character >= 0x800) + (character >= FIRST_PAIRED);
-    buffer_add_char(buffer, (char)(lead[more] | character >> (6 * more)));
-    while (more--)
-        buffer_add_char(buffer, (char)(0x80 | (character >> (6 * more) & 0x3F)));
+    uint8_t bytes[4];
+    buffer_add(buffer, bytes, (size_t)utf8proc_encode_char((int32_t)character, bytes));
 }
 
 uint32_t encoding_next(const char **text) {
-    static const uint32_t least[] = {0, 0x80, 0x800, FIRST_PAIRED};
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (*bytes < 0xC2 || *bytes > 0xF4)
-        return *bytes;
-    unsigned more = 1U + (*bytes >= 0xE0) + (*bytes >= 0xF0);
-    uint32_t character = *bytes & (0x3FU >> more);
-    for (unsigned i = 1; i <= more; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return *bytes;
-        character = character << 6 | (bytes[i] & 0x3FU);
-    }
-    if (character < least[more] || character > 0x10FFFF)
-        return *bytes;
-    *text += more;
-    return character;
+    const uint8_t *bytes = (const uint8_t *)*text;
+    int32_t character = 0;
+    utf8proc_ssize_t size = utf8proc_iterate(bytes, (utf8proc_ssize_t)strnlen(*text, sizeof character), &character);
+    *text += size > 0 ? size : 1;
+    return size > 0 ? (uint32_t)character : *bytes;
 }
 
 static uint32_t unit_at(struct bytes file, size_t offset, bool big_endian) {
@@ -48,6 +37,10 @@ static struct bytes from_utf16(struct bytes file, size_t start, bool big_endian)
         encoding_add_utf8(&text, character);
     }
     return buffer_bytes(&text);
+}
+
+const char *encoding_from_utf16(struct bytes units) {
+    return from_utf16(units, 0, false).data;
 }
 
 const char *encoding_decode(struct bytes file) {
@@ -92,23 +85,12 @@ const char *encoding_from_western(const char *text) {
     return buffer_text(&result);
 }
 
+/* Windows pairs letters one to one, and only those that are a single unit of UTF-16. */
 uint32_t encoding_lower(uint32_t character) {
-    /* Runs of capitals. Where the distance to the small letter is 1, the two alternate. */
-    static const struct {
-        uint32_t first, last;
-        int distance;
-    } capitals[] = {
-        {'A', 'Z', 32},     {0xC0, 0xD6, 32},   {0xD8, 0xDE, 32},     {0x100, 0x12E, 1},   {0x132, 0x136, 1},
-        {0x139, 0x147, 1},  {0x14A, 0x176, 1},  {0x178, 0x178, -121}, {0x179, 0x17D, 1},   {0x1A0, 0x1A4, 1},
-        {0x1AF, 0x1AF, 1},  {0x1CD, 0x1DB, 1},  {0x1DE, 0x1EE, 1},    {0x1F8, 0x21E, 1},   {0x386, 0x386, 38},
-        {0x388, 0x38A, 37}, {0x38C, 0x38C, 64}, {0x38E, 0x38F, 63},   {0x391, 0x3AB, 32},  {0x3C2, 0x3C2, 1},
-        {0x400, 0x40F, 80}, {0x410, 0x42F, 32}, {0x460, 0x480, 1},    {0x48A, 0x4BE, 1},   {0x4C1, 0x4CD, 1},
-        {0x4D0, 0x52E, 1},  {0x531, 0x556, 48}, {0x1E00, 0x1E94, 1},  {0x1EA0, 0x1EFE, 1}, {0xFF21, 0xFF3A, 32},
-    };
-    for (size_t i = 0; i < COUNT_OF(capitals) && character >= capitals[i].first; i++)
-        if (character <= capitals[i].last && (capitals[i].distance != 1 || (character - capitals[i].first) % 2 == 0))
-            return (uint32_t)((int)character + capitals[i].distance);
-    return character;
+    if (character < 0x80)
+        return (uint32_t)text_lower_char((char)character);
+    int32_t lower = utf8proc_tolower((int32_t)character);
+    return character < FIRST_PAIRED && utf8proc_toupper(lower) == (int32_t)character ? (uint32_t)lower : character;
 }
 
 const char *encoding_fold(const char *text) {

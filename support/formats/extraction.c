@@ -121,6 +121,14 @@ static void copy_file(struct extraction *extraction, const char *name, const cha
     extraction_close(extraction);
 }
 
+void extraction_add_copy(struct extraction *extraction, const char *name, const char *earlier) {
+    refuse(extraction, earlier, extraction_name_danger(earlier, OS_IS_WINDOWS));
+    const char *source = path_join(extraction->root, earlier + strspn(earlier, "/\\"));
+    if (!file_exists(source))
+        refuse(extraction, name, text_format("is a hard link to %s, which was not extracted", earlier));
+    copy_file(extraction, name, resolve(extraction, source));
+}
+
 void extraction_add_link(struct extraction *extraction, const char *name, const char *target) {
     refuse(extraction, name, extraction_link_danger(name, target));
     enter_parent(extraction, name);

@@ -1,148 +1,55 @@
 #include "support/formats/json_reader.h"
 
-#include "support/base/encoding.h"
 #include "support/base/text.h"
 
-#include <stdlib.h>
-#include <string.h>
+/* jansson has these names for its own kinds. */
+#define JSON_OBJECT JANSSON_OBJECT
+#define JSON_ARRAY JANSSON_ARRAY
+#define JSON_STRING JANSSON_STRING
+#define JSON_NULL JANSSON_NULL
+#include <jansson.h>
+#undef JSON_OBJECT
+#undef JSON_ARRAY
+#undef JSON_STRING
+#undef JSON_NULL
 
-enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_BITS = 0x3FF, REPLACEMENT = 0xFFFD };
+static struct json convert(const char *key, json_t *value);
 
-static void skip_space(const char **at) {
-    *at += strspn(*at, " \t\r\n");
+static struct json convert_items(enum json_kind kind, json_t *value) {
+    size_t count = json_object_size(value) + json_array_size(value);
+    struct json parent = {.kind = kind, .items = arena_allocate(count * sizeof parent), .capacity = count};
+    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member))
+        LIST_ADD(&parent, convert(json_object_iter_key(member), json_object_iter_value(member)));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        LIST_ADD(&parent, convert(NULL, json_array_get(value, i)));
+    return parent;
 }
 
-static bool take(const char **at, const char *word) {
-    const char *rest = text_after(*at, word);
-    if (rest)
-        *at = rest;
-    return rest != NULL;
-}
-
-static bool take_mark(const char **at, const char *mark) {
-    skip_space(at);
-    return take(at, mark);
-}
-
-static bool take_digits(const char **at) {
-    size_t count = strspn(*at, "0123456789");
-    *at += count;
-    return count > 0;
-}
-
-static bool take_number(const char **at) {
-    take(at, "-");
-    if (!take(at, "0") && !take_digits(at))
-        return false;
-    if (take(at, ".") && !take_digits(at))
-        return false;
-    if (!take(at, "e") && !take(at, "E"))
-        return true;
-    if (!take(at, "+"))
-        take(at, "-");
-    return take_digits(at);
-}
-
-static bool take_code_unit(const char **at, uint32_t *unit) {
-    char digits[5] = {0};
-    if (!take(at, "\\u"))
-        return false;
-    for (size_t i = 0; i < 4; i++, ++*at) {
-        if (!**at || !strchr("0123456789abcdefABCDEF", **at))
-            return false;
-        digits[i] = **at;
-    }
-    *unit = (uint32_t)strtoul(digits, NULL, 16);
-    return true;
-}
-
-static bool is_surrogate(uint32_t unit, uint32_t half) {
-    return (unit & ~(uint32_t)SURROGATE_BITS) == half;
-}
-
-static bool take_escape(const char **at, struct buffer *text) {
-    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = (*at)[1] ? strchr(letters, (*at)[1]) : NULL;
-    if (letter) {
-        buffer_add_char(text, meanings[letter - letters]);
-        *at += 2;
-        return true;
-    }
-    uint32_t character = 0, low = 0;
-    if (!take_code_unit(at, &character))
-        return false;
-    const char *next = *at;
-    if (is_surrogate(character, HIGH_SURROGATE) && take_code_unit(&next, &low) && is_surrogate(low, LOW_SURROGATE)) {
-        character = 0x10000 + ((character & SURROGATE_BITS) << 10) + (low & SURROGATE_BITS);
-        *at = next;
-    } else if (!character || is_surrogate(character, HIGH_SURROGATE) || is_surrogate(character, LOW_SURROGATE)) {
-        character = REPLACEMENT;
-    }
-    encoding_add_utf8(text, character);
-    return true;
-}
-
-static const char *take_string(const char **at) {
-    struct buffer text = {0};
-    if (!take_mark(at, "\""))
-        return NULL;
-    while (!take(at, "\"")) {
-        if ((unsigned char)**at < ' ')
-            return NULL;
-        if (**at != '\\')
-            buffer_add_char(&text, *(*at)++);
-        else if (!take_escape(at, &text))
-            return NULL;
-    }
-    return buffer_text(&text);
-}
-
-static bool take_value(const char **at, struct json *value, unsigned depth);
-
-static bool take_items(const char **at, struct json *parent, enum json_kind kind, unsigned depth) {
-    const char *closing = kind == JSON_OBJECT ? "}" : "]";
-    parent->kind = kind;
-    if (depth == JSON_DEPTH_LIMIT)
-        return false;
-    if (take_mark(at, closing))
-        return true;
-    do {
-        struct json item = {0};
-        if (kind == JSON_OBJECT && !((item.key = take_string(at)) && take_mark(at, ":")))
-            return false;
-        if (!take_value(at, &item, depth + 1))
-            return false;
-        LIST_ADD(parent, item);
-    } while (take_mark(at, ","));
-    return take_mark(at, closing);
-}
-
-static bool take_value(const char **at, struct json *value, unsigned depth) {
-    if (take_mark(at, "{"))
-        return take_items(at, value, JSON_OBJECT, depth);
-    if (take(at, "["))
-        return take_items(at, value, JSON_ARRAY, depth);
-    if (take(at, "null"))
-        return true;
-    if (**at == '"') {
-        value->kind = JSON_STRING;
-        value->text = take_string(at);
-        return value->text != NULL;
-    }
-    const char *start = *at;
-    value->kind = take(at, "true") || take(at, "false") ? JSON_BOOLEAN : JSON_NUMBER;
-    if (value->kind == JSON_NUMBER && !take_number(at))
-        return false;
-    value->text = text_copy(start, (size_t)(*at - start));
-    return true;
+static struct json convert(const char *key, json_t *value) {
+    struct json result = {.kind = JSON_NULL};
+    json_type type = json_typeof(value);
+    if (type == JANSSON_OBJECT || type == JANSSON_ARRAY)
+        result = convert_items(type == JANSSON_OBJECT ? JSON_OBJECT : JSON_ARRAY, value);
+    else if (type == JANSSON_STRING)
+        result = (struct json){JSON_STRING, .text = text_copy(json_string_value(value), json_string_length(value))};
+    else if (type == JSON_INTEGER)
+        result = (struct json){JSON_NUMBER, .text = text_format("%lld", (long long)json_integer_value(value))};
+    else if (type == JSON_REAL)
+        result = (struct json){JSON_NUMBER, .text = text_format("%.15g", json_real_value(value))};
+    else if (type == JSON_TRUE || type == JSON_FALSE)
+        result = (struct json){JSON_BOOLEAN, .text = type == JSON_TRUE ? "true" : "false"};
+    result.key = key ? text_concat(key, "") : NULL;
+    return result;
 }
 
 const struct json *json_parse(const char *text) {
-    struct json *value = arena_allocate(sizeof *value);
-    if (!text || !take_value(&text, value, 0))
+    json_t *parsed = text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+    if (!parsed)
         return NULL;
-    skip_space(&text);
-    return *text ? NULL : value;
+    struct json *value = arena_allocate(sizeof *value);
+    *value = convert(NULL, parsed);
+    json_decref(parsed);
+    return value;
 }
 
 const struct json *json_member(const struct json *object, const char *key) {

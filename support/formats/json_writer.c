@@ -25,7 +25,7 @@ static void new_line(struct json_writer *writer) {
         buffer_add_text(&writer->text, "  ");
 }
 
-static void add_value(struct json_writer *writer, const char *key, const char *literal) {
+void json_literal(struct json_writer *writer, const char *key, const char *literal) {
     if (writer->after_value)
         buffer_add_char(&writer->text, ',');
     if (writer->depth)
@@ -37,7 +37,7 @@ static void add_value(struct json_writer *writer, const char *key, const char *l
 }
 
 void json_open(struct json_writer *writer, const char *key, char bracket) {
-    add_value(writer, key, (const char[]){bracket, 0});
+    json_literal(writer, key, (const char[]){bracket, 0});
     writer->depth++;
     writer->after_value = false;
 }
@@ -52,10 +52,6 @@ void json_close(struct json_writer *writer, char bracket) {
         new_line(writer);
 }
 
-void json_string(struct json_writer *writer, const char *key, const char *value) {
-    add_value(writer, key, value ? json_quote(value) : "null");
-}
-
 void json_strings(struct json_writer *writer, const char *key, struct strings values) {
     json_open(writer, key, '[');
     LIST_FOR_EACH(value, values)
@@ -64,9 +60,9 @@ void json_strings(struct json_writer *writer, const char *key, struct strings va
 }
 
 void json_number(struct json_writer *writer, const char *key, long long value) {
-    add_value(writer, key, text_format("%lld", value));
+    json_literal(writer, key, text_format("%lld", value));
 }
 
 void json_boolean(struct json_writer *writer, const char *key, bool value) {
-    add_value(writer, key, value ? "true" : "false");
+    json_literal(writer, key, value ? "true" : "false");
 }

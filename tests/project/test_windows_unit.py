@@ -8,9 +8,11 @@ import pytest
 
 from rigs import ROOT, run, tool
 from tools.provision import cached
+from tools.windows_libraries import windows_libraries
 
 COMPILER = "x86_64-w64-mingw32-gcc"
 OBJECTS = ROOT / "build/objects/windows"
+LIBRARIES = "-ljansson -lnettle -lutf8proc -larchive -llzma -lz -pthread"
 # What Check's configure script finds on MinGW-w64.
 CHECK_SETTINGS = (
     "HAVE_MALLOC HAVE_REALLOC HAVE_GETTIMEOFDAY HAVE_GETPID HAVE_DECL_STRDUP HAVE_SYS_TIME_H HAVE_UNISTD_H"
@@ -47,7 +49,12 @@ def test_unit_tests_pass_on_windows(wine, tmp_path: Path) -> None:
         env={"C_INCLUDE_PATH": check},
     )
     tests = ["-Wl,--whole-archive", OBJECTS / "unit.a", "-Wl,--no-whole-archive"]
-    product = [OBJECTS / "support/os/wide_windows.o", OBJECTS / "vcwrap.a", "-lz", "-pthread"]
+    product = [
+        OBJECTS / "support/os/wide_windows.o",
+        OBJECTS / "vcwrap.a",
+        f"-L{windows_libraries()}/lib",
+        *LIBRARIES.split(),
+    ]
     run(COMPILER, "-static", "-o", tmp_path / "unit.exe", *tests, *product, *check.glob("*.o"))
     summary = re.search(r"Checks: (\d+), Failures: 0, Errors: 0", wine.run(tmp_path / "unit.exe", cwd=ROOT).stdout)
     assert summary

@@ -1,12 +1,15 @@
 """`vcwrap fetch` against a mirror on loopback, with tiny payloads. No request can reach another host."""
 
+import io
 import json
 import os
+import random
 import re
 import shlex
 import shutil
 import ssl
 import subprocess
+import tarfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -408,6 +411,40 @@ def test_a_zip_loses_no_file_to_a_link_or_to_letter_case(fetch, system, extra, o
         assert {file.name: file.read_text() for file in (fetch.dest / "cuda/include").iterdir()} == outcome
 
 
+@pytest.mark.parametrize("form", [tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+def test_a_tar_needs_no_program_and_keeps_names_links_and_modes(fetch, vcwrap_exe, wine, form):
+    header, long, packed = "top/include/Zoë 注", "é" * 100, io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:xz", format=form) as archive:
+        for name, kind, target in [
+            (header, tarfile.REGTYPE, ""),
+            (f"top/include/{long}", tarfile.REGTYPE, ""),
+            ("./top/bin/nvcc.exe", tarfile.REGTYPE, ""),
+            ("top/include/hard", tarfile.LNKTYPE, header),
+            ("top/include/soft", tarfile.SYMTYPE, Path(header).name),
+        ]:
+            member = tarfile.TarInfo(name)
+            member.type, member.linkname, member.mode, member.size = kind, target, 0o755, 0 if target else 4
+            archive.addfile(member, io.BytesIO(b"text"))
+    lock = lock_of(fetch, {"a.tar.xz": packed.getvalue()}, "windows")
+    (fetch.directory / "bin").mkdir()
+    (fetch.directory / "bin/curl").symlink_to(shutil.which("curl"))
+    fetch.env["PATH"] = fetch.directory / "bin"
+    fetch("--locked", lock)
+    expected = {Path(header).name: b"text", long: b"text", "hard": b"text", "soft": Path(header).name}
+    assert tree(fetch.dest / "cuda/include") == expected
+    assert (fetch.dest / "cuda/bin/nvcc.exe").stat().st_mode & 0o100
+
+    dest = wine.directory()
+    vcwrap_exe("fetch", dest, "--locked", lock, ACCEPT, "--offline", "--cache", fetch.cache, env=fetch.mirror.guard)
+    assert tree(dest / "cuda/include") == {**expected, "soft": b"text"}
+
+
+def test_a_tar_that_is_cut_short(fetch):
+    packed = tar_xz_of({"top/bin/nvcc": "", "top/include/a.h": random.Random(1).randbytes(100_000)})
+    lock = lock_of(fetch, {"a.tar.xz": packed[:50_000]}, "linux")
+    assert "a.tar.xz is damaged" in fetch.refusal("--locked", lock)
+
+
 def test_folders_of_the_user_are_kept(fetch):
     write_files(fetch.dest, {"cuda/mine": "", "notes": ""})
     assert "did not make it" in fetch.refusal(*CUDA)
@@ -415,10 +452,10 @@ def test_folders_of_the_user_are_kept(fetch):
     assert {"cuda/mine", "notes"} <= names(fetch.dest)
 
 
-@pytest.mark.parametrize("missing", ["curl", "msiextract", "tar", "xz"])
+@pytest.mark.parametrize("missing", ["curl", "msiextract"])
 def test_a_missing_program_is_named_before_any_payload(fetch, tmp_path, missing):
     (tmp_path / "bin").mkdir()
-    for name in {"curl", "msiextract", "tar", "xz"} - {missing}:
+    for name in {"curl", "msiextract"} - {missing}:
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
     fetch.env["PATH"] = tmp_path / "bin"
     assert f"needs the program {missing}," in fetch.refusal("--toolset=14.44", "--llvm=19")

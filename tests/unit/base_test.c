@@ -109,3 +109,8 @@ UNIT_TEST(bytes_are_found_past_a_nul_and_up_to_the_end) {
     ck_assert(!bytes_contain(bytes, "abc"));
     ck_assert(!bytes_contain((struct bytes){0}, ""));
 }
+
+UNIT_TEST(letters_pair_as_in_the_names_of_windows) {
+    ck_assert_str_eq(encoding_fold("ZOË ΣЖԱ Ⴀ"), "zoë σжա ⴀ");
+    ck_assert_str_eq(encoding_fold("İı\u212A\U00010400"), "İı\u212A\U00010400");
+}

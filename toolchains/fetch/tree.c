@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* The programs that the back ends run and what their links lead to; libclang, for `doctor`; and what they load. */
-static const char llvm_programs[] = "clang clang++ clang-cl clang-1? clang-2? clang-3? lld lld-link ld.lld llvm-ar "
+static const char llvm_programs[] = "clang clang++ clang-cl clang-1* clang-2* clang-3* lld lld-link ld.lld llvm-ar "
                                     "llvm-lib llvm-ml llvm-rc llvm-cvtres llvm-mt llvm-undname llvm-symbolizer "
                                     "llvm-windres llvm-dlltool llvm-nm llvm-objcopy llvm-strip";
 static const char llvm_others[] = "bin/libclang.dll lib/lib*.so* lib/clang/*/include/* lib/clang/*/lib/windows/*";

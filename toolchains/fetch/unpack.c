@@ -5,7 +5,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/extraction.h"
-#include "support/os/files.h"
+#include "support/formats/tar.h"
 #include "toolchains/fetch/curl.h"
 #include "toolchains/fetch/tree.h"
 
@@ -22,24 +22,10 @@ static const char *msi_program(void) {
     return OS_IS_WINDOWS ? system_program("msiexec", "restore it") : system_program("msiextract", "install msitools");
 }
 
-/* GNU tar runs xz, and has to be told what the tar of Windows does by itself. */
-static struct strings tar_command(void) {
-    const char *tar = system_program("tar", "install tar"), *version = capture_output(STRINGS(tar, "--version")).out;
-    if (!strstr(version, "liblzma") && !file_find_program("xz"))
-        fail("`fetch` needs the program xz, which is not on PATH; install xz (on Debian, xz-utils)");
-    return strstr(version, "GNU tar") ? STRINGS(tar, "--force-local", "--wildcards") : STRINGS(tar);
-}
-
 void unpack_check_programs(const struct part *part) {
-    bool msi = false, tar = false;
-    LIST_FOR_EACH(payload, part->payloads) {
-        msi |= is_kind(payload, ".msi");
-        tar |= is_kind(payload, ".tar.xz");
-    }
-    if (msi)
-        msi_program();
-    if (tar)
-        tar_command();
+    LIST_FOR_EACH(payload, part->payloads)
+        if (is_kind(payload, ".msi"))
+            msi_program();
 }
 
 static _Noreturn void fail_unpacking(const struct tree *tree, const char *cause) {
@@ -98,12 +84,17 @@ static void unpack_zip(struct tree *tree, const char *path) {
     os_handle_close(archive.file);
 }
 
-/* A link must stay in the archive's top folder, by its text and also through other links. */
+static void refuse_link_out(const struct tree *tree, const char *name, bool leads_out) {
+    if (leads_out)
+        fail("%s in %s is a link that leads out of the archive, so nothing was installed; check the lock, and the "
+             "mirror if any",
+             name, tree->payload->name);
+}
+
+/* A link must stay in the archive's top folder, also through other links. */
 static bool leads_out(const char *root, const char *name) {
-    const char *path = path_join(root, name), *target = os_read_link(path), *real = os_real_path(path);
-    size_t top = strcspn(name, "/");
-    return !target || !name[top] || extraction_link_danger(name + top + 1, target) ||
-           (real && !path_inside(real, path_join(root, text_copy(name, top))));
+    const char *real = os_real_path(path_join(root, name));
+    return real && !path_inside(real, path_join(root, text_copy(name, strcspn(name, "/"))));
 }
 
 /* Follows no link. */
@@ -112,10 +103,7 @@ static void collect(const struct tree *tree, const char *root, const char *relat
     LIST_FOR_EACH(each, names) {
         const char *name = path_join(relative, *each), *path = path_join(root, name);
         bool is_link = os_is_link(path);
-        if (is_link && leads_out(root, name))
-            fail("%s in %s is a link that leads out of the archive, so nothing was installed; check the lock, and the "
-                 "mirror if any",
-                 name, tree->payload->name);
+        refuse_link_out(tree, name, is_link && leads_out(root, name));
         if (!is_link && directory_exists(path))
             collect(tree, root, name, files);
         else if (is_link || file_exists(path))
@@ -140,25 +128,38 @@ static struct capture run_in(const char *directory, struct strings argv, struct 
         .argv = argv, .environment = environment, .directory = directory, .timeout = UNPACK_MILLISECONDS});
 }
 
-/* tar itself refuses names with "..", and writes through no link. It also complains of each pattern that matches
- * nothing, which is no fault. xz takes memory for each thread. */
-static void unpack_tar(struct tree *tree, const char *path, const char *out) {
-    struct strings argv = tar_command(), patterns = tree_wanted(tree->id);
-    STRINGS_ADD(&argv, "--no-same-owner", "--no-same-permissions", "-xJf", path);
+static bool is_wanted(struct strings patterns, const char *name) {
     LIST_FOR_EACH(pattern, patterns)
-        strings_add(&argv, text_concat("*/", *pattern));
-    struct capture tar = run_in(out, argv, STRINGS("LC_ALL=C", "TAR_OPTIONS", "XZ_OPT=--threads=1"));
-    struct strings lines = text_split(tar.err, "\r\n");
-    LIST_FOR_EACH(line, lines) {
-        if (strstr(*line, "Removing leading") || strstr(*line, "'..'"))
-            fail("%s has a name that leads out of the directory (%s), so nothing was installed; check the lock, and "
-                 "the mirror if any",
-                 tree->payload->name, *line);
-        if (!tar.succeeded && !strstr(*line, "Not found in archive") && !strstr(*line, "previous errors"))
-            fail_unpacking(tree, *line);
+        if (text_matches(name, *pattern))
+            return true;
+    return !patterns.count;
+}
+
+/* Links come last, and may become copies, so the files get their places only once all are there. */
+static void unpack_tar(struct tree *tree, const char *path, const char *out) {
+    struct tar *tar = tar_open(path, tree->payload->name);
+    struct extraction extraction = extraction_start(out);
+    extraction.archive = tree->payload->name;
+    struct strings patterns = tree_wanted(tree->id);
+    for (struct tar_entry entry; tar_next(tar, &entry);) {
+        tree_check_name(tree, entry.name);
+        const char *name = path_normalize(entry.name), *below_top = strchr(name, '/');
+        if (!is_wanted(patterns, below_top ? below_top + 1 : name))
+            continue;
+        if (entry.kind == TAR_FILE) {
+            extraction_open(&extraction, name, entry.mode);
+            tar_stream(tar, extraction_write, &extraction);
+            extraction_close(&extraction);
+        } else if (entry.kind == TAR_HARD_LINK) {
+            tree_check_name(tree, entry.target);
+            extraction_add_copy(&extraction, name, entry.target);
+        } else if (entry.kind == TAR_SYMBOLIC_LINK) {
+            refuse_link_out(tree, name, !below_top || extraction_link_danger(below_top + 1, entry.target));
+            extraction_add_link(&extraction, name, entry.target);
+        }
     }
-    if (!tar.succeeded && (!lines.count || tar.result.signal))
-        fail_unpacking(tree, text_format("tar ended with status %d", tar.result.status));
+    tar_close(tar);
+    extraction_finish(&extraction);
     move_files(tree, out);
 }
 
