@@ -63,7 +63,11 @@ static void replace(const char *path, struct bytes contents, bool executable) {
     if (file_holds(path, contents) && (!executable || os_stat(path).executable))
         return;
     const char *staged = file_stage(path);
-    if (!os_write_file(staged, contents, executable))
+    /* A file that is closed to others may hold a secret, so its successor is closed before it has any contents. */
+    struct os_status old = os_stat(path);
+    bool is_private = old.kind == OS_FILE && !(old.mode & 0004) && !executable;
+    if ((is_private && !(os_write_file(staged, bytes_of_text(""), false) && os_set_mode(staged, old.mode | 0200))) ||
+        !os_write_file(staged, contents, executable))
         fail("cannot write %s: %s", path_native(path), os_error());
     file_commit(staged, path);
 }
