@@ -61,9 +61,9 @@ const char *examine_cudnn_fix(const struct examination *examination, const char 
     release = release ? release : examination->toolkit ? examination->toolkit->version : major == 7 ? "10.2" : "12";
     unsigned long cuda = strtoul(release, NULL, 10);
     if (cuda < 11 || (major && major < 8))
-        return FIX_COMMAND("conda", "install", "-c", "conda-forge", text_format("cudnn=%u", major ? major : 7));
+        return examine_conda_fix(examination, STRINGS(text_format("cudnn=%u", major ? major : 7)));
     const char *wheel = text_format("nvidia-cudnn-cu%lu%s", cuda, major ? text_format("==%u.*", major) : "");
-    return python_pip(examination->python, STRINGS("install", wheel));
+    return examine_pip_fix(examination, wheel);
 }
 
 /* Whether the two agree as far as both go. */

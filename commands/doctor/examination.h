@@ -74,6 +74,9 @@ bool examine_driver_is_too_old(struct examination *examination, const char *id, 
 
 /* The version that a cuDNN library states, "9.10.1" or only "9"; NULL if it cannot be read. */
 const char *examine_cudnn_version(const char *library);
+/* The commands that install NVIDIA's packages for the system that the examined toolkit is for. */
+const char *examine_pip_fix(const struct examination *examination, const char *requirement);
+const char *examine_conda_fix(const struct examination *examination, struct strings packages);
 /* The command that installs a cuDNN for a CUDA release without root. `major` may be 0 for the newest that fits. */
 const char *examine_cudnn_fix(const struct examination *examination, const char *release, unsigned major);
 

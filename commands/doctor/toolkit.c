@@ -85,6 +85,36 @@ static void ask_nvcc(struct examination *examination) {
                        toolkit->version);
 }
 
+static bool has_foreign_toolkit(const struct examination *examination) {
+    return examination->toolkit && examination->toolkit->for_windows && !OS_IS_WINDOWS;
+}
+
+/* Linux's pip would take Linux's wheel. It also leaves a folder such as nvidia alone, or else replaces all of it, so
+ * the wheel is unpacked over the toolkit, where both its parts and cuDNN are looked for. */
+const char *examine_pip_fix(const struct examination *examination, const char *requirement) {
+    if (!has_foreign_toolkit(examination))
+        return python_pip(examination->python, STRINGS("install", requirement));
+    const char *root = examination->toolkit->path, *parent = path_parent(root);
+    const char *install =
+        python_pip(examination->python, STRINGS("install", "--platform=win_amd64",
+                                                "--only-binary=:all:", "--target=windows-wheels", requirement));
+    if (text_equal(path_name(parent), "nvidia") || text_equal(path_name(root), "nvidia"))
+        return text_format(
+            "%s && %s", install,
+            FIX_COMMAND("cp", "-rn", "windows-wheels/nvidia/.", text_equal(path_name(root), "nvidia") ? root : parent));
+    return text_concat(install, ", and then name windows-wheels/nvidia/cudnn with --cudnn");
+}
+
+const char *examine_conda_fix(const struct examination *examination, struct strings packages) {
+    const char *list = fix_command(packages);
+    if (!has_foreign_toolkit(examination))
+        return text_concat("conda install -c conda-forge ", list);
+    const char *records = places_first(examination->toolkit->path, "conda-meta|../conda-meta");
+    return text_format("CONDA_SUBDIR=win-64 conda %s -c conda-forge %s%s",
+                       records ? FIX_COMMAND("install", "-p", path_parent(records)) : "create -p ./windows-cudnn", list,
+                       records ? "" : ", and then name windows-cudnn/Library with --cudnn");
+}
+
 /* How to add parts, such as cublas and cupti, to a toolkit in the way that it was installed. */
 static const char *fix_parts(const struct examination *examination, struct strings parts) {
     const struct cuda_toolkit *toolkit = examination->toolkit;
@@ -92,15 +122,14 @@ static const char *fix_parts(const struct examination *examination, struct strin
     if (file_exists(path_join(parent, "fetch.lock")))
         return text_format("run `vcwrap fetch` for %s again, with %s among its --cuda-libs", path_native(parent), list);
     if (text_equal(path_name(parent), "nvidia") || text_equal(path_name(toolkit->path), "nvidia"))
-        return python_pip(examination->python,
-                          STRINGS("install", text_format("cuda-toolkit[%s]==%s.*", list, toolkit->version)));
+        return examine_pip_fix(examination, text_format("cuda-toolkit[%s]==%s.*", list, toolkit->version));
     if (!toolkit->shared && !places_first(toolkit->path, "conda-meta"))
         return text_concat("run the toolkit's installer again, and choose ", text_upper(strings_join(parts, ", ")));
-    struct strings conda = STRINGS("conda", "install", "-c", "conda-forge");
+    struct strings conda = {0};
     LIST_FOR_EACH(part, parts)
         strings_add(&conda, text_format(text_equal(*part, "cupti") ? "cuda-%s-dev" : "lib%s-dev", *part));
     strings_add(&conda, text_concat("cuda-version=", toolkit->version));
-    return fix_command(conda);
+    return examine_conda_fix(examination, conda);
 }
 
 static bool has_library(const struct cuda_toolkit *toolkit, const struct tensorflow_library *library) {
