@@ -25,6 +25,8 @@ int main(int argc, char **argv) {
         const char *directory = toolchain_directory_of(os_executable());
         command = STRINGS("run", directory ? directory : "-", "--");
     }
+    if (text_equal(name, "python"))
+        command = STRINGS("run", toolchain_open_around(os_executable()).directory, "--", name);
     strings_extend(&command, words);
     os_exit(commands_run(command));
 }

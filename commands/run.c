@@ -69,8 +69,10 @@ static int run(const struct cli_call *call) {
         fail_usage("no program given; usage: vcwrap run %s", run_command.usage);
     bool has_directory = !text_equal(call->operands.items[0], "-");
     struct toolchain toolchain = has_directory ? toolchain_open(call->operands.items[0]) : (struct toolchain){0};
-    const char *program = argv.items[0] = find_program(argv.items[0]);
+    bool is_python = toolchain.local.python && text_among(argv.items[0], "python python.exe");
+    const char *program = argv.items[0] = find_program(is_python ? toolchain.local.python : argv.items[0]);
     struct strings runtime = has_directory ? msvc_runtime_folders(&toolchain) : (struct strings){0};
+    strings_extend(&runtime, toolchain.local.python_folders);
     struct launcher *launcher = launcher_for_program(has_directory ? &toolchain : NULL, program, VIEW_REAL);
     struct os_command command = {.argv = argv};
 

@@ -51,6 +51,24 @@ class NpmBazel(Npm):
         _finish_bazel(directory, program, install_base)
 
 
+class WindowsPython(Conda):
+    """conda-forge's Python for Windows, with those of its libraries that tests load, and with wheels of PyPI."""
+
+    def __init__(self, version: str, libraries: str, wheels: str) -> None:
+        super().__init__(f"python={version}", *libraries.split(), platform="win-64")
+        self.version = version
+        self.wheels = wheels
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}; PyPI: {self.wheels}"
+
+    def unpack(self, directory: Path) -> None:
+        super().unpack(directory)
+        target = ["--platform=win_amd64", f"--python-version={self.version}", "--only-binary=:all:"]
+        options = [*target, "--no-deps", "--no-compile", "--no-cache-dir", f"--target={directory}/Lib/site-packages"]
+        run(sys.executable, "-m", "pip", "install", *options, *self.wheels.split())
+
+
 def _finish_bazel(directory: Path, program: Path, install_base: Path) -> None:
     """Gives every Linux Bazel the same two names: `bazel` and `install_base`."""
     (directory / "bazel").symlink_to(program)
@@ -142,6 +160,9 @@ TOOLS: dict[str, Source] = {
     # Microsoft's C library, ucrtbase.dll.
     "ucrt-windows": Conda("ucrt=10.0.26100.0", platform="win-64"),
     "patchelf": Conda("patchelf=0.17.2", *CPP_RUNTIME),
+    # The newest that TensorFlow 1 takes, with what packs and installs a wheel.
+    "python-windows-3.7": WindowsPython("3.7.12", "", "numpy==1.18.5 pip==24.0 setuptools==59.8.0 wheel==0.37.1"),
+    "python-windows-3.12": WindowsPython("3.12.14", "libffi=3.7.0 libzlib=1.3.2", "numpy==1.26.4"),
     # For buildbox-casd. BuildStream 2.8's no longer speaks the protocol version of these Bazels.
     "buildstream": Wheels("buildstream==2.7.0"),
     "abseil": DebianSource("abseil", "20220623.1"),

@@ -33,5 +33,7 @@ void write_cuda_view(struct survey *survey);
 void write_vc(struct survey *survey);
 /* cuda.bzl, and the toolkit's targets and bazelrc lines. */
 void write_cuda_bazel(struct survey *survey);
+/* python.bzl, and the files and targets of the Python for the target. */
+void write_python(struct survey *survey);
 /* The files for CMake, Meson and Cargo, and tools/. */
 void write_build_systems(struct survey *survey);
