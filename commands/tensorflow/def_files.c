@@ -32,14 +32,13 @@ static void add_bazel_tools(void *context) {
         if (name && !zip_is_directory(entry) && !text_after(name, "jdk/") && !text_after(name, PARSER_PACKAGE) &&
             !extraction_name_danger(name, false))
             LIST_ADD(setup, (struct setup_file){path_join("bazel_tools", name), zip_read(&archive, entry, LARGEST_FILE),
-                                                true});
+                                                true, NULL});
     }
     if (setup->count == before)
         fail("%s holds no embedded_tools", program);
-    setup_add_file(setup, "bazel_tools/" PARSER_PACKAGE "BUILD",
-                   template_fill("tensorflow/def_parser.BUILD.tpl", (struct strings){0}));
+    setup_add_template(setup, "bazel_tools/" PARSER_PACKAGE "BUILD", "def_parser.BUILD.tpl", (struct strings){0});
     LIST_ADD(setup, (struct setup_file){"bazel_tools/" PARSER_PACKAGE "bin/" EXPORTS_DEF_PARSER,
-                                        file_read(os_executable(), "program", LARGEST_FILE), true});
+                                        file_read(os_executable(), "program", LARGEST_FILE), true, NULL});
 }
 
 static bool overrides_bazel_tools(const struct setup *setup) {
@@ -65,10 +64,9 @@ void setup_plan_def_files(struct setup *setup) {
             "TensorFlow's filter of exports needs Microsoft's undname, which only the msvc back end has";
         return;
     }
-    const char *folder = path_join(setup->checkout, "tensorflow/tools/def_file_filter");
-    const char *script = file_try_text(path_join(folder, "def_file_filter.py.tpl"), MEBIBYTE);
-    const char *build = file_try_text(path_join(folder, "BUILD.tpl"), MEBIBYTE);
-    if (!script || !build) {
+    const char *script = setup_read(setup, "tensorflow/tools/def_file_filter/def_file_filter.py.tpl");
+    const char *build = setup_read(setup, "tensorflow/tools/def_file_filter/BUILD.tpl");
+    if (!*script || !*build) {
         setup->without_def = "the checkout has no tensorflow/tools/def_file_filter";
         return;
     }

@@ -1,6 +1,7 @@
 /* What TensorFlow's build needs of this machine. The doctor's checks do most of it. */
 #include "commands/doctor/frameworks.h"
 #include "commands/tensorflow/setup.h"
+#include "support/base/capture.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
@@ -14,16 +15,7 @@
 #define CAPABILITIES "TF_CUDA_COMPUTE_CAPABILITIES"
 #define FIRST_STARLARK_BAZEL "0.24"
 
-/* What the wheel's build imports or runs: the module, and what pip calls it. */
-static const char *const modules[][2] = {
-    {"numpy", "numpy<1.19"},
-    {"wheel", "wheel"},
-    {"keras_applications", "keras_applications"},
-    {"keras_preprocessing", "keras_preprocessing"},
-};
-
-/* The value that the options give a variable of the build's actions, or NULL. */
-static const char *action_variable(const struct bazelrc *bazelrc, const char *name) {
+const char *setup_action_variable(const struct bazelrc *bazelrc, const char *name) {
     struct bazelrc_settings all = bazelrc_values(bazelrc, "build", (struct strings){0}, "--action_env=");
     const char *value = NULL;
     LIST_FOR_EACH(setting, all)
@@ -73,82 +65,11 @@ static void check_answers(struct setup *setup) {
                            "the checkout was configured for CUDA, and the wrapper directory has no toolkit");
 }
 
-struct python_choice {
-    const char *named;
-    const struct python *python;
-};
-
-static void open_python(void *context) {
-    struct python_choice *choice = context;
-    choice->python = python_open(choice->named);
-}
-
-static const char *name_python(const struct setup *setup) {
-    const char *const candidates[] = {
-        cli_value(setup->examination.call, "--python"),
-        action_variable(&setup->examination.bazelrc, "PYTHON_BIN_PATH"),
-        os_variable("PYTHON_BIN_PATH"),
-        file_find_program("python"),
-        file_find_program("python3"),
-    };
-    for (size_t i = 0; i < COUNT_OF(candidates); i++)
-        if (candidates[i])
-            return candidates[i];
-    return NULL;
-}
-
-static bool has_module(const struct python *python, const char *name) {
-    LIST_FOR_EACH(site, python->sites)
-        if (directory_exists(path_join(*site, name)))
-            return true;
-    return false;
-}
-
-/* These are warnings, since the C++ targets need none of it. */
-static void check_python_for_wheel(struct report *report, const struct python *python) {
-    const char *program = path_native(python->program);
-    struct strings install = STRINGS("install"), lacking = {0};
-    const struct package *numpy = python_package(python, "numpy");
-    for (size_t i = 0; i < COUNT_OF(modules); i++) {
-        bool is_too_new = numpy && text_equal(modules[i][0], "numpy") && python_version_meets(numpy->version, ">=1.19");
-        if (has_module(python, modules[i][0]) && !is_too_new)
-            continue;
-        strings_add(&install, modules[i][1]);
-        strings_add(&lacking, is_too_new ? "a NumPy before 1.19" : modules[i][0]);
-    }
-    if (python_version_meets(python->version, ">=3.8"))
-        report_problem(report, LEVEL_WARNING, "python", "install Python 3.7, and name it with --python",
-                       "%s is Python %s, and the wheel's sources were written for 3.7 and older", program,
-                       python->version);
-    else
-        report_ok(report, "python", "%s is Python %s", program, python->version);
-    if (lacking.count)
-        report_problem(report, LEVEL_WARNING, "python-packages", python_pip(python, install),
-                       "the wheel's build needs %s, which this Python lacks", strings_join(lacking, ", "));
-}
-
-static void check_python(struct setup *setup) {
-    struct report *report = &setup->examination.report;
-    struct python_choice choice = {name_python(setup), NULL};
-    const char *failure = choice.named ? fail_catch(open_python, &choice) : "there is no python on PATH";
-    if (failure || !choice.python->program) {
-        report_problem(report, LEVEL_ERROR, "python", "install Python 3.7, and name it with --python",
-                       "TensorFlow's build runs Python, and %s",
-                       failure ? failure : text_concat(choice.named, " has no interpreter"));
-        return;
-    }
-    setup->examination.python = choice.python;
-    if (setup->is_cross)
-        report_ok(report, "python", "%s is Python %s", choice.python->program, choice.python->version);
-    else
-        check_python_for_wheel(report, choice.python);
-}
-
 /* TensorFlow's source has to list them, so they cannot be left to nvcc. */
 static void choose_architectures(struct setup *setup) {
     const struct toolchain *toolchain = setup->toolchain;
     struct report *report = &setup->examination.report;
-    const char *origin = CAPABILITIES, *text = action_variable(&setup->users_rc, CAPABILITIES);
+    const char *origin = CAPABILITIES, *text = setup_action_variable(&setup->users_rc, CAPABILITIES);
     if (!text && *toolchain->settings.architectures) {
         text = toolchain->settings.architectures;
         origin = SETTINGS_FILE;
@@ -193,6 +114,27 @@ static void check_view(struct setup *setup) {
                        "the wrapper directory was written without %s", strings_join(lacking, ", "));
 }
 
+/* vcwrap's repository takes the place of the one that these files make, so what they add has to be known. */
+static void check_cuda_repository(struct setup *setup) {
+    struct report *report = &setup->examination.report;
+    const char *fix = text_format("run ./configure, and build with --config=%s-tensorflow instead of this set-up",
+                                  setup->toolchain->settings.name);
+    struct strings lacks = setup_cuda_lacks(setup);
+    if (lacks.count)
+        report_problem(report, LEVEL_ERROR, "cuda-repository", fix,
+                       "vcwrap's @local_config_cuda lacks this checkout's %s", strings_join(lacks, ", "));
+    const char *git = file_find_program("git");
+    if (!git || os_stat(path_join(setup->checkout, ".git")).kind == OS_MISSING)
+        return;
+    struct capture answer = capture_output(STRINGS(git, "--no-optional-locks", "-C", setup->checkout, "diff",
+                                                   "--name-only", "HEAD", "--", "third_party/gpus"));
+    if (answer.succeeded && *answer.out)
+        report_problem(report, LEVEL_WARNING, "cuda-repository", fix,
+                       "vcwrap's @local_config_cuda takes the place of TensorFlow's, so the build does not use your "
+                       "changes to %s",
+                       strings_join(text_split(answer.out, "\n"), ", "));
+}
+
 void setup_examine(struct setup *setup) {
     struct examination *examination = &setup->examination;
     examine_workspace(examination, setup->checkout);
@@ -203,7 +145,7 @@ void setup_examine(struct setup *setup) {
                        setup->version);
     check_toolchain(setup);
     check_answers(setup);
-    check_python(setup);
+    setup_examine_python(setup);
     examine_host(examination);
     if (!setup->toolchain->lock.cuda) {
         report_ok(&examination->report, "cuda",
@@ -217,4 +159,6 @@ void setup_examine(struct setup *setup) {
     if (report_count(&examination->report, LEVEL_ERROR) == errors)
         check_view(setup);
     choose_architectures(setup);
+    if (!KEEPS_CUDA_REPOSITORY)
+        check_cuda_repository(setup);
 }

@@ -7,20 +7,34 @@
 #include "toolchains/find/cuda/view.h"
 #include "toolchains/write/repository.h"
 
-/* What TensorFlow's pinned sources need of compilers that came after them. Each is harmless with an older one. */
+/* What TensorFlow's pinned sources need of tools that came after them. Each is harmless with an older one. */
 static const struct fix {
-    enum abi abi;
-    const char *versions; /* of TensorFlow, as Python's specifiers */
-    const char *options;  /* space-separated */
+    const char *facts;   /* those of facts_of() that must all hold */
+    const char *options; /* space-separated */
     const char *reason;
 } fixes[] = {
-    {ABI_MSVC, "<2.1", "--per_file_copt=external/nsync/.*@/FIchrono",
+    {"msvc-abi", "--per_file_copt=external/nsync/.*@/FIchrono",
      "nsync uses std::chrono, and Microsoft's <mutex> no longer includes <chrono>."},
-    {ABI_MINGW, "<2.1", "--cxxopt=/std:c++14",
-     "The kernels must have the language of the other files, not CUDA's C++17."},
-    {ABI_LINUX, "<2.1", "--cxxopt=-std=c++14 --host_cxxopt=-std=c++14",
-     "The sources are older than C++17, which is now the default of gcc and nvcc."},
+    {"msvc-abi clang", "--cxxopt=-D__has_trivial_assign(T)=__is_trivially_assignable(T&,::std::add_const_t<T>&)",
+     "Abseil asserts that the two agree, and for Microsoft's std::pair clang's do not."},
+    {"mingw-abi", "--cxxopt=/std:c++14", "The kernels must have the language of the other files, not CUDA's C++17."},
+    {"linux-abi", "--cxxopt=-std=c++14", "The sources are older than C++17, which is now the default of gcc and nvcc."},
+    {"linux-host", "--host_cxxopt=-std=c++14", "Likewise for the tools that run during the build."},
+    {"cross", "--host_copt=-O0", "Those tools run for seconds, and take much longer to optimise."},
+    {"cuda windows", "--features=gnu_archive_names",
+     "Bazel crashes on the GPU libraries of contrib, whose names have a slash, if archives end in .lib."},
+    {"cuda linux-abi", "--define=no_nccl_support=true", "The wrapper directory has no NCCL."},
 };
+
+static struct strings facts_of(const struct setup *setup) {
+    const struct backend *backend = setup->toolchain->settings.backend;
+    return STRINGS(backend->abi == ABI_MSVC    ? "msvc-abi"
+                   : backend->abi == ABI_MINGW ? "mingw-abi"
+                                               : "linux-abi",
+                   setup->for_windows ? "windows" : "", backend->vendor == VENDOR_LLVM ? "clang" : "",
+                   OS_IS_WINDOWS ? "" : "linux-host", setup->is_cross ? "cross" : "",
+                   setup->toolchain->lock.cuda ? "cuda" : "");
+}
 
 struct options {
     const struct setup *setup;
@@ -102,6 +116,8 @@ static void add_repositories(struct options *options) {
                 text_format("--override_repository=%s=%s/" SETUP_FOLDER "/%s", *name, setup->checkout, *name));
         add(options, *command, text_concat("--deleted_packages=", own_packages(setup)));
     }
+    if (setup->is_cross && !setup->without_wheel)
+        add(options, "build", "--package_path=%workspace%/" SETUP_FOLDER "/" PACKAGE_FOLDER ":%workspace%");
     add(options, "query", text_concat("--override_repository=" TOOLCHAIN_REPOSITORY "=", setup->toolchain->directory));
 }
 
@@ -116,8 +132,14 @@ static void add_python(struct options *options) {
             break;
         }
     add(options, "build", text_concat("--python_path=", python->program));
-    if (python_version_meets(python->version, "==2.*"))
+    bool is_second = python_version_meets(python->version, "==2.*");
+    if (is_second)
         add(options, "build", "--host_force_python=PY2");
+    /* Some tools are marked as Python 2, and from Bazel 0.25 on, all that they depend on would be compiled again. */
+    if (text_compare_versions(options->setup->version, "1.14") >= 0)
+        strings_add(&options->lines, text_concat("build --noincompatible_py3_is_default "
+                                                 "--noincompatible_allow_python_version_transitions --python_version=",
+                                                 is_second ? "PY2" : "PY3"));
 }
 
 /* As "7.5,8.6" where that says it all, since TensorFlow's own rules read no other form. */
@@ -137,8 +159,7 @@ static void add_cuda(struct options *options) {
     const struct lock *lock = &setup->toolchain->lock;
     if (!lock->cuda)
         return;
-    strings_add(&options->lines,
-                "build --define=using_cuda=true --define=using_cuda_nvcc=true --define=no_nccl_support=true");
+    strings_add(&options->lines, "build --define=using_cuda=true --define=using_cuda_nvcc=true");
     add_variable(options, "TF_CUDA_VERSION", text_version_start(lock->cuda, 2));
     if (lock->cudnn)
         add_variable(options, "TF_CUDNN_VERSION", text_version_start(lock->cudnn, 1));
@@ -185,12 +206,17 @@ static void add_answers(struct options *options) {
 }
 
 static void add_fixes(struct options *options) {
-    const struct setup *setup = options->setup;
+    struct strings facts = facts_of(options->setup);
     for (const struct fix *fix = fixes; fix < fixes + COUNT_OF(fixes); fix++) {
-        if (fix->abi != setup->toolchain->settings.backend->abi || !python_version_meets(setup->version, fix->versions))
+        struct strings wanted = text_split(fix->facts, " "), words = text_split(fix->options, " ");
+        bool applies = true;
+        LIST_FOR_EACH(fact, wanted)
+            applies = applies && strings_contain(facts, *fact);
+        if (!applies)
             continue;
         heading(options, fix->reason);
-        strings_add(&options->lines, text_concat("build ", fix->options));
+        LIST_FOR_EACH(word, words)
+            add(options, "build", *word);
     }
 }
 

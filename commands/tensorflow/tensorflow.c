@@ -42,31 +42,35 @@ static void print_library_names(const struct setup *setup) {
 }
 
 static void print_cross_steps(const struct setup *setup) {
-    print("\nThis build is from Linux for Windows, and it stops short of the wheel: TensorFlow loads its own Python "
-          "extension to make one, which needs a Windows host. You can build its C++ libraries, kernels and tests%s\n",
-          setup->without_def ? text_format(". Its DLLs do not build: %s.", setup->without_def) : ", and its DLLs.");
+    print("\nYou can build TensorFlow's C++ libraries, kernels and tests. %s: %s.\n",
+          setup->without_def ? "Its DLLs and its wheel do not build" : "Its DLLs build too, but its wheel does not",
+          setup->without_wheel);
     print_step("In the checkout, build with TensorFlow's own commands, such as:",
                "bazel build --config=opt //tensorflow/core:lib");
 }
 
-static void print_wheel_steps(const struct setup *setup) {
+static void print_wheel_steps(void) {
     print_step("In the checkout, build with TensorFlow's own command:",
                "bazel build --config=opt //tensorflow/tools/pip_package:build_pip_package");
-    if (setup->for_windows)
+    if (OS_IS_WINDOWS)
         print_step("Bazel leaves an archive of 2 GiB or more with 0 bytes. If it has, repair it:",
                    FIX_COMMAND("vcwrap", "zip", "--repair", path_native(PIP_PACKAGE "simple_console_for_windows.zip")));
-    print_step("Then make the wheel:", FIX_COMMAND(path_native(PIP_PACKAGE "build_pip_package"),
-                                                   setup->for_windows ? "C:/wheel" : "/tmp/wheel"));
+    print_step("Then make the wheel:",
+               FIX_COMMAND(path_native(PIP_PACKAGE "build_pip_package"), OS_IS_WINDOWS ? "C:/wheel" : "/tmp/wheel"));
 }
 
 static void print_steps(const struct setup *setup) {
     const struct lock *lock = &setup->toolchain->lock;
-    if (lock->cuda && text_compare_versions(lock->cuda, "11") >= 0)
+    bool is_ported = strstr(planned_text(setup, CUDA_CONFIG), "TF_CUDART_VERSION");
+    if (lock->cuda && text_compare_versions(lock->cuda, "11") >= 0 && !is_ported)
         print(
             "\nTensorFlow %s was written for CUDA 10 and cuDNN 7. Its files that use what CUDA %s has dropped, such as "
             "those of tensorflow/stream_executor/cuda, need patches of yours before a whole build passes.\n",
             setup->version, lock->cuda);
-    (setup->is_cross ? print_cross_steps : print_wheel_steps)(setup);
+    if (setup->without_wheel)
+        print_cross_steps(setup);
+    else
+        print_wheel_steps();
     print_library_names(setup);
 }
 
@@ -113,6 +117,7 @@ static int run(const struct cli_call *call) {
 
     setup_plan_cuda(&setup);
     setup_plan_def_files(&setup);
+    setup_plan_wheel(&setup);
     setup_plan_options(&setup);
     print_changes(dry_run ? "Would write in" : "Wrote in", setup.checkout, setup_apply(&setup, dry_run));
     if (dry_run)
@@ -122,7 +127,8 @@ static int run(const struct cli_call *call) {
 }
 
 static const struct cli_flag flags[] = {
-    {"--python", "EXE", "The Python to build for; by default that of an earlier set-up, or else the first on PATH"},
+    {"--python", "EXE",
+     "The Python that the build runs; by default that of an earlier set-up, or else the first on PATH"},
     {"--dry-run", NULL, "Show the changes, and make none"},
     {"--undo", NULL, "Take the set-up out of the checkout"},
     {"--force", NULL, "Set the checkout up even if something that it needs is missing"},

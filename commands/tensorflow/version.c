@@ -7,9 +7,8 @@
 #define FIRST_VERSION "1.13"
 #define LAST_VERSION "2.0"
 
-static bool imports_users_options(const char *checkout) {
-    const char *text = file_try_text(path_join(checkout, ".bazelrc"), MEBIBYTE);
-    struct bazelrc lines = bazelrc_parse(text ? text : "", "");
+static bool imports_users_options(const struct setup *setup) {
+    struct bazelrc lines = bazelrc_parse(setup_read(setup, ".bazelrc"), "");
     LIST_FOR_EACH(line, lines)
         if (text_among(line->command, "import try-import") && strings_contain(line->arguments, "%workspace%/" USER_RC))
             return true;
@@ -17,7 +16,7 @@ static bool imports_users_options(const char *checkout) {
 }
 
 static _Noreturn void refuse_newer(const struct setup *setup) {
-    struct strings lacks = setup_cuda_lacks(setup->checkout);
+    struct strings lacks = setup_cuda_lacks(setup);
     fail("TensorFlow %s is not supported: vcwrap knows configure's answers only for " FIRST_VERSION " to " LAST_VERSION
          "%s. To use the toolchain alone, run ./configure, import %s at the end of " USER_RC
          ", and give --config=%s%s as the last config of each build",
@@ -39,7 +38,7 @@ void setup_check_version(struct setup *setup) {
     if (text_compare_versions(setup->version, FIRST_VERSION) < 0)
         fail("TensorFlow %s is not supported: it needs a Bazel before 0.19; check out " FIRST_VERSION " or later",
              setup->version);
-    if (!imports_users_options(setup->checkout))
+    if (!imports_users_options(setup))
         fail("%s does not read " USER_RC ", where the set-up goes; add the line `try-import %%workspace%%/" USER_RC
              "` to its end",
              path_native(path_join(setup->checkout, ".bazelrc")));

@@ -166,9 +166,9 @@ def test_a_cross_build_refuses_answers_for_linux(vcwrap, tensorflow, source, tmp
             {
                 "third_party/gpus/cuda/BUILD.tpl": 'name = "cublas",\nname = "cublasLt",\n',
                 "third_party/gpus/cuda/build_defs.bzl.tpl": "def if_cuda(a):\ndef cuda_library(a):\n",
-                "third_party/gpus/cuda/cuda_config.h.tpl": "#define TF_CUDA_VERSION 1\n#define TF_CUFFT_VERSION 1\n",
+                "third_party/gpus/cuda/cuda_config.h.tpl": "#define TF_CUDA_VERSION 1\n#define TF_NPP_VERSION 1\n",
             },
-            "lacks this version's cublasLt, cuda_library, TF_CUFFT_VERSION.",
+            "lacks this version's cublasLt, cuda_library, TF_NPP_VERSION.",
         ),
         ("1.13", {}, "the native back end needs 0.24 or later"),
         ("1.15", {".bazelrc": ""}, "does not read .bazelrc.user"),

@@ -77,7 +77,7 @@ def test_a_checkout_that_was_configured_and_imports_the_directory(vcwrap, linux_
 def test_linux_to_windows(vcwrap, real_studio, windows_cuda, tmp_path):
     options = ("--backend", "msvc", "--vs", real_studio.root, "--cuda", windows_cuda)
     source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", *options)
-    assert "stops short of the wheel" in printed
+    assert "its wheel does not: it needs a Python for Windows" in printed
     with Bazel("0.26.1", source, own_tools=False) as bazel:
         bazel.build("--config=opt", *(CORE + name for name in ("kernels", "generated", "versions", "tensorflow.dll")))
         built = bazel.bin / "tensorflow/core"
@@ -101,7 +101,7 @@ def test_linux_to_windows_with_1_13(vcwrap, real_studio, windows_cuda, tmp_path)
 @WIDE
 def test_linux_to_windows_with_mingw(vcwrap, linux_cuda, tmp_path):
     source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", "--backend", "mingw", "--cuda", linux_cuda)
-    assert "Its DLLs do not" in printed
+    assert "Its DLLs and its wheel do not" in printed
     with Bazel("0.26.1", source) as bazel:
         bazel.build("--config=opt", CORE + "kernels", CORE + "generated")
         assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")

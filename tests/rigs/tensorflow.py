@@ -27,7 +27,9 @@ def checkout(root: Path, version: str = "1.15") -> Path:
     bazels = ("0.19.0", "0.21.0") if version == "1.13" else ("0.24.1", "0.26.1")
     shutil.copytree(ROOT / "tests/inputs/projects/tensorflow", root)
     (root / "bazelrc").rename(root / ".bazelrc")
+    macros = ["CUDA_CAPABILITIES", "CUDA_VERSION", "CUDNN_VERSION", *(["CUDA_LIB_VERSION"] * (version != "1.13"))]
     files = {
+        "third_party/gpus/cuda/cuda_config.h.tpl": "".join(f"#define TF_{name} %{{}}\n" for name in macros),
         ".gitignore": "/.bazelrc.user\n/.tf_configure.bazelrc\n/bazel-*\n/tools/python_bin_path.sh\n",
         "configure.py": f"check_bazel_version{bazels}\n",
         "tensorflow/core/public/version.h": f"#define TF_MAJOR_VERSION {major}\n#define TF_MINOR_VERSION {minor}\n",

@@ -6,7 +6,7 @@ def if_cuda(if_true, if_false = []):
 
 def cuda_default_copts():
     """The flags that make a file compile as CUDA."""
-    return if_cuda(["-x", "cuda", "-DGOOGLE_CUDA=1"])
+    return if_cuda({{options}})
 
 def cuda_is_configured():
     """Whether there is a toolkit."""

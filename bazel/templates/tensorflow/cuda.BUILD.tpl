@@ -36,6 +36,14 @@ cc_library(
         "third_party/**",
     ]),
     includes = ["."],
+    deps = [":guard"],
+)
+
+# Unlike `includes`, this comes before the toolkit on the search path.
+cc_library(
+    name = "guard",
+    hdrs = glob(["guard/**"]),
+    strip_include_prefix = "guard",
 )
 
 cc_library(
@@ -45,15 +53,25 @@ cc_library(
     deps = [":cuda_headers"],
 )
 
-# TensorFlow links nothing of CUPTI or of libdevice; it loads them as it runs.
+alias(
+    name = "cub_headers",
+    actual = "{{cub}}",
+)
+
+# TensorFlow links nothing of CUPTI or of libdevice, which it loads as it runs, and its NVTX is all headers.
 [cc_library(
     name = name,
     deps = [":cuda_headers"],
 ) for name in [
     "cublas_headers",
     "cudnn_header",
+    "cufft_headers",
     "cupti_dsos",
+    "curand_headers",
+    "cusolver_headers",
+    "cusparse_headers",
     "libdevice_root",
+    "nvtools",
 ]]
 
 [cc_library(

@@ -1,0 +1,47 @@
+"""A genrule whose tool is a py_binary that is built for Windows, and runs under Wine. Written by `vcwrap tensorflow`."""
+
+# It does what Bazel's own start-up script does. The arguments are in it, since they outgrow a Windows command line.
+_STARTER = """import os, runpy, sys
+root = os.path.abspath(%r)
+sys.path[:1] = [os.path.join(root, name) for name in [""] + %r + sorted(os.listdir(root))]
+sys.argv = %r
+runpy.run_path(os.path.normpath(os.path.join(root, sys.argv[0])), run_name="__main__")
+"""
+
+def _implementation(ctx):
+    tool = ctx.attr.tool
+    main = [file for file in tool.files.to_list() if file.extension == "py"][0]
+    command = ctx.expand_location(ctx.attr.cmd.partition(")")[2], ctx.attr.srcs)
+    command = command.replace("$(@D)", ctx.genfiles_dir.path + "/" + ctx.label.package)
+    command = command.replace("$(OUTS)", " ".join([file.path for file in ctx.outputs.outs]))
+    words = [ctx.workspace_name + "/" + main.short_path] + [word for word in command.split(" ") if word]
+    imports = getattr(tool.py, "imports", depset()).to_list()
+    starter = ctx.actions.declare_file(ctx.label.name + "_starter.py")
+    ctx.actions.write(starter, _STARTER % (ctx.executable.tool.path + ".runfiles", imports, words))
+    ctx.actions.run(
+        executable = ctx.executable._python,
+        arguments = ["-B", starter.path],
+        inputs = [starter] + ctx.files.srcs,
+        tools = [ctx.executable.tool],
+        outputs = ctx.outputs.outs,
+        use_default_shell_env = True,
+        mnemonic = "PythonUnderWine",
+        progress_message = "Generating %s under Wine" % ctx.label,
+    )
+    return [DefaultInfo(files = depset(ctx.outputs.outs))]
+
+_genrule = rule(
+    implementation = _implementation,
+    attrs = {
+        "cmd": attr.string(),
+        "outs": attr.output_list(),
+        "srcs": attr.label_list(allow_files = True),
+        "tool": attr.label(executable = True, cfg = "target"),
+        "_python": attr.label(default = "@{{name}}//:{{python}}", allow_single_file = True, executable = True, cfg = "target"),
+    },
+    output_to_genfiles = True,
+)
+
+def genrule_under_wine(name, tools, **attributes):
+    """Takes a genrule's attributes. The command is the $(location) of the one tool, and then its arguments."""
+    _genrule(name = name, tool = tools[0], **attributes)
