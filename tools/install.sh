@@ -29,7 +29,12 @@ printed() {
 
 install -D --strip "$root/build/bin/vcwrap-inspect" "$prefix/libexec/vcwrap/vcwrap-inspect"
 install -D --strip "$vcwrap" "$prefix/bin/vcwrap"
-install -D -m 644 -t "$prefix/share/doc/vcwrap" "$root/LICENSE" "$root/README.md"
+install -D -m 644 -t "$prefix/share/doc/vcwrap" "$root/LICENSE" "$root/README.md" "$root/THIRD_PARTY.md"
+if [[ -d /usr/share/common-licenses ]]; then
+  "$root/tools/notices.sh" "$prefix/share/doc/vcwrap/licenses"
+else
+  echo "dev: before you pass vcwrap on, add this system's notices of the libraries in THIRD_PARTY.md" >&2
+fi
 install -D -m 644 -t "$prefix/share/doc/vcwrap/docs" "$root"/docs/*.md
 printed man/man1/vcwrap.1 manual
 printed bash-completion/completions/vcwrap completion bash

@@ -43,6 +43,7 @@ touch "$stage/$linux/WORKSPACE"
 
 # Each archive is also the Bazel module, and one MODULE.bazel names one archive for every host: so each has both builds.
 cp build/windows/vcwrap{,-inspect}.exe "$stage/$linux/libexec/vcwrap"
+tools/notices.sh "$stage/$linux/share/doc/vcwrap/licenses" windows
 cd "$stage"
 chmod -R u=rwX,go=rX "$linux"
 cp -r "$linux" "$windows"

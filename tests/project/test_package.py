@@ -52,6 +52,16 @@ def check_libclang(vcwrap, directory) -> None:
     assert any(finding["id"] == "conflict" and "float4" in finding["message"] for finding in findings), findings
 
 
+def check_notices(root, *more: str) -> None:
+    folder = root / "share/doc/vcwrap/licenses"
+    notices = "".join(file.read_text() for file in folder.glob("*.txt"))
+    owners = ("Petri Lehtinen", "Niels Möller", "Unicode, Inc", "Tim Kientzle", "Lasse Collin", "Mark Adler", *more)
+    assert [owner for owner in (*owners, "GNU C Library", "Runtime Library Exception") if owner not in notices] == []
+    assert all("GENERAL PUBLIC LICENSE" in (folder / name).read_text() for name in ("GPL-3", "LGPL-3", "LGPL-2.1"))
+    assert re.search(r"^glibc 2\.\d+-", (folder / "packages.txt").read_text(), re.MULTILINE)
+    assert "link vcwrap with your version" in (folder.parent / "THIRD_PARTY.md").read_text()
+
+
 def test_the_archives_are_reproducible_and_match_their_checksums(dist, tmp_path):
     assert run("sha256sum", "--check", "SHA256SUMS", cwd=dist).stdout.count(": OK") == 2
     run("sh", "-c", 'umask 077 && "$0" --out again', ROOT / "tools/package.sh", cwd=tmp_path, env={"TZ": "Asia/Tokyo"})
@@ -59,6 +69,7 @@ def test_the_archives_are_reproducible_and_match_their_checksums(dist, tmp_path)
 
 
 def test_the_linux_archive(unpacked, wine, tmp_path):
+    check_notices(unpacked, "winpthreads")
     check_main_job(Vcwrap(unpacked / "bin/vcwrap"), wine, tmp_path)
     check_libclang(Vcwrap(unpacked / "bin/vcwrap"), tmp_path)
 
@@ -75,6 +86,7 @@ def test_an_old_distribution_can_load_the_programs(unpacked):
 def test_the_windows_archive(dist, wine, tmp_path):
     run("unzip", "-q", archive(dist, "windows"), "-d", tmp_path)
     (root,) = tmp_path.glob("vcwrap-*")
+    check_notices(root, "winpthreads")
     assert wine.run(root / "bin/vcwrap.exe", "--version").stdout == f"vcwrap {root.name.split('-')[1]}\n"
     llvm = wine.directory() / "LLVM/bin"
     write_files(llvm, {"libclang.dll": windows_libclang().read_bytes(), "clang.exe": ""})
@@ -123,6 +135,7 @@ def test_a_registry_serves_the_module_without_an_override(dist, start_bazel, tmp
 def test_install(tmp_path):
     run(ROOT / "tools/install.sh", "--prefix", "my tools", cwd=tmp_path)
     check_libclang(Vcwrap(tmp_path / "my tools/bin/vcwrap"), tmp_path)
+    check_notices(tmp_path / "my tools")
     manual = run("mandoc", "-Tascii", tmp_path / "my tools/share/man/man1/vcwrap.1").stdout
     assert "Make the toolchain of this lock" in " ".join(manual.split())
     assert (tmp_path / "my tools/share/bash-completion/completions/vcwrap").stat().st_size
