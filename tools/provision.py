@@ -136,7 +136,8 @@ class Conda:
             if not matches:
                 raise ProvisionError(f"conda-forge has no {package}")
             records.append(max(matches, key=lambda record: (record.version, record.build_number, record.file_name)))
-        await rattler.install(records, directory, cache_dir=CACHE / "conda/packages", show_progress=False)
+        platform, cache = rattler.Platform(self.platform), CACHE / "conda/packages"
+        await rattler.install(records, directory, cache_dir=cache, platform=platform, show_progress=False)
 
 
 class Npm:

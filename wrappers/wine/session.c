@@ -18,6 +18,7 @@ static void place_socket(struct wine_session *session) {
         way = text_concat("../", way);
     file_write_text(file, way);
     os_set_mode(file, 0400);
+    os_set_mode(session->directory, 0700);
     os_hide_read_only_runtime_directory();
 }
 
