@@ -26,4 +26,3 @@ void zip_create(const struct zip_request *request);
 void zip_create_of_programs(const char *archive, struct strings names, struct strings files);
 /* Extracts, lists, or both. */
 void zip_extract(const struct zip_request *request);
-void zip_repair(const char *archive);

@@ -49,4 +49,3 @@ void extraction_check_zip(const struct zip_archive *archive, const char *const *
 const char *extraction_name_danger(const char *name, bool on_windows);
 /* Likewise for a link of this name. */
 const char *extraction_link_danger(const char *name, const char *target);
-_Noreturn void extraction_fail_clash(const char *archive, const char *name, const char *other);

@@ -16,13 +16,14 @@ struct directory {
     uint64_t shift; /* the length of whatever was put in front of the finished archive */
 };
 
-void zip_fail_damaged(const struct zip_archive *archive, const char *cause) {
+static _Noreturn void fail_damaged(const struct zip_archive *archive, const char *cause) {
     fail("%s is damaged (%s); make it or fetch it again", archive->name, cause);
 }
 
-struct bytes zip_read_at(const struct zip_archive *archive, uint64_t offset, uint64_t size, char *room) {
+/* `room` holds the bytes if the archive is not in memory; NULL takes some from the arena. */
+static struct bytes read_at(const struct zip_archive *archive, uint64_t offset, uint64_t size, char *room) {
     if (offset > archive->size || size > archive->size - offset)
-        zip_fail_damaged(archive, "it is cut short");
+        fail_damaged(archive, "it is cut short");
     if (archive->memory.data)
         return bytes_slice(archive->memory, offset, size);
     room = room ? room : arena_allocate(size);
@@ -35,7 +36,7 @@ struct bytes zip_read_at(const struct zip_archive *archive, uint64_t offset, uin
 static struct directory find_directory(const struct zip_archive *archive) {
     uint64_t most = ZIP_END64_SIZE + ZIP_LOCATOR_SIZE + ZIP_END_SIZE + LONGEST_COMMENT;
     uint64_t start = archive->size > most ? archive->size - most : 0;
-    struct bytes tail = zip_read_at(archive, start, archive->size - start, NULL);
+    struct bytes tail = read_at(archive, start, archive->size - start, NULL);
     for (size_t after = tail.size; after >= ZIP_END_SIZE; after--) {
         size_t at = after - ZIP_END_SIZE;
         if (bytes_number(tail, at, 4) != ZIP_END_SIGNATURE || bytes_number(tail, at + 20, 2) > tail.size - after)
@@ -54,7 +55,7 @@ static struct directory find_directory(const struct zip_archive *archive) {
         if (disk)
             fail("%s is one part of a split archive; join the parts with `zip -s 0`", archive->name);
         if (found.size > start + at || found.offset > start + at - found.size)
-            zip_fail_damaged(archive, "its directory is outside it");
+            fail_damaged(archive, "its directory is outside it");
         found.shift = start + at - found.size - found.offset;
         return found;
     }
@@ -100,9 +101,9 @@ static struct zip_entry read_entry(const struct zip_archive *archive, struct byt
     struct bytes name = bytes_slice(records, *at + ZIP_CENTRAL_SIZE, bytes_number(record, 28, 2));
     struct bytes extra = bytes_slice(records, *at + ZIP_CENTRAL_SIZE + name.size, bytes_number(record, 30, 2));
     if (bytes_number(record, 0, 4) != ZIP_CENTRAL_SIGNATURE || !name.data || !extra.data)
-        zip_fail_damaged(archive, "its directory is malformed");
+        fail_damaged(archive, "its directory is malformed");
     if (memchr(name.data, 0, name.size))
-        zip_fail_damaged(archive, "a name holds a NUL");
+        fail_damaged(archive, "a name holds a NUL");
     *at += ZIP_CENTRAL_SIZE + name.size + extra.size + bytes_number(record, 32, 2);
     struct zip_entry entry = {
         .name = read_name(name, extra),
@@ -125,15 +126,15 @@ static struct zip_archive read_directory(struct zip_archive archive) {
         fail("%s is over the limit of %d entries, or of %d MiB of names; split it", archive.name, ZIP_MOST_ENTRIES,
              ZIP_LARGEST_DIRECTORY / MEBIBYTE);
     if (directory.count > directory.size / ZIP_CENTRAL_SIZE)
-        zip_fail_damaged(&archive, "its directory is too short");
-    struct bytes records = zip_read_at(&archive, directory.shift + directory.offset, directory.size, NULL);
+        fail_damaged(&archive, "its directory is too short");
+    struct bytes records = read_at(&archive, directory.shift + directory.offset, directory.size, NULL);
     archive.capacity = directory.count;
     archive.items = arena_allocate(archive.capacity * sizeof *archive.items);
     /* The size decides, not the count: old tools let that wrap at 65536. */
     for (uint64_t at = 0, room = directory.offset; at < records.size;) {
         struct zip_entry entry = read_entry(&archive, records, &at);
         if (entry.compressed_size > room || entry.offset > directory.offset)
-            zip_fail_damaged(&archive, "its entries overlap, or lie outside it");
+            fail_damaged(&archive, "its entries overlap, or lie outside it");
         room -= entry.compressed_size;
         entry.offset += directory.shift;
         LIST_ADD(&archive, entry);
@@ -175,4 +176,92 @@ bool zip_is_link(const struct zip_entry *entry) {
 
 unsigned zip_mode(const struct zip_entry *entry) {
     return unix_mode(entry) & 0777 ? unix_mode(entry) & 0777 : 0777;
+}
+
+enum { PIECE_SIZE = 64 * KIBIBYTE, LONGEST_LINK = 4 * KIBIBYTE };
+
+struct delivery {
+    const struct zip_archive *archive;
+    const struct zip_entry *entry;
+    void (*receive)(void *context, struct bytes piece);
+    void *context;
+    uint64_t size;
+    uLong crc;
+};
+
+static _Noreturn void fail_entry(const struct delivery *delivery, const char *cause) {
+    fail_damaged(delivery->archive, text_format("%s %s", delivery->entry->name, cause));
+}
+
+static void deliver(struct delivery *delivery, struct bytes piece) {
+    if ((delivery->size += piece.size) > delivery->entry->size)
+        fail_entry(delivery, "is longer than its stated size");
+    delivery->crc = crc32(delivery->crc, (const Bytef *)piece.data, (uInt)piece.size);
+    delivery->receive(delivery->context, piece);
+}
+
+/* One for the whole run, so that a failure in mid-entry leaks nothing. */
+static z_stream *reset_inflater(void) {
+    static z_stream stream;
+    if ((stream.state ? inflateReset(&stream) : inflateInit2(&stream, -MAX_WBITS)) != Z_OK)
+        fail_out_of_memory();
+    return &stream;
+}
+
+static void inflate_piece(struct delivery *delivery, z_stream *stream, struct bytes piece) {
+    char output[PIECE_SIZE];
+    stream->next_in = (Bytef *)piece.data;
+    stream->avail_in = (uInt)piece.size;
+    do {
+        stream->next_out = (Bytef *)output;
+        stream->avail_out = sizeof output;
+        int status = inflate(stream, Z_NO_FLUSH);
+        stream->next_out = NULL;
+        if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
+            fail_entry(delivery, "does not inflate");
+        deliver(delivery, (struct bytes){output, sizeof output - stream->avail_out});
+    } while (!stream->avail_out);
+}
+
+void zip_stream(const struct zip_archive *archive, const struct zip_entry *entry,
+                void (*receive)(void *context, struct bytes piece), void *context) {
+    if (entry->flags & ZIP_FLAG_ENCRYPTED)
+        fail("%s in %s is encrypted; extract it with unzip", entry->name, archive->name);
+    if (entry->method != ZIP_STORED && entry->method != ZIP_DEFLATED)
+        fail("%s in %s has compression method %u, and vcwrap reads only stored and deflated entries; extract it with "
+             "7-Zip",
+             entry->name, archive->name, entry->method);
+    struct delivery delivery = {.archive = archive, .entry = entry, .receive = receive, .context = context};
+    char room[PIECE_SIZE];
+    struct bytes header = read_at(archive, entry->offset, ZIP_LOCAL_SIZE, room);
+    if (bytes_number(header, 0, 4) != ZIP_LOCAL_SIGNATURE)
+        fail_entry(&delivery, "has no header");
+    uint64_t start = entry->offset + ZIP_LOCAL_SIZE + bytes_number(header, 26, 2) + bytes_number(header, 28, 2);
+    z_stream *stream = entry->method == ZIP_DEFLATED ? reset_inflater() : NULL;
+    for (uint64_t done = 0; done < entry->compressed_size; done += PIECE_SIZE) {
+        uint64_t left = entry->compressed_size - done;
+        struct bytes piece = read_at(archive, start + done, left < PIECE_SIZE ? left : PIECE_SIZE, room);
+        if (stream)
+            inflate_piece(&delivery, stream, piece);
+        else
+            deliver(&delivery, piece);
+    }
+    if (delivery.size != entry->size || delivery.crc != entry->crc)
+        fail_entry(&delivery, "fails its CRC");
+}
+
+static void collect(void *buffer, struct bytes piece) {
+    buffer_add(buffer, piece.data, piece.size);
+}
+
+struct bytes zip_read(const struct zip_archive *archive, const struct zip_entry *entry, size_t limit) {
+    if (entry->size > limit)
+        fail("%s in %s is over the limit of %zu KiB; extract it first", entry->name, archive->name, limit / KIBIBYTE);
+    struct buffer contents = {arena_allocate(entry->size + 1), 0, entry->size + 1};
+    zip_stream(archive, entry, collect, &contents);
+    return (struct bytes){buffer_text(&contents), contents.size};
+}
+
+const char *zip_link_target(const struct zip_archive *archive, const struct zip_entry *entry) {
+    return zip_read(archive, entry, LONGEST_LINK).data;
 }

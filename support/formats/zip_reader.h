@@ -32,8 +32,3 @@ void zip_stream(const struct zip_archive *archive, const struct zip_entry *entry
                 void (*receive)(void *context, struct bytes piece), void *context);
 /* The contents, in the arena and NUL-terminated. An entry of more than `limit` bytes ends the run. */
 struct bytes zip_read(const struct zip_archive *archive, const struct zip_entry *entry, size_t limit);
-
-/* For the reader's own files. `room` holds the bytes if the archive is not in memory; NULL takes some from the arena.
- */
-struct bytes zip_read_at(const struct zip_archive *archive, uint64_t offset, uint64_t size, char *room);
-_Noreturn void zip_fail_damaged(const struct zip_archive *archive, const char *cause);
