@@ -54,7 +54,10 @@ static bool is_link(const wchar_t *path, DWORD attributes) {
     if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
         return false;
     WIN32_FIND_DATAW entry = {0};
-    FindClose(FindFirstFileW(path, &entry));
+    HANDLE search = FindFirstFileW(path, &entry);
+    if (search == INVALID_HANDLE_VALUE)
+        return true;
+    FindClose(search);
     return !entry.dwReserved0 || IsReparseTagNameSurrogate(entry.dwReserved0);
 }
 
@@ -187,10 +190,9 @@ static bool may_be_running(const wchar_t *path) {
 /* Fails if the temporary directory is on another drive. */
 static bool move_to_temporary(const wchar_t *path, wchar_t place[MAX_PATH]) {
     wchar_t root[MAX_PATH];
-    if (!GetTempPathW(MAX_PATH, root) || !GetTempFileNameW(root, L"vcw", 0, place))
-        return false;
-    DeleteFileW(place);
-    return MoveFileExW(path, place, 0);
+    DWORD size = GetTempPathW(MAX_PATH, root);
+    return size && size < MAX_PATH && GetTempFileNameW(root, L"vcw", (UINT)(os_random() >> 16) | 1, place) &&
+           MoveFileExW(path, place, 0);
 }
 
 static bool replace_running(const wchar_t *from, const wchar_t *to) {

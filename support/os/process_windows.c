@@ -185,9 +185,9 @@ static bool start(const struct os_command *command, struct channel *channels[2],
     struct strings argv = strings_from(command->argv.items, command->argv.count);
     argv.items[0] = path_with_backslashes(argv.items[0]);
     struct strings undo = apply_environment(command->environment);
-    bool started =
-        CreateProcessW(wide_from_path(argv.items[0]), wide_from_text(quoting_join(QUOTING_WINDOWS, argv, " ")), NULL,
-                       NULL, TRUE, CREATE_SUSPENDED, NULL, working_directory(command->directory), &startup, process);
+    bool started = CreateProcessW(
+        wide_from_path(argv.items[0]), wide_from_text(quoting_join(QUOTING_WINDOWS, argv, " ")), NULL, NULL, TRUE,
+        CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT, NULL, working_directory(command->directory), &startup, process);
     DWORD cause = GetLastError();
     apply_environment(undo);
     if (own_input)
