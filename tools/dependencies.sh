@@ -61,6 +61,7 @@ test    zsh                            zsh
 test    ccache                         ccache
 test    make                           make
 test    openssl                        openssl
+test    strace                         strace
 lint    clang-format-@                 clang-format
 lint    clang-tidy-@                   clang-tidy
 lint    shellcheck                     shellcheck

@@ -30,17 +30,40 @@ static int list(struct cache *cache, struct request request) {
     return 0;
 }
 
-/* What DEST already has counts when CUDA and the toolset are matched. */
-static struct parts resolve(struct cache *cache, struct request request, const char *directory) {
-    struct parts parts = {0}, present = destination_parts(directory);
-    request.cuda_system = cuda_system(&request, request.toolset || present.of[PART_TOOLSET].version);
-    if (request.cuda)
-        parts.of[PART_CUDA] = nvidia_resolve(cache, &request);
-    const struct part *cuda = request.cuda ? &parts.of[PART_CUDA] : &present.of[PART_CUDA];
-    if (request.toolset || request.sdk)
-        microsoft_resolve(cache, &request, text_equal(cuda->system, SYSTEM_WINDOWS) ? cuda->version : NULL, &parts);
+/* The parts that stay in DEST count too. A newer LLVM suits all that an older one does, so it is chosen first. Then
+ * comes the newest CUDA for which a toolset can be had, and then that toolset. `obstacle` says why they do not fit. */
+static struct parts resolve(struct cache *cache, const struct cli_call *call, const char *directory,
+                            const struct parts *present, const char **obstacle) {
+    struct request request = request_parse(call);
+    request_keep(&request, call, directory, present);
+    struct parts all = *present, parts = {0};
+    const char *kept_toolset = present->of[PART_TOOLSET].version;
+    request.cuda_system = cuda_system(&request, request.toolset || kept_toolset);
+    const struct releases *releases = request.toolset || request.sdk ? microsoft_releases(cache, &request) : NULL;
     if (request.llvm)
-        parts.of[PART_LLVM] = llvm_resolve(cache, request.llvm);
+        all.of[PART_LLVM] = llvm_resolve(cache, request.llvm);
+    struct strings toolsets = request.toolset ? microsoft_toolsets(releases, request.toolset)
+                              : kept_toolset  ? STRINGS(kept_toolset)
+                                              : (struct strings){0};
+    if (request.cuda)
+        all.of[PART_CUDA] = nvidia_resolve(cache, &request, toolsets, all.of[PART_LLVM].version);
+    microsoft_resolve(releases, &request, &all);
+
+    const struct part *toolset = &all.of[PART_TOOLSET], *sdk = &all.of[PART_SDK];
+    const char *misfit = fit_obstacle(combination_of(&all));
+    if (!misfit && request.sdk)
+        misfit = fit_sdk_obstacle(toolset->version, sdk->version, toolset->targets);
+    if (misfit && cli_has(call, "--allow-unsupported"))
+        warn("%s", misfit);
+    else if (misfit)
+        *obstacle = text_concat(misfit, ", or add --allow-unsupported");
+    const char *named[PART_COUNT] = {[PART_TOOLSET] = request.toolset,
+                                     [PART_SDK] = request.sdk,
+                                     [PART_CUDA] = request.cuda,
+                                     [PART_LLVM] = request.llvm};
+    for (enum part_id id = 0; id < PART_COUNT; id++)
+        if (named[id])
+            parts.of[id] = all.of[id];
     return parts;
 }
 
@@ -98,13 +121,18 @@ static int fetch(const struct cli_call *call) {
     if (!call->operands.count)
         fail_usage("no directory given; usage: vcwrap fetch %s", fetch_command.usage);
     const char *directory = request_path(call->operands.items[0]);
-    struct parts parts = locked ? read_locked(call, locked) : resolve(&cache, request_parse(call), directory);
+    const char *obstacle = NULL;
+    if (!cli_has(call, "--dry-run"))
+        destination_recover(directory);
+    struct parts present = destination_parts(directory);
+    struct parts parts = locked ? read_locked(call, locked) : resolve(&cache, call, directory, &present, &obstacle);
+    struct strings removals = summary_removals(&present, &parts, locked != NULL);
     if (cache.unreachable && !cache.quiet)
         print("The manifests come from the cache, since %s\n", cache.problem);
     if (!cache.quiet)
-        summary_plan(&parts);
+        summary_plan(&parts, removals);
 
-    const char *obstacle = fail_catch(check_host, &parts);
+    obstacle = obstacle ? obstacle : fail_catch(check_host, &parts);
     if (cli_has(call, "--dry-run")) {
         if (obstacle && !cache.quiet)
             warn("%s", obstacle);
@@ -119,12 +147,12 @@ static int fetch(const struct cli_call *call) {
             summary_init(directory, &parts);
     }
     if (cache.quiet)
-        summary_json(directory, &parts, accepted, obstacle);
+        summary_json(directory, &parts, accepted, removals, obstacle);
     return 0;
 }
 
 static const struct cli_flag flags[] = {
-    {"--toolset", "VERSION", "Visual C++, as 14.44, v143 or 2022; auto is the newest that CUDA accepts"},
+    {"--toolset", "VERSION", "Visual C++, as 14.44, v143, 2022 or preview; auto is the newest release that fits"},
     {"--sdk", "VERSION", "The Windows SDK, as 26100, or none; with a toolset, by default the newest"},
     {"--target", "LIST", "Any of x64 (the default), x86 and arm64"},
     {"--asan", NULL, "Add AddressSanitizer to the toolset"},
@@ -132,9 +160,10 @@ static const struct cli_flag flags[] = {
     {"--channel", "NAME", "Look only in this channel of Visual Studio, as 18/insiders"},
     {"--cuda", "VERSION", "The CUDA compiler and runtime, as 12.9 or 12.9.1"},
     {"--cuda-for", "SYSTEM", "windows or linux; by default Windows with a toolset, and otherwise this host"},
-    {"--cuda-libs", "LIST", "More of CUDA, as cublas,curand"},
-    {"--cudnn", "VERSION", "cuDNN, as 9.14, merged into the toolkit"},
+    {"--cuda-libs", "LIST", "More of CUDA, as cublas,curand, or none"},
+    {"--cudnn", "VERSION", "cuDNN, as 9.14, merged into the toolkit; or none"},
     {"--llvm", "VERSION", "clang and lld, as 19 or 19.1.7"},
+    {"--allow-unsupported", NULL, "Fetch versions that do not fit each other"},
     {"--accept-license", "LIST", "Accept the licences of microsoft, nvidia or both"},
     {"--locked", "FILE", "Fetch exactly what this fetch.lock lists"},
     {"--mirror", "FROM=TO", "Replace the start of each URL; may be repeated"},

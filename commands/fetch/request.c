@@ -3,6 +3,8 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "toolchains/fetch/curl.h"
+#include "toolchains/find/places.h"
 #include "wrappers/record/targets.h"
 
 #include <string.h>
@@ -15,7 +17,8 @@ static struct strings words_of(const struct cli_call *call, const char *flag, co
     LIST_FOR_EACH(word, all) {
         if (choices)
             cli_choice(flag, *word, text_split(choices, " "));
-        strings_add_new(&words, *word);
+        if (!text_equal(*word, "none"))
+            strings_add_new(&words, *word);
     }
     return words;
 }
@@ -60,6 +63,7 @@ struct request request_parse(const struct cli_call *call) {
         .asan = cli_has(call, "--asan"),
         .atl = cli_has(call, "--atl"),
     };
+    request.wants_compiler_rt = request.llvm != NULL;
     require(call, "--cudnn --cuda-for --cuda-libs", "--cuda", request.cuda);
     if (!request.toolset && !request.sdk && !request.cuda && !request.llvm && !cli_has(call, "--list")) {
         if (cli_has(call, "--toolset"))
@@ -78,6 +82,31 @@ struct request request_parse(const struct cli_call *call) {
     return request;
 }
 
+/* A lock does not say which options chose a toolset's packages, but its folders do. */
+static bool toolset_holds(const char *directory, const struct parts *present, const char *folder) {
+    return present->of[PART_TOOLSET].version && places_first(directory, text_concat("VC/Tools/MSVC/*/", folder));
+}
+
+void request_keep(struct request *request, const struct cli_call *call, const char *directory,
+                  const struct parts *present) {
+    const struct part *toolset = &present->of[PART_TOOLSET], *sdk = &present->of[PART_SDK],
+                      *cuda = &present->of[PART_CUDA];
+    struct strings targets = toolset->version ? toolset->targets : sdk->targets;
+    if (!cli_has(call, "--target") && targets.count)
+        request->targets = targets;
+    if (request->sdk && !cli_has(call, "--sdk") && sdk->version)
+        request->sdk = text_version_start(sdk->version, 3);
+    request->wants_compiler_rt |=
+        present->of[PART_LLVM].version || toolset_holds(directory, present, "include/sanitizer");
+    request->atl |= toolset_holds(directory, present, "atlmfc");
+    if (!cli_has(call, "--cudnn"))
+        request->cudnn = cuda->cudnn;
+    if (!cli_has(call, "--cuda-libs"))
+        request->kept_libraries = nvidia_libraries(cuda);
+    if (!request->cuda_system && !request->toolset)
+        request->cuda_system = cuda->system;
+}
+
 struct cache request_cache(const struct cli_call *call) {
     const char *directory = cli_value(call, "--cache"), *timeout = cli_value(call, "--timeout");
     unsigned long long stall = USUAL_STALL;
@@ -88,7 +117,7 @@ struct cache request_cache(const struct cli_call *call) {
         const char *to = strchr(*mirror, '=');
         if (!text_after(*mirror, "http") || !to || !strstr(to, "://") || strpbrk(to, "\r\n"))
             fail_usage("--mirror cannot be \"%s\"; give the starts of two URLs, as in https://=https://mirror/",
-                       *mirror);
+                       without_secrets(*mirror));
     }
     return (struct cache){.directory = request_path(directory ? directory : cache_usual_directory()),
                           .mirrors = mirrors,

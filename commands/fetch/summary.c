@@ -38,20 +38,57 @@ static uint64_t total_size(const struct parts *parts) {
     return total;
 }
 
-void summary_plan(const struct parts *parts) {
+/* Until its MSIs and LLVM's archive have been downloaded, a part does not know all its hashes. */
+static bool is_same(const struct part *present, const struct part *part) {
+    struct string_set old = {0};
+    LIST_FOR_EACH(payload, present->payloads)
+        if (!text_ends_any_case(payload->name, ".cab"))
+            string_set_add(&old, payload->url);
+    size_t kept = 0, count = 0;
+    LIST_FOR_EACH(payload, part->payloads) {
+        kept += string_set_has(&old, payload->url);
+        count += !text_ends_any_case(payload->name, ".cab");
+    }
+    return kept == count && kept >= old.count && text_equal(present->version, part->version);
+}
+
+struct strings summary_removals(const struct parts *present, const struct parts *parts, bool exactly) {
+    struct strings lines = {0};
+    for (enum part_id id = 0; id < PART_COUNT; id++) {
+        const struct part *old = &present->of[id], *new = &parts->of[id];
+        if (!old->version || (new->version ? is_same(old, new) : !exactly))
+            continue;
+        struct strings had = id == PART_CUDA ? nvidia_libraries(old) : (struct strings){0}, lost = {0};
+        if (old->cudnn && !new->cudnn)
+            strings_add(&lost, "cuDNN");
+        LIST_FOR_EACH(library, had)
+            if (!strings_contain(nvidia_libraries(new), *library))
+                strings_add(&lost, *library);
+        LIST_FOR_EACH(target, old->targets)
+            if (!strings_contain(new->targets, *target))
+                strings_add(&lost, *target);
+        strings_add(
+            &lines,
+            text_format("%s %s%s", new->version ? "Replaces" : "Removes", part_title(id, old),
+                        new->version &&lost.count ? text_concat(", and removes ", strings_join(lost, ", ")) : ""));
+    }
+    return lines;
+}
+
+void summary_plan(const struct parts *parts, struct strings removals) {
     const char *bound = "at most ";
     for (enum part_id id = 0; id < PART_COUNT; id++) {
         const struct part *part = &parts->of[id];
         if (!part->version)
             continue;
-        print("%s %s%s for %s: %s%s\n", part_kinds[id].title, part->version,
-              part->cudnn ? text_concat(" with cuDNN ", part->cudnn) : "",
-              part->targets.count ? strings_join(part->targets, ", ") : part->system, part->cabinets.count ? bound : "",
+        print("%s: %s%s\n", part_title(id, part), part->cabinets.count ? bound : "",
               size_of(part) ? size_text(size_of(part)) : "size unknown");
         LIST_FOR_EACH(license, part->licenses)
             print("  Licence: %s\n", *license);
     }
     print("Total: %s%s\n", parts->of[PART_SDK].cabinets.count ? bound : "", size_text(total_size(parts)));
+    LIST_FOR_EACH(line, removals)
+        print("%s\n", *line);
 }
 
 struct strings summary_unaccepted(const struct parts *parts, struct strings accepted) {
@@ -100,13 +137,15 @@ void summary_init(const char *directory, const struct parts *parts) {
           quoting_display(init_line(directory, parts)));
 }
 
-void summary_json(const char *directory, const struct parts *parts, struct strings accepted, const char *obstacle) {
+void summary_json(const char *directory, const struct parts *parts, struct strings accepted, struct strings removals,
+                  const char *obstacle) {
     const struct backend *backend = backend_for(parts);
     struct json_writer json = {0};
     json_open(&json, NULL, '{');
     parts_to_json(&json, parts);
     json_number(&json, "size", (long long)total_size(parts));
     json_strings(&json, "unaccepted", summary_unaccepted(parts, accepted));
+    json_strings(&json, "removals", removals);
     json_string(&json, "obstacle", obstacle);
     json_string(&json, "backend", backend ? backend->name : NULL);
     json_string(&json, "target", target_for(parts));

@@ -41,9 +41,9 @@ void fuzz_package_lists(struct bytes input) {
     struct cache cache = offline_cache();
     struct request request = {
         .toolset = VERSION_AUTO, .sdk = VERSION_AUTO, .targets = STRINGS("x64"), .channels = STRINGS(CHANNEL)};
-    struct parts parts = {0};
+    struct parts parts = {.of[PART_CUDA] = {.version = "12.9", .system = SYSTEM_WINDOWS}};
     microsoft_list(&cache, &request, &(struct offers){0});
-    microsoft_resolve(&cache, &request, "12.9", &parts);
+    microsoft_resolve(microsoft_releases(&cache, &request), &request, &parts);
     const char *msi = keep("msi", fuzz_piece(input, 1));
     LIST_FOR_EACH(payload, parts.of[PART_SDK].payloads)
         payload->sha256 = msi;
@@ -67,7 +67,7 @@ void fuzz_cuda_manifests(struct bytes input) {
     struct request request = {
         .cuda = "12", .cudnn = "9.1.0", .cuda_system = SYSTEM_WINDOWS, .cuda_libraries = STRINGS("cufft")};
     nvidia_list(&cache, &request, &(struct offers){0});
-    struct parts parts = {.of[PART_CUDA] = nvidia_resolve(&cache, &request)};
+    struct parts parts = {.of[PART_CUDA] = nvidia_resolve(&cache, &request, STRINGS("14.44"), NULL)};
     check_payloads(&parts);
 }
 

@@ -1,5 +1,6 @@
 """A web server on loopback that stands for every vendor, and can misbehave."""
 
+import base64
 import shutil
 import socket
 import ssl
@@ -33,6 +34,7 @@ class Mirror(ThreadingHTTPServer):
         self.url = f"{'https' if tls else 'http'}://{self.address}"
         self.faults: dict[str, list[int | str | threading.Barrier]] = defaultdict(list)
         self.requests: list[tuple[str, int]] = []
+        self.passwords: set[str] = set()  # Each USER:PASSWORD that a GET has had.
         self.stalled, self.closing = threading.Event(), threading.Event()
         # Bound and not listening, so that it refuses every connection and no other program can take it.
         self._closed = socket.socket()
@@ -89,6 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
         mirror, path = cast("Mirror", self.server), unquote(self.path)
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").partition("-")[0])
         mirror.requests.append((path, start))
+        if credentials := self.headers.get("Authorization"):
+            mirror.passwords.add(base64.b64decode(credentials.removeprefix("Basic ")).decode())
         fault = next((queue.pop(0) for end, queue in mirror.faults.items() if queue and path.endswith(end)), None)
         if isinstance(fault, threading.Barrier):
             fault.wait()

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from rigs.mirror import Mirror
 from rigs.packing import Contents, Files, Link, files_below, msi_of, tar_xz_of, zip_of
 from rigs.real_studio import RealStudio
+from tools.pinned import tool
 
 Json = dict[str, Any]
 
@@ -19,6 +20,7 @@ NVIDIA = "https://developer.download.nvidia.com/compute"
 LICENSE = "https://go.microsoft.com/fwlink/?LinkId="
 TARGETS = ("x64", "x86", "arm64")
 UCRT, STORE = "Universal CRT Headers Libraries and Sources", "Windows SDK for Windows Store Apps"
+REDISTRIBUTABLE = "Universal CRT Redistributable"
 
 
 def payload(mirror: Mirror, name: str, data: bytes) -> Json:
@@ -83,6 +85,7 @@ def tiny_sdk(version: str) -> dict[str, Files]:
     include, library = f"Include/{version}", f"Lib/{version}"
     return {
         UCRT: {f"{include}/ucrt/stdio.h": version, **{f"{library}/ucrt/{t}/ucrt.lib": t for t in TARGETS}},
+        REDISTRIBUTABLE: {f"Redist/{version}/ucrt/DLLs/{t}/ucrtbase.dll": t for t in TARGETS},
         f"{STORE} Headers": {f"{include}/um/Windows.h": version},
         f"{STORE} Libs": {f"{library}/um/{target}/kernel32.Lib": target for target in TARGETS},
         f"{STORE} Tools": {f"bin/{version}/{target}/rc.exe": target for target in TARGETS},
@@ -185,6 +188,7 @@ def real_llvm() -> Files:
     root, system = Path("/usr/lib/llvm-19"), Path("/usr/lib/x86_64-linux-gnu")
     return {
         **LLVM_LINKS,
+        **files_below(root, "bin/llvm-cov", "bin/llvm-profdata"),
         **files_below(root, "bin/lld", "bin/llvm-ar", "lib/libclang-cpp.so.19.1", "lib/clang/19/include/*.h"),
         **files_below(system, "libLLVM.so.19.1", prefix="lib/"),
         "bin/clang-19": root / "bin/clang",
@@ -207,20 +211,30 @@ def real_visual_studio(mirror: Mirror, studio: RealStudio) -> None:
         "Tools.HostX64.TargetX64.Res": of_toolset(f"{programs}/1033/*"),
         "CRT.Headers": of_toolset("include/**/*"),
         "CRT.x64.Desktop": of_toolset(*libraries("lib/x64", "libcmt libcpmt libvcruntime oldnames")),
-        "CRT.x64.Store": of_toolset(*libraries("lib/x64", "msvcrt msvcprt vcruntime")),
+        "CRT.x64.Store": of_toolset(*libraries("lib/x64", "msvcrt msvcprt vcruntime msvcrtd msvcprtd vcruntimed")),
+        "ASAN.X64": of_toolset("lib/x64/clang_rt.profile*"),
         "CRT.Redist.X64": {
-            f"VC/Redist/MSVC/{studio.toolset}/x64/Microsoft.VC143.CRT/{path.name}": path
-            for name in ("msvcp140.dll", "vcruntime140.dll", "vcruntime140_1.dll")
-            for path in studio.directory.glob(f"{programs}/{name}")
+            f"VC/Redist/MSVC/{studio.toolset}/{folder}/{path.name}": path
+            for folder, d in (("x64/Microsoft.VC143.CRT", ""), ("debug_nonredist/x64/Microsoft.VC143.DebugCRT", "d"))
+            for name in ("msvcp140", "vcruntime140", "vcruntime140_1")
+            for parent in (studio.directory / programs, *studio.root.glob(f"VC/Redist/MSVC/*/{folder}"))
+            for path in parent.glob(f"{name}{d}.dll")
         },
     }
     patterns = {
-        UCRT: [f"Include/{studio.sdk}/ucrt/**/*", *libraries(f"{library}/ucrt/x64", "ucrt libucrt")],
+        UCRT: [
+            f"Include/{studio.sdk}/ucrt/**/*",
+            f"bin/{studio.sdk}/x64/ucrt/*",
+            *libraries(f"{library}/ucrt/x64", "ucrt ucrtd libucrt"),
+        ],
         f"{STORE} Headers": [f"Include/{studio.sdk}/shared/*.h"],
         f"{STORE} Libs": libraries(f"{library}/um/x64", "kernel32 [uU]uid [aA]dv[aA][pP][iI]32"),
         f"{STORE} Tools": [f"bin/{studio.sdk}/x64/rc*"],
         "Windows SDK Desktop Headers x86": [f"Include/{studio.sdk}/um/[wW]in*.h"],
         "Windows SDK Desktop Libs x64": libraries(f"{library}/um/x64", "[uU]ser32"),
     }
-    kit = sdk(mirror, f"Win11SDK_{studio.sdk[:-2]}", {n: files_below(studio.kit, *p) for n, p in patterns.items()})
+    installers: dict[str, Files] = {name: files_below(studio.kit, *each) for name, each in patterns.items()}
+    c_library = next(tool("ucrt-windows").rglob("ucrtbase.dll"))
+    installers[REDISTRIBUTABLE] = {f"Redist/{studio.sdk}/ucrt/DLLs/x64/ucrtbase.dll": c_library}
+    kit = sdk(mirror, f"Win11SDK_{studio.sdk[:-2]}", installers)
     channel(mirror, "17/release", [*toolset(mirror, f"{studio.toolset[:5]}.17.14", studio.toolset, packages), kit])

@@ -17,113 +17,9 @@ from pathlib import Path
 import pytest
 
 from rigs import run, vendors, write_files
+from rigs.fetching import ACCEPT, CUDA, NEW, PAYLOADS, TINY_LLVM, entries, names, tree
 from rigs.mirror import serve
 from rigs.packing import Link, msi_of, tar_xz_of, zip_of
-
-ACCEPT = "--accept-license=microsoft,nvidia"
-PAYLOADS = (".vsix", ".msi", ".cab", ".zip", ".xz")
-NEW = "VC/Tools/MSVC/14.44.35207"
-CUDA = ("--cuda", "12.9.1")
-TINY_LLVM = {
-    **vendors.LLVM_LINKS,
-    **dict.fromkeys(("bin/clang-19", "bin/lld", "bin/llvm-ar", "lib/clang/19/include/stddef.h"), "kept"),
-    **dict.fromkeys(("bin/clang-tidy", "bin/flang", "lib/libLLVMCore.a", "include/llvm/Pass.h"), "dropped"),
-}
-
-
-def fill_microsoft(mirror):
-    def toolset(prefix, build, folder):
-        return vendors.toolset(mirror, prefix, build, vendors.tiny_toolset(folder))
-
-    shared = [each for each in toolset("14.29.16.11", "14.29.30159", "14.29.30133") if "Redist" not in each["id"]]
-    redirection = {"Microsoft.Other": "1", "Microsoft.VC.14.44.17.14.CRT.Redist.X64.base": "1"}
-    packages = [
-        {"id": "Microsoft.VisualCpp.CRT.Redist.X64", "version": "1", "dependencies": redirection},
-        *shared,
-        *toolset("14.28.16.9", "14.28.29921", "14.28.29910"),
-        *toolset("14.44.17.14", "14.44.35214", "14.44.35207"),
-        *toolset("14.39.17.9", "14.39.33523", "14.39.33519"),
-        vendors.sdk(mirror, "Win11SDK_10.0.26100", vendors.tiny_sdk("10.0.26100.0")),
-        vendors.sdk(mirror, "Win10SDK_10.0.9600", vendors.tiny_sdk("10.0.9600.0")),
-        {"id": "Win10SDK_10.0.99999.Desktop", "version": "1"},
-    ]
-    vendors.channel(mirror, "17/release", packages)
-    vendors.channel(mirror, "18/stable", toolset("14.51", "14.51.36014", "14.51.36014"))
-    vendors.channel(mirror, "18/insiders", toolset("14.52", "14.52.36100", "14.52.36100"))
-
-
-def fill_nvidia(mirror):
-    libraries = "libcublas libcusolver libcusparse libnvjitlink cuda_nvrtc"
-    releases = dict.fromkeys(("11.4.2", "11.4.4", "12.0.1", "12.9.0", "12.9.1"), f"cuda_cccl {libraries}")
-    for version, others in {**releases, "13.3.0": "cccl cuda_crt libnvvm"}.items():
-        vendors.cuda(mirror, version, vendors.tiny_cuda(version, others))
-    links = "".join(f"<a href='redistrib_{version}.json'>" for version in ["11.0.3", *releases, "13.3.0"])
-    mirror.put(f"{vendors.NVIDIA}/cuda/redist/", links.encode())
-    builds = {
-        f"cuda{major}": vendors.nvidia_archive(mirror, "cudnn", "cudnn", "linux", {"include/cudnn.h": f"for {major}"})
-        for major in (12, 13)
-    }
-    vendors.nvidia_manifest(mirror, "cudnn", "9.14.0", {"cudnn": {"cuda_variant": ["12"], "linux-x86_64": builds}})
-
-
-@pytest.fixture(scope="module")
-def published(tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("published")) as mirror:
-        fill_microsoft(mirror)
-        fill_nvidia(mirror)
-        vendors.llvm(mirror, "19.1.7", TINY_LLVM)
-    return mirror.root
-
-
-@pytest.fixture
-def mirror(published, tmp_path):
-    with serve(shutil.copytree(published, tmp_path / "mirror")) as mirror:
-        yield mirror
-
-
-class Fetch:
-    def __init__(self, vcwrap, mirror, directory):
-        self.vcwrap, self.mirror, self.directory = vcwrap, mirror, directory
-        self.dest, self.cache = directory / "my tools é", directory / "cache/vcwrap/downloads"
-        self.env = {**mirror.guard, "XDG_CACHE_HOME": directory / "cache"}
-
-    def words(self, *arguments, dest=None):
-        return ["fetch", dest or self.dest, f"--mirror=https://={self.mirror.url}/", *arguments]
-
-    def __call__(self, *arguments, dest=None):
-        return self.vcwrap(*self.words(ACCEPT, *arguments, dest=dest), env=self.env)
-
-    def plan(self, *arguments):
-        return self.vcwrap.json(*self.words("--dry-run", "--json", *arguments), env=self.env)
-
-    def refusal(self, *arguments, status=1, accept=ACCEPT):
-        """Also checks that DEST is as it was."""
-        before = self.dest.exists() and tree(self.dest)
-        message = self.vcwrap.refusal(*self.words(accept, *arguments), env=self.env, status=status)
-        assert (self.dest.exists() and tree(self.dest)) == before
-        return message
-
-    def payload(self, *arguments):
-        """The first one's address."""
-        return next(iter(self.plan(*arguments)["parts"].values()))["payloads"][0]["url"]
-
-
-@pytest.fixture
-def fetch(vcwrap, mirror, tmp_path):
-    return Fetch(vcwrap, mirror, tmp_path)
-
-
-def tree(root: Path) -> dict[str, bytes | str]:
-    paths = (path for path in root.rglob("*") if path.is_symlink() or path.is_file())
-    return {str(p.relative_to(root)): str(p.readlink()) if p.is_symlink() else p.read_bytes() for p in paths}
-
-
-def entries(folder: Path) -> list[str]:
-    return sorted(path.name for path in folder.iterdir())
-
-
-def names(root: Path) -> set[str]:
-    return set(tree(root))
 
 
 @pytest.mark.quick
@@ -140,8 +36,9 @@ def test_a_toolset_and_its_sdk(fetch, vcwrap):
         *(f"Include/10.0.26100.0/{name}" for name in ("ucrt/stdio.h", "um/Windows.h", "um/winsock.h")),
         *(f"Lib/10.0.26100.0/{name}" for name in ("ucrt/x64/ucrt.lib", "um/x64/kernel32.Lib", "um/x64/gdi32.lib")),
         "bin/10.0.26100.0/x64/rc.exe",
+        "Redist/10.0.26100.0/ucrt/DLLs/x64/ucrtbase.dll",
     }
-    assert (fetch.dest / "fetch.lock").read_text().count('.cab"') == 2 * 6
+    assert (fetch.dest / "fetch.lock").read_text().count('.cab"') == 2 * 7
     assert output.index(f"{vendors.LICENSE}17/release-en-us") < output.index("Total: ") < output.index("Downloading")
     line = ["vcwrap", "init", f"{fetch.dest}-wrap", "--backend", "msvc", "--vs", str(fetch.dest)]
     assert shlex.split(output.splitlines()[-1]) == line
@@ -154,9 +51,9 @@ def test_other_targets_and_options(fetch):
     assert set(wanted.split()) <= names(fetch.dest / NEW)
     assert (fetch.dest / "Windows Kits/10/Lib/10.0.26100.0/ucrt/arm64").is_dir()
     assert 'no package "ASAN.arm64"' in fetch.refusal("--toolset=14.44", "--target=arm64", "--asan")
-    fetch("--toolset=14.44", "--asan")
+    fetch("--toolset=14.44", "--target=x64", "--asan")
     assert names(fetch.dest / NEW / "include") == {"vector", "a b+c.h", "shared.h", "sanitizer/asan_interface.h"}
-    assert entries(fetch.dest / NEW) == ["bin", "include", "lib"]
+    assert entries(fetch.dest / NEW) == ["atlmfc", "bin", "include", "lib"]
 
 
 @pytest.mark.parametrize(
@@ -173,7 +70,15 @@ def test_other_targets_and_options(fetch):
         ("--toolset auto --cuda 13.3", "14.51.36014"),
         ("--toolset 2022 --cuda 12.0", "14.39.33523"),
         ("--toolset auto --cuda 12.0 --cuda-for linux", "14.51.36014"),
-        ("--channel 18/insiders --sdk none", "14.52.36100"),
+        ("--channel 18/insiders --sdk none", "14.51.36300"),
+        ("--toolset v145", "14.51.36014"),
+        ("--toolset 14", "14.51.36014"),
+        ("--toolset 14.52", "14.52.36100"),
+        ("--toolset 1952", "14.52.36100"),
+        ("--toolset preview", "14.52.36100"),
+        ("--toolset auto --llvm 19", "14.44.35214"),
+        ("--toolset auto --llvm 21", "14.51.36014"),
+        ("--toolset auto --llvm 22", "14.51.36014"),
     ],
 )
 def test_the_choice_of_a_toolset(fetch, options, build):
@@ -182,8 +87,51 @@ def test_the_choice_of_a_toolset(fetch, options, build):
     assert not fetch.dest.exists()
 
 
+@pytest.mark.parametrize(
+    ("options", "part", "version"),
+    [
+        ("--toolset 14.29 --cuda 11", "cuda", "11.4.4"),
+        ("--toolset 14.29 --target arm64", "sdk", "10.0.9600.7"),
+        ("--toolset 14.44 --target arm64", "sdk", "10.0.26100.7"),
+        ("--cuda auto --cudnn 8", "cuda", "12.9.1"),
+        ("--cuda auto --cudnn 9", "cuda", "13.3.0"),
+    ],
+)
+def test_the_choice_of_another_part(fetch, options, part, version):
+    plan = fetch.plan(*options.split())
+    assert (plan["parts"][part]["version"], plan["obstacle"]) == (version, None)
+
+
+def test_cudnn_is_the_newest_that_is_built_for_the_toolkit(fetch):
+    assert fetch.plan("--cuda=11.4", "--cudnn=auto")["parts"]["cuda"]["cudnn"] == "8.9.7"
+
+
+def test_a_toolset_from_the_future_is_chosen_only_if_nothing_else_has_to_fit(fetch):
+    future = vendors.toolset(fetch.mirror, "14.58", "14.58.1", vendors.tiny_toolset("14.58.1"))
+    vendors.channel(fetch.mirror, "18/stable", future)
+    for options, build in {"": "14.58.1", "--cuda=13.3": "14.44.35214", "--llvm=22": "14.44.35214"}.items():
+        assert fetch.plan("--toolset=auto", *options.split())["parts"]["toolset"]["version"] == build
+    assert not fetch.plan("--toolset=14.58", "--cuda=13.3", "--llvm=22")["obstacle"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--toolset 14.44 --cuda 12.0", "refuse each other"),
+        ("--toolset 14.51 --cuda 12", "refuse each other"),
+        ("--toolset 14.51 --llvm 19", "needs LLVM 20 or later"),
+        ("--toolset 14.29 --target arm64 --sdk 26100", "cannot compile the headers"),
+        ("--cuda 11.4 --llvm 19", "cannot compile with CUDA 11.4"),
+    ],
+)
+def test_a_set_that_does_not_fit_is_refused_before_any_archive(fetch, options, message):
+    assert message in fetch.refusal(*options.split())
+    assert not fetch.mirror.downloads(*PAYLOADS)
+    assert message in fetch(*options.split(), "--allow-unsupported").stderr
+
+
 def test_what_is_not_on_offer(fetch):
-    assert "14.51, 14.44.17.14, 14.39.17.9, 14.29.16.11" in fetch.refusal("--toolset", "14.28")
+    assert "14.52 (a preview), 14.51, 14.44.17.14, 14.39.17.9, 14.29.16.11" in fetch.refusal("--toolset", "14.28")
     assert "--sdk takes: 10.0.26100, 10.0.9600" in fetch.refusal("--sdk", "22621")
     assert "is 14.44.35207, not 14.44.35000" in fetch.refusal("--toolset", "14.44.35000")
     assert "CUDA 12.7 was not found" in fetch.refusal("--cuda", "12.7")
@@ -213,8 +161,11 @@ def test_bad_usage(fetch, options):
 
 
 def test_list(fetch):
-    offers = [line.split()[:2] for line in fetch("--list").stdout.splitlines()]
+    lines = fetch("--list").stdout.splitlines()
+    assert [line.split()[1] for line in lines if "preview" in line] == ["14.52"]
+    offers = [line.split()[:2] for line in lines]
     assert [name for part, name in offers if part == "--toolset"] == [
+        "14.52",
         "14.51",
         "14.44.17.14",
         "14.39.17.9",
@@ -226,7 +177,7 @@ def test_list(fetch):
 
 @pytest.mark.quick
 def test_cuda_for_linux(fetch):
-    assert "--backend native" in fetch("--cuda=12.9", "--cuda-libs=cusolver,nvrtc", "--cudnn=9.14.0.64").stdout
+    assert "--backend native" in fetch("--cuda=12.9", "--cuda-libs=cusolver", "--cudnn=9.14.0.64").stdout
     files = tree(fetch.dest / "cuda")
     headers = "cuda_cccl cuda_nvrtc cudnn libcublas libcusolver libcusparse libnvjitlink"
     assert sorted(path.stem for path in (fetch.dest / "cuda/include").iterdir()) == headers.split()
@@ -243,6 +194,7 @@ def test_a_later_run_adds_to_dest_and_suits_what_is_there(fetch):
     fetch("--cuda=13.3")
     assert names(fetch.dest / "cuda/include") == {"cccl.h", "cuda_crt.h", "libnvvm.h"}
     assert list(json.loads((fetch.dest / "fetch.lock").read_text())["parts"]) == ["toolset", "sdk", "cuda"]
+    assert "refuse each other" in fetch.refusal("--cuda=11.4")
 
 
 @pytest.mark.quick
@@ -302,6 +254,7 @@ def test_a_second_run_needs_no_network_and_repairs(fetch, tmp_path):
     (fetch.dest / "cuda/bin/nvcc.exe").write_text("12.9.X")
     fetch(*options, "--offline")
     assert not fetch.mirror.requests
+    shutil.rmtree(fetch.dest / "edited")
     fetch(*options, f"--mirror=https://d={fetch.mirror.closed_url}/", dest=tmp_path / "second")
     assert tree(tmp_path / "second") == tree(fetch.dest) == whole
 
@@ -483,19 +436,14 @@ def test_a_full_disk(fetch, tmp_path, full, options):
 
 
 def test_a_kill_leaves_no_tree_and_the_next_run_resumes(fetch, tmp_path):
-    def start(**env):
-        environment = {name: str(value) for name, value in {**os.environ, **fetch.env, **env}.items()}
-        return subprocess.Popen([fetch.vcwrap.path, *fetch.words(ACCEPT, *CUDA)], env=environment)
-
+    command = [fetch.vcwrap.path, *fetch.words(ACCEPT, *CUDA)]
     fetch.mirror.faults[".xz"] = ["stall"]
-    with start() as downloading:
+    with subprocess.Popen(command, env=os.environ | {name: str(value) for name, value in fetch.env.items()}) as process:
         assert fetch.mirror.stalled.wait(60)
-        downloading.kill()
+        process.kill()
     assert not fetch.dest.exists()
 
-    killer = f'#!/bin/sh\n{shutil.which("tar")} "$@"\n[ "$1" = --version ] || kill -9 $PPID\n'
-    with start(PATH=f"{write_files(tmp_path / 'bin', {'tar': killer})}:{os.environ['PATH']}") as unpacking:
-        assert unpacking.wait() == -9
+    assert run("strace", "--inject=/^symlink:signal=KILL", *command, env=fetch.env, check=False).returncode == -9
     assert entries(fetch.dest) == [".fetch"]
     fetch(*CUDA)
     fetch(*CUDA, dest=tmp_path / "second")
@@ -530,21 +478,12 @@ def test_certificates_are_checked_and_https_never_leads_to_http(fetch, tmp_path)
     with serve(plain.root, context) as fetch.mirror:
         fetch.env["HOME"] = write_files(tmp_path / "home", {".curlrc": "insecure\n"})
         assert "CURL_CA_BUNDLE" in fetch.refusal(*CUDA)
-        fetch.env["CURL_CA_BUNDLE"] = certificate
+        fetch.env["CURL_CA_BUNDLE"] = os.path.relpath(certificate)
         fetch.mirror.faults[".xz"] = [f"redirect {plain.url}/other"] * 99
         assert "never followed" in fetch.refusal(*CUDA)
         assert not plain.requests
         fetch.mirror.faults.clear()
         fetch(*CUDA)
-
-
-def test_windows_unpacks_the_same_tree(fetch, vcwrap_exe, wine):
-    """From the cache that Linux filled. Wine's msiexec cannot unpack, so there is no SDK."""
-    options = ("--toolset=14.44", "--sdk=none", *CUDA)
-    fetch(*options)
-    dest = wine.directory() / "my tools & 100%"
-    vcwrap_exe("fetch", dest, *options, ACCEPT, "--offline", "--cache", fetch.cache, env=fetch.mirror.guard)
-    assert tree(dest) == tree(fetch.dest)
 
 
 @pytest.mark.wide

@@ -11,6 +11,9 @@
 
 enum { ATTEMPTS = 4, PAUSE_MILLISECONDS = 500 };
 
+/* Windows' curl writes no path over 259 characters, and a download's name takes 70. */
+enum { LONGEST_ON_WINDOWS = 189 };
+
 const char *cache_usual_directory(void) {
     const char *root = os_variable(OS_IS_WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME"), *home = os_variable("HOME");
     if (!root && !home)
@@ -36,6 +39,9 @@ const char *cache_path(const struct cache *cache, const char *sha256) {
 }
 
 static struct os_lock *take_turn(const struct cache *cache) {
+    if (OS_IS_WINDOWS && strlen(cache->directory) > LONGEST_ON_WINDOWS)
+        fail("the path %s is too long for curl to download into; name a --cache of at most %d characters",
+             path_native(cache->directory), LONGEST_ON_WINDOWS);
     directory_make(cache->directory);
     struct os_lock *lock = os_lock(path_join(cache->directory, "lock"));
     if (!lock)
@@ -70,13 +76,13 @@ static const char *web_page_note(const char *path) {
     return is_page ? " (it is a web page, as a proxy or a sign-in portal sends)" : "";
 }
 
-/* Holds the hash of an address's last contents, and that of the address that served them, which may have a password. */
+/* Holds the hash of an address's last contents, and that of the address that served them. */
 static const char *note_path(const struct cache *cache, const char *url) {
     return text_format("%s/%s.url", cache->directory, sha256_of(bytes_of_text(url)));
 }
 
 static const char *source_hash(const struct cache *cache, const char *url) {
-    return sha256_of(bytes_of_text(cache_source(cache, url)));
+    return sha256_of(bytes_of_text(without_secrets(cache_source(cache, url))));
 }
 
 static bool has_hash(const char *path, const char *sha256) {
@@ -100,8 +106,8 @@ const char *cache_known_document(const struct cache *cache, struct document docu
 static const char *keep_document(struct cache *cache, struct document document, struct transfer transfer) {
     const char *sha256 = document.is_sound(transfer.path, document.context) ? sha256_of_file(transfer.path) : NULL;
     if (!sha256) {
-        cache->problem = text_format("%s is not %s%s; check the proxy, and the mirror if any", transfer.url,
-                                     document.kind, web_page_note(transfer.path));
+        cache->problem = text_format("%s is not %s%s; check the proxy, and the mirror if any",
+                                     without_secrets(transfer.url), document.kind, web_page_note(transfer.path));
         os_remove(transfer.path);
         return NULL;
     }
@@ -119,7 +125,7 @@ static const char *download_document(struct cache *cache, struct document docume
     struct curl_result result = persist(cache, transfer, ATTEMPTS);
     if (result.outcome == CURL_DONE)
         return keep_document(cache, document, transfer);
-    cache->problem = text_format("cannot download %s: %s", transfer.url, result.message);
+    cache->problem = text_format("cannot download %s: %s", without_secrets(transfer.url), result.message);
     cache->absent = result.outcome == CURL_ABSENT;
     cache->unreachable = !cache->absent;
     return cache->unreachable ? earlier_copy(cache, document.url, true) : NULL;
@@ -129,7 +135,8 @@ const char *cache_document(struct cache *cache, struct document document) {
     const char *path = cache_known_document(cache, document);
     cache->absent = cache->offline;
     if (!path && cache->offline)
-        cache->problem = text_format("%s is not in the cache; run once without --offline", document.url);
+        cache->problem =
+            text_format("%s is not in the cache; run once without --offline", without_secrets(document.url));
     if (path || cache->offline || cache->unreachable)
         return path;
     struct os_lock *lock = take_turn(cache);
@@ -171,14 +178,14 @@ static void finish(const struct cache *cache, const struct payload *payload) {
         if (round == 2) {
             const char *found = sha256_of_file(transfer.path), *note = web_page_note(transfer.path);
             os_remove(transfer.path);
-            fail("%s has the SHA-256 %s%s, not %s; check the proxy, and the mirror if any", transfer.url,
-                 found ? found : "of an empty file", note, payload->sha256);
+            fail("%s has the SHA-256 %s%s, not %s; check the proxy, and the mirror if any",
+                 without_secrets(transfer.url), found ? found : "of an empty file", note, payload->sha256);
         }
         if (round)
             os_remove(transfer.path);
         struct curl_result result = persist(cache, transfer, ATTEMPTS);
         if (result.outcome != CURL_DONE)
-            fail("cannot download %s: %s", transfer.url, result.message);
+            fail("cannot download %s: %s", without_secrets(transfer.url), result.message);
     }
     file_commit(transfer.path, cache_path(cache, payload->sha256));
 }

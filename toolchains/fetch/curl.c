@@ -9,15 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CERTIFICATE_FIX                                                                                                \
+    "; add your proxy's certificate to the system's, or set CURL_CA_BUNDLE to a PEM file that has it"
+
 enum { LOG_MILLISECONDS = 10000 };
 
 /* curl's exit codes. */
 enum {
     FAILED_PROTOCOL = 1,
+    FAILED_OPTION = 2,
     FAILED_URL = 3,
     FAILED_HTTP = 22,
     FAILED_WRITE = 23,
     FAILED_RANGE = 33,
+    FAILED_HANDSHAKE = 35,
     FAILED_RESUME = 36,
     FAILED_FILE = 37,
     FAILED_CERTIFICATE = 60,
@@ -49,11 +54,40 @@ const char *size_text(uint64_t size) {
     return size < 1000000000 ? text_format("%.1f MB", (double)size / 1e6) : text_format("%.2f GB", (double)size / 1e9);
 }
 
+/* A password may itself hold / and @, so all up to the last @ counts as one. */
+const char *without_secrets(const char *text) {
+    const char *end = strrchr(text, '@'), *scheme = strstr(text, "://");
+    if (end)
+        text = text_format("%.*s***%s", scheme && scheme < end ? (int)(scheme - text + 3) : 0, text, end);
+    return strchr(text, '?') ? text_concat(text_copy(text, strcspn(text, "?")), "?***") : text;
+}
+
+/* Windows' curl ignores CURL_CA_BUNDLE. It also wants proof that a certificate is not revoked, which an inspecting
+ * proxy cannot give; with the option, it refuses only those that are known to be, as Git and the browsers do. */
 static struct strings options_for(const char *url, unsigned stall) {
-    const char *seconds = text_format("%u", stall);
-    return STRINGS("--fail", "--location", "--globoff", "--netrc-optional", "--proto", "=https,http,file",
-                   "--proto-redir", text_after_any_case(url, "https:") ? "=https" : "=https,http", "--connect-timeout",
-                   seconds, "--speed-time", seconds, "--speed-limit", "1", "--url", url);
+    const char *seconds = text_format("%u", stall), *bundle = os_variable("CURL_CA_BUNDLE");
+    struct strings options =
+        STRINGS("--fail", "--location", "--globoff", "--netrc-optional", "--proxy-anyauth", "--proto",
+                "=https,http,file", "--proto-redir", text_after_any_case(url, "https:") ? "=https" : "=https,http",
+                "--connect-timeout", seconds, "--speed-time", seconds, "--speed-limit", "1", "--url", url);
+    if (bundle)
+        STRINGS_ADD(&options, "--cacert", path_native(path_absolute(text_unquote(bundle))));
+    if (OS_IS_WINDOWS)
+        strings_add(&options, "--ssl-revoke-best-effort");
+    return options;
+}
+
+/* The options go through curl's input, where other users cannot read a password, and any number of them fits. A .curlrc
+ * is left out: it could switch off the checks of certificates. */
+static struct os_command command_for(struct strings options) {
+    struct buffer text = {0};
+    LIST_FOR_EACH(word, options) {
+        const char *escaped = text_replace(text_replace(text_replace(*word, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+        buffer_format(&text, text_after(*word, "--") ? "\n%s" : " \"%s\"", escaped);
+    }
+    buffer_add_char(&text, '\n');
+    return (struct os_command){.argv = STRINGS(curl_program(), "--disable", "--config", "-"),
+                               .input = buffer_bytes(&text)};
 }
 
 static struct strings options_to_save(struct transfer transfer, unsigned stall) {
@@ -82,15 +116,12 @@ static void watch(void *context, enum os_stream stream, struct bytes piece) {
     watcher->logged = os_milliseconds();
 }
 
-/* It runs in the files' folder, since not every curl for Windows reads a path beyond ASCII. A .curlrc is left out: it
- * could switch off the checks of certificates. */
+/* It runs in the files' folder, since not every curl for Windows reads a path beyond ASCII. */
 static int run(struct strings options, struct watcher *watcher) {
-    struct os_command command = {.argv = STRINGS(curl_program(), "--disable"),
-                                 .directory = path_parent(watcher->transfers.items[0].path),
-                                 .on_output = watch,
-                                 .context = watcher,
-                                 .no_input = true};
-    strings_extend(&command.argv, options);
+    struct os_command command = command_for(options);
+    command.directory = path_parent(watcher->transfers.items[0].path);
+    command.on_output = watch;
+    command.context = watcher;
     watcher->logged = os_milliseconds();
     struct os_result result = os_run(&command);
     if (!result.started)
@@ -111,8 +142,12 @@ static struct curl_result http_failure(long code) {
 
 static struct curl_result failure(int status, const char *err, const char *path) {
     const char *start = strstr(err, "curl: ");
-    const char *cause = start ? text_copy(start, strcspn(start, "\r\n")) : text_format("curl ended with %d", status);
+    const char *cause =
+        start ? without_secrets(text_copy(start, strcspn(start, "\r\n"))) : text_format("curl ended with %d", status);
     switch (status) {
+    case FAILED_OPTION:
+        return (struct curl_result){CURL_REFUSED,
+                                    text_concat(cause, "; check CURL_CA_BUNDLE, and that curl is 7.70 or later")};
     case FAILED_PROTOCOL:
     case FAILED_URL:
         return (struct curl_result){
@@ -127,8 +162,9 @@ static struct curl_result failure(int status, const char *err, const char *path)
         return (struct curl_result){CURL_ABSENT, text_concat(cause, "; check the mirror")};
     case FAILED_CERTIFICATE:
     case FAILED_AUTHORITIES:
-        return (struct curl_result){
-            CURL_REFUSED, text_concat(cause, "; add your proxy's certificate to the system's, or set CURL_CA_BUNDLE")};
+        return (struct curl_result){CURL_REFUSED, text_concat(cause, CERTIFICATE_FIX)};
+    case FAILED_HANDSHAKE: /* a cut line, or on Windows a certificate */
+        return (struct curl_result){CURL_INTERRUPTED, text_concat(cause, CERTIFICATE_FIX)};
     default:
         return (struct curl_result){CURL_INTERRUPTED,
                                     text_concat(cause, "; check the network and HTTPS_PROXY, then run it again")};
@@ -146,27 +182,20 @@ struct curl_result curl_one(struct transfer transfer, unsigned stall) {
     return status ? failure(status, buffer_text(&watcher.err), transfer.path) : (struct curl_result){CURL_DONE, NULL};
 }
 
-/* The options go through a file, because a command line is too short for them on Windows. */
 void curl_many(struct transfers transfers, unsigned stall) {
-    struct buffer text = {0};
+    struct strings options = STRINGS("--parallel", "--parallel-immediate", "--parallel-max", "6");
     LIST_FOR_EACH(transfer, transfers) {
-        buffer_add_text(&text, transfer == transfers.items ? "" : "\n--next");
-        struct strings options = options_to_save(*transfer, stall);
-        LIST_FOR_EACH(word, options)
-            buffer_format(&text, text_after(*word, "--") ? "\n%s" : " \"%s\"",
-                          text_replace(text_replace(*word, "\\", "\\\\"), "\"", "\\\""));
+        if (transfer != transfers.items)
+            strings_add(&options, "--next");
+        strings_extend(&options, options_to_save(*transfer, stall));
     }
-    const char *list = path_join(path_parent(transfers.items[0].path), "transfers");
-    file_write_text(list, text_concat(buffer_text(&text), "\n"));
-    struct watcher watcher = {.transfers = transfers};
-    run(STRINGS("--parallel", "--parallel-immediate", "--parallel-max", "6", "--config", path_name(list)), &watcher);
-    os_remove(list);
+    run(options, &(struct watcher){.transfers = transfers});
 }
 
 uint64_t curl_size(const char *url, unsigned stall) {
-    struct strings argv = STRINGS(curl_program(), "--disable", "--silent", "--head");
-    strings_extend(&argv, options_for(url, stall));
-    struct capture head = capture_output(argv);
+    struct strings options = options_for(url, stall);
+    STRINGS_ADD(&options, "--silent", "--head");
+    struct capture head = capture_command(command_for(options));
     struct strings lines = text_lines(head.succeeded ? head.out : "");
     uint64_t size = 0;
     LIST_FOR_EACH(line, lines)

@@ -38,5 +38,8 @@ void curl_many(struct transfers transfers, unsigned stall);
 /* The size that the server announces, or 0. */
 uint64_t curl_size(const char *url, unsigned stall);
 
+/* An address, or a message that holds one, without the password and the query. Print none in any other way. */
+const char *without_secrets(const char *text);
+
 /* "12.3 MB" */
 const char *size_text(uint64_t size);

@@ -49,7 +49,10 @@ static const char *full_version(const char *wanted) {
 }
 
 struct part llvm_resolve(const struct cache *cache, const char *version) {
-    struct part part = {.version = full_version(version), .system = SYSTEM_HOST, .licenses = STRINGS(LICENSE)};
+    struct part part = {.version = full_version(version),
+                        .system = SYSTEM_HOST,
+                        .licenses = STRINGS(LICENSE),
+                        .programs = STRINGS("llvm-cov", "llvm-profdata")};
     struct payload payload = {
         .name = text_format(OS_IS_WINDOWS ? "clang+llvm-%s-x86_64-pc-windows-msvc.tar.xz" : "LLVM-%s-Linux-X64.tar.xz",
                             part.version)};

@@ -1,7 +1,6 @@
 #include "support/base/text.h"
 #include "toolchains/fetch/package_list.h"
 #include "toolchains/fetch/vendors.h"
-#include "toolchains/find/cuda/releases.h"
 #include "toolchains/find/msvc/discovery.h"
 
 #include <stdlib.h>
@@ -9,6 +8,9 @@
 
 #define TOOLSET_PREFIX "microsoft.vc."
 #define MSI_SUFFIX "-x86_en-us.msi"
+
+/* Has the version of the toolset that is a preview, which the release channels offer too. */
+#define PREVIEW_MARK "Microsoft.VC.Preview.Tools.HostX64.TargetX64"
 
 /* Older toolsets name their packages in another way. */
 #define OLDEST_TOOLSET "14.29"
@@ -35,10 +37,11 @@ static const struct piece {
     {PART_TOOLSET, NEED_ALWAYS, "CRT.%.Store"}, /* has msvcrt.lib */
     {PART_TOOLSET, NEED_OR_WARN, "CRT.Redist.%"},
     {PART_TOOLSET, NEED_FOR_ASAN, "ASAN.Headers"},
-    {PART_TOOLSET, NEED_FOR_ASAN, "ASAN.%"},
+    {PART_TOOLSET, NEED_FOR_ASAN, "ASAN.%"}, /* has all of compiler-rt, which clang-cl needs for coverage */
     {PART_TOOLSET, NEED_FOR_ATL, "ATL.Headers"},
     {PART_TOOLSET, NEED_FOR_ATL, "ATL.%"},
     {PART_SDK, NEED_ALWAYS, "Universal CRT Headers Libraries and Sources"},
+    {PART_SDK, NEED_OR_WARN, "Universal CRT Redistributable"},
     {PART_SDK, NEED_ALWAYS, "Windows SDK for Windows Store Apps Headers"},
     {PART_SDK, NEED_IF_OFFERED, "Windows SDK for Windows Store Apps Headers OnecoreUap"},
     {PART_SDK, NEED_ALWAYS, "Windows SDK for Windows Store Apps Libs"},  /* has kernel32.lib */
@@ -55,6 +58,7 @@ struct release {
     const char *version; /* as the id has it: 14.44.17.14 or 10.0.26100 */
     const char *id, *build;
     const struct package_list *list;
+    bool is_preview;
 };
 
 struct releases {
@@ -70,6 +74,7 @@ static const char *version_in(const char *id, const char *prefix, const char *su
 }
 
 static void add_releases(struct releases *releases, const struct package_list *list) {
+    const char *preview = json_member_text(package_find(list, PREVIEW_MARK), "version");
     LIST_FOR_EACH(package, *list) {
         const char *toolset = version_in(package->id, TOOLSET_PREFIX, ".tools.hostx64.targetx64.base");
         const char *sdk = version_in(package->id, "win11sdk_", "");
@@ -78,8 +83,10 @@ static void add_releases(struct releases *releases, const struct package_list *l
         LIST_FOR_EACH(known, *releases)
             is_new &= !text_equal(known->version, version);
         const char *build = is_new ? json_member_text(package_find(list, package->id), "version") : NULL;
+        bool is_preview = toolset && preview && msvc_msc_ver(toolset) == msvc_msc_ver(preview);
         if (build)
-            LIST_ADD(releases, (struct release){toolset ? PART_TOOLSET : PART_SDK, version, package->id, build, list});
+            LIST_ADD(releases, (struct release){toolset ? PART_TOOLSET : PART_SDK, version, package->id, build, list,
+                                                is_preview});
     }
 }
 
@@ -93,45 +100,51 @@ static bool is_folder_name(const char *wanted) {
     return numbers.count == 3 && strlen(numbers.items[2]) == strlen("35207");
 }
 
+/* 14.52, 1952 and "preview" name one toolset, but 2026, v145 and "auto" a choice among several. */
+static bool names_one_toolset(const char *wanted) {
+    return strchr(wanted, '.') || strstr(wanted, "preview") || text_after(wanted, "19");
+}
+
 static bool matches(const struct release *release, const char *wanted) {
+    if (release->is_preview && !names_one_toolset(wanted))
+        return false;
     if (text_equal(wanted, VERSION_AUTO) || version_is_within(release->build, wanted))
         return true;
     if (release->part == PART_SDK)
         return msvc_sdk_matches(&(struct msvc_sdk){.version = release->version}, wanted);
     if (is_folder_name(wanted))
         return msvc_msc_ver(wanted) == msvc_msc_ver(release->version);
-    return msvc_toolset_matches(
-        &(struct msvc_toolset){.version = release->version, .msc_ver = msvc_msc_ver(release->version)}, wanted);
+    return msvc_toolset_matches(&(struct msvc_toolset){.version = release->version,
+                                                       .msc_ver = msvc_msc_ver(release->version),
+                                                       .is_preview = release->is_preview},
+                                wanted);
 }
 
-/* Each must accept the other. A CUDA release that the table lacks is judged as the one before it. */
-static bool suits_cuda(const struct release *toolset, const char *cuda) {
-    const struct cuda_release *known = cuda_releases;
-    while (known[1].version && text_compare_versions(known[1].version, cuda) <= 0)
-        known++;
-    unsigned msc_ver = msvc_msc_ver(toolset->version);
-    const struct stl_release *stl = stl_release_find(msc_ver);
-    return known->least_msc_ver <= msc_ver && msc_ver <= known->most_msc_ver && stl &&
-           text_compare_versions(cuda, stl->least_cuda) >= 0;
-}
-
-static const struct release *newest(struct releases releases, enum part_id part, const char *wanted, const char *cuda) {
+static struct releases matching(struct releases releases, enum part_id part, const char *wanted) {
+    struct releases found = {0};
     LIST_FOR_EACH(release, releases)
-        if (release->part == part && matches(release, wanted) && (!cuda || suits_cuda(release, cuda)))
-            return release;
-    return NULL;
+        if (release->part == part && matches(release, wanted))
+            LIST_ADD(&found, *release);
+    return found;
+}
+
+static struct strings versions_of(struct releases releases) {
+    struct strings versions = {0};
+    LIST_FOR_EACH(release, releases)
+        strings_add(&versions, release->version);
+    return versions;
 }
 
 /* Whether another channel could not change the choice. */
 static bool is_settled(struct releases releases, const struct request *request) {
     if (!request->toolset || text_among(request->toolset, VERSION_AUTO " 14"))
         return false;
-    return newest(releases, PART_TOOLSET, request->toolset, NULL) &&
-           (!request->sdk || newest(releases, PART_SDK, request->sdk, NULL));
+    return matching(releases, PART_TOOLSET, request->toolset).count &&
+           (!request->sdk || matching(releases, PART_SDK, request->sdk).count);
 }
 
 /* Channels get renamed and retired, so one of the usual ones may be absent. */
-static struct releases load_releases(struct cache *cache, const struct request *request) {
+const struct releases *microsoft_releases(struct cache *cache, const struct request *request) {
     struct strings channels = request->channels.count ? request->channels : text_split(USUAL_CHANNELS, " ");
     struct releases releases = {0};
     const char *problem = NULL;
@@ -153,25 +166,44 @@ static struct releases load_releases(struct cache *cache, const struct request *
     }
     if (!releases.count)
         fail("%s", problem ? problem : "the channel has no SDK, and no toolset from " OLDEST_TOOLSET "; name another");
-    return releases;
+    return arena_grow(&releases, sizeof releases, sizeof releases);
 }
 
-static const struct release *choose(struct releases releases, enum part_id part, const char *wanted, const char *cuda) {
-    const struct release *release = newest(releases, part, wanted, cuda);
-    if (release)
-        return release;
-    if (cuda && !text_equal(wanted, VERSION_AUTO) && (release = newest(releases, part, wanted, NULL))) {
-        warn("CUDA %s and Visual C++ %s refuse each other; --toolset auto picks a toolset that fits", cuda,
-             release->version);
-        return release;
-    }
+/* Newest first, and never none. */
+static struct releases candidates(struct releases releases, enum part_id part, const char *wanted) {
+    struct releases found = matching(releases, part, wanted);
     struct strings versions = {0};
     LIST_FOR_EACH(each, releases)
         if (each->part == part)
-            strings_add(&versions, each->version);
-    fail("no %s on offer %s; --%s takes: %s", part_kinds[part].title,
-         text_equal(wanted, VERSION_AUTO) && cuda ? text_concat("suits CUDA ", cuda) : text_concat("matches ", wanted),
-         part_kinds[part].name, versions.count ? strings_join(versions, ", ") : "nothing from this channel");
+            strings_add(&versions, text_concat(each->version, each->is_preview ? " (a preview)" : ""));
+    if (!found.count)
+        fail("no %s on offer matches %s; --%s takes: %s", part_kinds[part].title, wanted, part_kinds[part].name,
+             versions.count ? strings_join(versions, ", ") : "nothing from this channel");
+    return found;
+}
+
+struct strings microsoft_toolsets(const struct releases *releases, const char *wanted) {
+    return versions_of(candidates(*releases, PART_TOOLSET, wanted));
+}
+
+/* If none fits, the caller will say why the newest does not. */
+static const struct release *choose_toolset(struct releases toolsets, struct combination others) {
+    const struct release *doubtful = NULL;
+    LIST_FOR_EACH(toolset, toolsets) {
+        others.toolset = toolset->version;
+        if (fit_is_sure(others))
+            return toolset;
+        if (!doubtful && !fit_obstacle(others))
+            doubtful = toolset;
+    }
+    return doubtful ? doubtful : toolsets.items;
+}
+
+static const struct release *choose_sdk(struct releases sdks, const char *toolset, struct strings targets) {
+    LIST_FOR_EACH(sdk, sdks)
+        if (!fit_sdk_obstacle(toolset, sdk->version, targets))
+            return sdk;
+    return sdks.items;
 }
 
 /* A toolset without runtime DLLs of its own shares those that the channel's stub leads to. */
@@ -210,7 +242,8 @@ static struct part part_of(const struct release *release, const struct request *
             LIST_ADD(&part.cabinets, *payload);
     struct string_set seen = {0};
     for (const struct piece *piece = pieces; piece < pieces + COUNT_OF(pieces); piece++) {
-        if (piece->part != release->part || (piece->need == NEED_FOR_ASAN && !request->asan) ||
+        if (piece->part != release->part ||
+            (piece->need == NEED_FOR_ASAN && !request->asan && !request->wants_compiler_rt) ||
             (piece->need == NEED_FOR_ATL && !request->atl))
             continue;
         LIST_FOR_EACH(target, request->targets) {
@@ -218,10 +251,10 @@ static struct part part_of(const struct release *release, const struct request *
             if (!string_set_add(&seen, text_lower(name)))
                 continue;
             struct payloads found = find_piece(release, installers, name);
+            bool is_optional = piece->need == NEED_IF_OFFERED || (piece->need == NEED_FOR_ASAN && !request->asan);
             if (!found.count && piece->need == NEED_OR_WARN)
-                warn("the channel has no runtime DLLs for %s; programs built with /MD will need them installed",
-                     *target);
-            else if (!found.count && piece->need != NEED_IF_OFFERED)
+                warn("the channel has no \"%s\"; programs built with /MD will need those DLLs installed", name);
+            else if (!found.count && !is_optional)
                 fail("%s %s has no package \"%s\" in the channel %s; choose another version or target",
                      part_kinds[release->part].title, release->version, name, release->list->channel);
             LIST_FOR_EACH(payload, found)
@@ -231,21 +264,24 @@ static struct part part_of(const struct release *release, const struct request *
     return part;
 }
 
-void microsoft_resolve(struct cache *cache, const struct request *request, const char *cuda, struct parts *parts) {
-    struct releases releases = load_releases(cache, request);
+void microsoft_resolve(const struct releases *releases, const struct request *request, struct parts *parts) {
+    struct part *toolset = &parts->of[PART_TOOLSET];
     if (request->toolset) {
-        const struct release *toolset = choose(releases, PART_TOOLSET, request->toolset, cuda);
-        parts->of[PART_TOOLSET] = part_of(toolset, request);
-        if (is_folder_name(request->toolset) && !version_is_within(toolset->build, request->toolset))
-            parts->of[PART_TOOLSET].folder_name = request->toolset;
+        const struct release *chosen =
+            choose_toolset(candidates(*releases, PART_TOOLSET, request->toolset), combination_of(parts));
+        *toolset = part_of(chosen, request);
+        if (is_folder_name(request->toolset) && !version_is_within(chosen->build, request->toolset))
+            toolset->folder_name = request->toolset;
     }
     if (request->sdk)
-        parts->of[PART_SDK] = part_of(choose(releases, PART_SDK, request->sdk, NULL), request);
+        parts->of[PART_SDK] = part_of(
+            choose_sdk(candidates(*releases, PART_SDK, request->sdk), toolset->version, request->targets), request);
 }
 
 void microsoft_list(struct cache *cache, const struct request *request, struct offers *offers) {
-    struct releases releases = load_releases(cache, &(struct request){.channels = request->channels});
-    LIST_FOR_EACH(release, releases)
+    const struct releases *releases = microsoft_releases(cache, &(struct request){.channels = request->channels});
+    LIST_FOR_EACH(release, *releases)
         LIST_ADD(offers, (struct offer){part_kinds[release->part].name, release->version,
-                                        text_format("build %s, channel %s", release->build, release->list->channel)});
+                                        text_format("%sbuild %s, channel %s", release->is_preview ? "preview, " : "",
+                                                    release->build, release->list->channel)});
 }

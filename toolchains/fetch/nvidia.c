@@ -19,12 +19,17 @@ struct product {
 
 static const struct product cuda = {"cuda", "CUDA", "11.4", "12.9"}, cudnn = {"cudnn", "cuDNN", "8.5", "9.14"};
 
+/* By their short names. */
+#define LEAST_SET "nvcc cudart cccl"
+#define BROUGHT_ALONG "crt nvvm culibos cudnn"
+
+/* cuDNN loads these while it runs. */
+#define NEEDED_BY_CUDNN "cublas nvrtc"
+
 /* What a component needs beside itself, in the releases that have those. */
 static const char *const needs[][2] = {
-    {"cuda_nvcc", "cuda_crt libnvvm"},
-    {"libcufft", "libnvjitlink"},
-    {"libcusolver", "libcublas libcusparse"},
-    {"libcusparse", "libnvjitlink"},
+    {"cuda_nvcc", "cuda_crt libnvvm"},        {"cuda_cudart", "cuda_culibos"}, {"libcufft", "libnvjitlink"},
+    {"libcusolver", "libcublas libcusparse"}, {"libcusparse", "libnvjitlink"},
 };
 
 struct manifest {
@@ -75,6 +80,8 @@ static struct strings indexed_versions(const struct cache *cache, const struct p
 
 /* The releases that `wanted` may mean, best first. */
 static struct strings candidates(const struct cache *cache, const struct product *product, const char *wanted) {
+    if (strchr(wanted, '.') && text_compare_versions(wanted, product->oldest) < 0)
+        fail("NVIDIA publishes no archives of %s %s; choose %s or later", product->title, wanted, product->oldest);
     struct strings numbers = text_split(wanted, "."), found = {0};
     if (numbers.count > 2) { /* cuDNN's own version has a fourth number, which most manifests' names lack */
         found = STRINGS(wanted);
@@ -97,14 +104,17 @@ static struct strings candidates(const struct cache *cache, const struct product
     return found;
 }
 
-static struct manifest load(struct cache *cache, const struct product *product, const char *wanted) {
-    if (strchr(wanted, '.') && text_compare_versions(wanted, product->oldest) < 0)
-        fail("NVIDIA publishes no archives of %s %s; choose %s or later", product->title, wanted, product->oldest);
-    struct strings versions = candidates(cache, product, wanted);
+static const struct json *manifest_of(struct cache *cache, const struct product *product, const char *version) {
+    return cache_json(cache, address(product, text_format(MANIFEST_PREFIX "%s.json", version)), "a manifest",
+                      is_manifest);
+}
+
+/* The first of the `versions` that exists. */
+static struct manifest load(struct cache *cache, const struct product *product, const char *wanted,
+                            struct strings versions) {
     const char *fault = NULL;
     LIST_FOR_EACH(version, versions) {
-        const char *url = address(product, text_format(MANIFEST_PREFIX "%s.json", *version));
-        const struct json *json = cache_json(cache, url, "a manifest", is_manifest);
+        const struct json *json = manifest_of(cache, product, *version);
         if (json)
             return (struct manifest){product, *version, json};
         fault = cache->absent ? fault : cache->problem;
@@ -146,9 +156,10 @@ static _Noreturn void fail_component(const struct manifest *manifest, const char
          manifest->version, system, name, manifest->version, system);
 }
 
-static void add_components(struct part *part, const struct manifest *manifest, struct strings names) {
+/* The first `required` names must be in the release. */
+static void add_components(struct part *part, const struct manifest *manifest, struct strings names, size_t required) {
     struct string_set chosen = {0};
-    for (size_t i = 0, required = names.count; i < names.count; i++) {
+    for (size_t i = 0; i < names.count; i++) {
         const struct json *component = find_component(manifest, names.items[i], part->system);
         if (!component && i < required)
             fail_component(manifest, names.items[i], part->system);
@@ -165,34 +176,86 @@ static void add_components(struct part *part, const struct manifest *manifest, s
         }
 }
 
-static void add_cudnn(struct part *part, const struct manifest *manifest) {
-    const struct json *component = json_member(manifest->json, "cudnn");
-    const struct json *builds = platform_of(component, part->system);
-    const char *major = text_version_start(part->version, 1);
-    const struct json *archive = json_member(builds, text_concat("cuda", major));
-    if (!archive)
-        fail("cuDNN %s has no build for CUDA %s on %s; choose another version of either", manifest->version, major,
-             part->system);
-    part->cudnn = manifest->version;
-    add_archive(part, manifest, archive);
-    add_license(part, manifest, component);
+static const struct json *cudnn_build(const struct json *manifest, const char *toolkit, const char *system) {
+    return json_member(platform_of(json_member(manifest, "cudnn"), system),
+                       text_concat("cuda", text_version_start(toolkit, 1)));
 }
 
-struct part nvidia_resolve(struct cache *cache, const struct request *request) {
-    struct manifest toolkit = load(cache, &cuda, request->cuda);
-    struct part part = {.version = toolkit.version, .system = request->cuda_system};
-    struct strings names = STRINGS("nvcc", "cudart", "cccl");
-    strings_extend(&names, request->cuda_libraries);
-    add_components(&part, &toolkit, names);
-    if (request->cudnn) {
-        struct manifest manifest = load(cache, &cudnn, request->cudnn);
-        add_cudnn(&part, &manifest);
+/* The newest cuDNN of the request that is built for this toolkit; `json` is NULL if there is none. */
+static struct manifest find_cudnn(struct cache *cache, const struct request *request, const char *toolkit) {
+    struct strings versions = candidates(cache, &cudnn, request->cudnn);
+    struct manifest found = load(cache, &cudnn, request->cudnn, versions);
+    LIST_FOR_EACH(version, versions)
+        if (!cudnn_build(found.json, toolkit, request->cuda_system) &&
+            text_compare_versions(*version, found.version) < 0)
+            found = (struct manifest){&cudnn, *version, manifest_of(cache, &cudnn, *version)};
+    return cudnn_build(found.json, toolkit, request->cuda_system) ? found : (struct manifest){0};
+}
+
+static void add_cudnn(struct cache *cache, const struct request *request, struct part *part) {
+    struct manifest manifest = find_cudnn(cache, request, part->version);
+    if (!manifest.json)
+        fail("cuDNN %s has no build for CUDA %s on %s; choose another version of either, or --cudnn none",
+             request->cudnn, text_version_start(part->version, 1), part->system);
+    part->cudnn = manifest.version;
+    add_archive(part, &manifest, cudnn_build(manifest.json, part->version, part->system));
+    add_license(part, &manifest, json_member(manifest.json, "cudnn"));
+}
+
+static bool suits_any(struct combination versions, struct strings toolsets) {
+    LIST_FOR_EACH(toolset, toolsets) {
+        versions.toolset = *toolset;
+        if (fit_is_sure(versions))
+            return true;
     }
+    return !toolsets.count && fit_is_sure(versions);
+}
+
+/* The candidates from the first that fits. If none does, the caller will say why the newest does not. */
+static struct strings fitting(struct cache *cache, const struct request *request, struct strings toolsets,
+                              const char *llvm) {
+    struct strings versions = candidates(cache, &cuda, request->cuda);
+    struct string_set without_cudnn = {0};
+    for (size_t i = 0; i < versions.count && !strchr(request->cuda, '.'); i++) {
+        const char *version = versions.items[i];
+        if (!suits_any((struct combination){NULL, version, request->cuda_system, llvm}, toolsets))
+            continue;
+        if (!request->cudnn || (string_set_add(&without_cudnn, text_version_start(version, 1)) &&
+                                find_cudnn(cache, request, version).json))
+            return strings_tail(versions, i);
+    }
+    return versions;
+}
+
+struct part nvidia_resolve(struct cache *cache, const struct request *request, struct strings toolsets,
+                           const char *llvm) {
+    struct manifest toolkit = load(cache, &cuda, request->cuda, fitting(cache, request, toolsets, llvm));
+    struct part part = {.version = toolkit.version, .system = request->cuda_system};
+    struct strings names = text_split(LEAST_SET, " ");
+    strings_extend(&names, request->cuda_libraries);
+    size_t required = names.count;
+    strings_extend(&names, request->kept_libraries);
+    strings_extend(&names, text_split(request->cudnn ? NEEDED_BY_CUDNN : "", " "));
+    add_components(&part, &toolkit, names, required);
+    if (request->cudnn)
+        add_cudnn(cache, request, &part);
     return part;
 }
 
+/* An archive is named COMPONENT-SYSTEM-... */
+struct strings nvidia_libraries(const struct part *part) {
+    struct strings names = {0};
+    LIST_FOR_EACH(payload, part->payloads) {
+        const char *name = text_copy(payload->name, strcspn(payload->name, "-"));
+        name += text_after(name, "cuda_") ? strlen("cuda_") : text_after(name, "lib") ? strlen("lib") : 0;
+        if (!text_among(name, LEAST_SET " " BROUGHT_ALONG))
+            strings_add(&names, name);
+    }
+    return names;
+}
+
 static void list_components(struct cache *cache, const struct request *request, struct offers *offers) {
-    struct manifest manifest = load(cache, &cuda, request->cuda);
+    struct manifest manifest = load(cache, &cuda, request->cuda, candidates(cache, &cuda, request->cuda));
     LIST_ADD(offers, (struct offer){cuda.name, manifest.version, text_concat("for ", request->cuda_system)});
     LIST_FOR_EACH(component, *manifest.json) {
         const char *size = json_member_text(platform_of(component, request->cuda_system), "size");

@@ -4,6 +4,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "toolchains/fetch/curl.h"
 
 #include <string.h>
 
@@ -117,7 +118,8 @@ const struct package_list *package_list_load(struct cache *cache, const char *ch
     /* The channel's hash of the list is wrong, so only TLS vouches for it. */
     const char *address = list_address(items);
     if (text_after(cache_source(cache, url), "https:") && !text_after(address, "https:"))
-        fail("the channel %s names a package list that is not on HTTPS, %s; check the mirror", url, address);
+        fail("the channel %s names a package list that is not on HTTPS, %s; check the mirror", without_secrets(url),
+             without_secrets(address));
     const char *packages = cache_document(
         cache,
         (struct document){.url = address, .kind = "a package list", .is_sound = is_package_list, .lasting = true});
@@ -127,7 +129,7 @@ const struct package_list *package_list_load(struct cache *cache, const char *ch
         return NULL;
     struct package_list *list = arena_allocate(sizeof *list);
     *list = index_packages(os_map(packages));
-    list->channel = channel;
+    list->channel = without_secrets(channel);
     list->license = license_address(items);
     return list;
 }

@@ -50,6 +50,8 @@ static void add_part(struct json_writer *json, const struct part *part) {
     json_string(json, "system", part->system);
     if (part->targets.count)
         json_strings(json, "targets", part->targets);
+    if (part->programs.count)
+        json_strings(json, "programs", part->programs);
     json_strings(json, "licenses", part->licenses);
     json_open(json, "payloads", '[');
     LIST_FOR_EACH(payload, part->payloads) {
@@ -84,6 +86,18 @@ const char *parts_lock_text(const struct parts *parts) {
     return buffer_text(&json.text);
 }
 
+const char *part_text(enum part_id id, const struct part *part) {
+    struct parts alone = {0};
+    alone.of[id] = *part;
+    return parts_lock_text(&alone);
+}
+
+const char *part_title(enum part_id id, const struct part *part) {
+    return text_format("%s %s%s for %s", part_kinds[id].title, part->version,
+                       part->cudnn ? text_concat(" with cuDNN ", part->cudnn) : "",
+                       part->targets.count ? strings_join(part->targets, ", ") : part->system);
+}
+
 static struct strings read_strings(const struct json *array) {
     struct strings texts = {0};
     for (size_t i = 0; array && i < array->count; i++)
@@ -98,6 +112,7 @@ static struct part read_part(const struct json *object, const char *source) {
         .cudnn = json_member_text(object, "cudnn"),
         .system = json_member_text(object, "system"),
         .targets = read_strings(json_member(object, "targets")),
+        .programs = read_strings(json_member(object, "programs")),
         .licenses = read_strings(json_member(object, "licenses")),
     };
     const struct json *payloads = json_member(object, "payloads");

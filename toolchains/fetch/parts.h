@@ -40,6 +40,7 @@ struct part {
     const char *cudnn;   /* the version that is merged into a CUDA toolkit, or NULL */
     const char *system;  /* where its programs run */
     struct strings targets, licenses;
+    struct strings programs; /* of LLVM's, those to keep beside the ones that every lock gives */
     struct payloads payloads;
     /* Not in a lock: */
     struct payloads cabinets; /* those that the MSIs may need, until the MSIs have been read */
@@ -53,6 +54,11 @@ struct parts {
 /* Checks what a manifest or a lock says, and names that `source` if it is malformed. `size` may be NULL. */
 struct payload payload_new(const char *name, const char *url, const char *sha256, const char *size, const char *source);
 uint64_t payloads_size(struct payloads payloads);
+
+/* "CUDA 12.9.1 with cuDNN 9.14.0 for windows" */
+const char *part_title(enum part_id id, const struct part *part);
+/* The part's entry in a lock. Two parts give the same files if these are equal. */
+const char *part_text(enum part_id id, const struct part *part);
 
 /* Adds the member "parts". */
 void parts_to_json(struct json_writer *json, const struct parts *parts);

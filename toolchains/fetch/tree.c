@@ -2,6 +2,7 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
+#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/formats/extraction.h"
 #include "support/os/os.h"
@@ -9,7 +10,8 @@
 
 #include <string.h>
 
-/* The programs that the back ends run and what their links lead to; libclang, for `doctor`; and what they load. */
+/* The programs that the back ends run and what their links lead to; libclang, for `doctor`; and what they load.
+ * Old locks must give their old files, so a new program goes into a part's `programs` instead. */
 static const char llvm_programs[] = "clang clang++ clang-cl clang-1* clang-2* clang-3* lld lld-link ld.lld llvm-ar "
                                     "llvm-lib llvm-ml llvm-rc llvm-cvtres llvm-mt llvm-undname llvm-symbolizer "
                                     "llvm-windres llvm-dlltool llvm-nm llvm-objcopy llvm-strip";
@@ -23,10 +25,11 @@ static const char *const main_files[PART_COUNT] = {
     [PART_LLVM] = "bin clang% lld-link% llvm-lib%",
 };
 
-struct strings tree_wanted(enum part_id id) {
-    if (id != PART_LLVM)
+struct strings tree_wanted(const struct tree *tree) {
+    if (tree->id != PART_LLVM)
         return (struct strings){0};
     struct strings patterns = text_split(llvm_programs, " ");
+    strings_extend(&patterns, tree->part->programs);
     LIST_FOR_EACH(name, patterns)
         *name = text_format("bin/%s" OS_PROGRAM_SUFFIX, *name);
     strings_extend(&patterns, text_split(llvm_others, " "));
@@ -40,9 +43,12 @@ void tree_check_name(const struct tree *tree, const char *name) {
              danger);
 }
 
-/* The SDK's installers have libraries and programs for every processor. x64's programs serve all targets. */
+/* The SDK's installers have libraries, programs and the C library's DLLs for every processor. x64's serve the compilers
+ * of all targets. */
 static bool is_for_other_target(const struct part *part, struct strings names) {
-    for (size_t i = 2; i + 1 < names.count && text_among(text_lower(names.items[1]), "lib bin"); i++) {
+    bool has_targets =
+        pattern_matches_any(text_lower(strings_join(strings_tail(names, 1), "/")), "lib/* bin/* redist/*ucrt/dlls/*");
+    for (size_t i = 2; has_targets && i + 1 < names.count; i++) {
         const char *name = text_lower(names.items[i]);
         if (text_among(name, "x86 arm arm64 arm64ec chpe"))
             return !strings_contain(part->targets, name);

@@ -11,8 +11,8 @@ struct tree {
     struct strings folders; /* as they were first spelled */
 };
 
-/* The patterns of the members that tar need extract, below an archive's top folder; none for all. */
-struct strings tree_wanted(enum part_id id);
+/* The patterns of the members that are kept, below an archive's top folder; none for all. */
+struct strings tree_wanted(const struct tree *tree);
 
 /* Ends the run if a member of this name could lead out of the folder that it is unpacked in. */
 void tree_check_name(const struct tree *tree, const char *name);

@@ -1,35 +1,30 @@
 #include "toolchains/fetch/unpack.h"
 
-#include "support/base/capture.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/extraction.h"
 #include "support/formats/tar.h"
-#include "toolchains/fetch/curl.h"
+#include "toolchains/fetch/installers.h"
 #include "toolchains/fetch/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNPACK_MILLISECONDS = 2 * 60 * 60 * 1000 };
-
 static bool is_kind(const struct payload *payload, const char *suffix) {
     return text_ends_any_case(payload->name, suffix);
 }
 
-static const char *msi_program(void) {
-    return OS_IS_WINDOWS ? system_program("msiexec", "restore it") : system_program("msiextract", "install msitools");
+static bool has_installers(const struct part *part) {
+    LIST_FOR_EACH(payload, part->payloads)
+        if (is_kind(payload, ".msi"))
+            return true;
+    return false;
 }
 
 void unpack_check_programs(const struct part *part) {
-    LIST_FOR_EACH(payload, part->payloads)
-        if (is_kind(payload, ".msi"))
-            msi_program();
-}
-
-static _Noreturn void fail_unpacking(const struct tree *tree, const char *cause) {
-    fail("cannot unpack %s (%s), so nothing was installed; check that the disk has room", tree->payload->name, cause);
+    if (has_installers(part))
+        installers_program();
 }
 
 /* A VSIX has its names as in an address, but for +, which stands for itself. */
@@ -111,21 +106,27 @@ static void collect(const struct tree *tree, const char *root, const char *relat
     }
 }
 
+/* A file from Windows' TEMP may be on another drive, and would stay private to this user if it were moved. */
+static bool transfer(const char *from, const char *to, bool is_temporary) {
+    if (!is_temporary)
+        return os_rename(from, to);
+    struct bytes contents = os_map(from);
+    bool is_written = contents.data && os_write_file(to, contents, false);
+    os_unmap(contents);
+    return is_written;
+}
+
 static void move_files(struct tree *tree, const char *from) {
     struct strings files = {0};
     collect(tree, os_real_path(from), "", &files);
     LIST_FOR_EACH(name, files) {
         const char *place = tree_place(tree, *name);
-        if (place && !os_rename(path_join(from, *name), path_join(tree->root, place)))
-            fail_unpacking(tree, os_error());
+        if (place && !transfer(path_join(from, *name), path_join(tree->root, place),
+                               OS_IS_WINDOWS && is_kind(tree->payload, ".msi")))
+            fail("cannot unpack %s (%s), so nothing was installed; check that the disk has room", tree->payload->name,
+                 os_error());
     }
-    os_remove(from);
-}
-
-static struct capture run_in(const char *directory, struct strings argv, struct strings environment) {
-    directory_make(directory);
-    return capture_command((struct os_command){
-        .argv = argv, .environment = environment, .directory = directory, .timeout = UNPACK_MILLISECONDS});
+    file_remove(from);
 }
 
 static bool is_wanted(struct strings patterns, const char *name) {
@@ -140,7 +141,7 @@ static void unpack_tar(struct tree *tree, const char *path, const char *out) {
     struct tar *tar = tar_open(path, tree->payload->name);
     struct extraction extraction = extraction_start(out);
     extraction.archive = tree->payload->name;
-    struct strings patterns = tree_wanted(tree->id);
+    struct strings patterns = tree_wanted(tree);
     for (struct tar_entry entry; tar_next(tar, &entry);) {
         tree_check_name(tree, entry.name);
         const char *name = path_normalize(entry.name), *below_top = strchr(name, '/');
@@ -163,61 +164,23 @@ static void unpack_tar(struct tree *tree, const char *path, const char *out) {
     move_files(tree, out);
 }
 
-/* msiexec takes quotes only after the =, where no list of arguments puts them. So cmd gets the line in a variable. */
-static void run_msiexec(const struct tree *tree, const char *msi, const char *out) {
-    const char *line = text_format("VCWRAP_LINE=\"%s\" /a \"%s\" /qn TARGETDIR=\"%s\"", path_native(msi_program()),
-                                   path_native(msi), path_native(out));
-    struct strings argv =
-        STRINGS(path_native(system_program("cmd", "restore it")), "/d", "/v:off", "/c", "%VCWRAP_LINE%");
-    struct capture msiexec = run_in(out, argv, STRINGS(line));
-    if (!msiexec.succeeded)
-        fail_unpacking(tree, text_format("msiexec ended with status %d", msiexec.result.status));
-}
-
-/* msiextract writes wherever the names lead, and some versions end with 0 after an error. */
-static void run_msiextract(const struct tree *tree, const char *msi, const char *out) {
-    struct strings quiet = STRINGS("LC_ALL=C.UTF-8");
-    struct strings names = text_split(run_in(out, STRINGS(msi_program(), "--list", msi), quiet).out, "\n");
-    LIST_FOR_EACH(name, names)
-        tree_check_name(tree, *name);
-    struct capture result = run_in(out, STRINGS(msi_program(), msi), quiet);
-    const char *complaint = *result.err ? text_trim(result.err) : NULL;
-    if (!result.succeeded)
-        fail_unpacking(tree, complaint ? complaint : text_format("msiextract ended with %d", result.result.status));
-    LIST_FOR_EACH(name, names)
-        if (!file_exists(path_join(out, *name)))
-            fail_unpacking(tree, complaint ? complaint : text_concat("msiextract left out ", *name));
-}
-
-/* An MSI looks for its cabinets beside itself, by their names. */
-static void gather_installers(const struct cache *cache, const struct part *part, const char *folder) {
-    directory_make(folder);
-    LIST_FOR_EACH(payload, part->payloads) {
-        const char *from = cache_path(cache, payload->sha256), *to = path_join(folder, payload->name);
-        if ((is_kind(payload, ".msi") || is_kind(payload, ".cab")) && !os_symbolic_link(from, to))
-            file_link_or_copy(from, to);
-    }
-}
-
 void unpack_part(const struct cache *cache, enum part_id id, const struct part *part, const char *root,
                  const char *scratch) {
     struct tree tree = {.id = id, .part = part, .root = root};
-    const char *installers = path_join(scratch, "in"), *out = path_join(scratch, "out");
+    const char *work = has_installers(part) ? installers_gather(cache, part, scratch) : scratch;
     directory_make(root);
-    gather_installers(cache, part, installers);
     LIST_FOR_EACH(payload, part->payloads) {
         tree.payload = payload;
         if (is_kind(payload, ".vsix") || is_kind(payload, ".zip")) {
             unpack_zip(&tree, cache_path(cache, payload->sha256));
         } else if (is_kind(payload, ".tar.xz")) {
-            unpack_tar(&tree, cache_path(cache, payload->sha256), out);
+            unpack_tar(&tree, cache_path(cache, payload->sha256), path_join(work, "out"));
         } else if (is_kind(payload, ".msi")) {
-            (OS_IS_WINDOWS ? run_msiexec : run_msiextract)(&tree, path_join(installers, payload->name), out);
-            move_files(&tree, out);
+            move_files(&tree, installers_extract(cache, &tree, work));
         } else if (!is_kind(payload, ".cab")) {
             fail("%s is of a kind that this vcwrap cannot unpack; choose another version", payload->name);
         }
     }
-    os_remove(scratch);
+    file_remove(work);
     tree_finish(&tree);
 }

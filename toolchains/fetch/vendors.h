@@ -1,6 +1,7 @@
 /* From what the user asks for to payloads, by each vendor's manifests. */
 #pragma once
 #include "toolchains/fetch/cache.h"
+#include "toolchains/fetch/fit.h"
 
 #define VERSION_AUTO "auto"
 
@@ -9,7 +10,9 @@ struct request {
     const char *toolset, *sdk, *cuda, *cudnn, *llvm;
     const char *cuda_system;
     struct strings targets, channels, cuda_libraries;
+    struct strings kept_libraries; /* more of CUDA's, as far as the release has them */
     bool asan, atl;
+    bool wants_compiler_rt; /* like `asan`, as far as the channel has it for each target */
 };
 
 /* One line of `fetch --list`. */
@@ -21,14 +24,22 @@ struct offers {
     LIST_OF(struct offer);
 };
 
-/* The toolset and the SDK. The toolset is chosen to suit the version `cuda`, unless that is NULL. */
-void microsoft_resolve(struct cache *cache, const struct request *request, const char *cuda, struct parts *parts);
+/* The toolsets and SDKs of those channels that bear on the request. */
+const struct releases *microsoft_releases(struct cache *cache, const struct request *request);
+/* The versions of the toolsets that `wanted` may mean, newest first. */
+struct strings microsoft_toolsets(const struct releases *releases, const char *wanted);
+/* Chooses the toolset and the SDK, to suit the other `parts`. */
+void microsoft_resolve(const struct releases *releases, const struct request *request, struct parts *parts);
 void microsoft_list(struct cache *cache, const struct request *request, struct offers *offers);
 
 /* Moves to the payloads those cabinets that the part's MSIs name. The MSIs must be in the cache. */
 void cabinets_choose(const struct cache *cache, struct part *part);
 
-struct part nvidia_resolve(struct cache *cache, const struct request *request);
+/* Chooses a release that suits `llvm`, which may be NULL, and one of the `toolsets`, if there are any. */
+struct part nvidia_resolve(struct cache *cache, const struct request *request, struct strings toolsets,
+                           const char *llvm);
+/* The components that a toolkit holds beside the least set and cuDNN, as --cuda-libs takes them. */
+struct strings nvidia_libraries(const struct part *part);
 /* The releases; or if the request names one, its components. */
 void nvidia_list(struct cache *cache, const struct request *request, struct offers *offers);
 
