@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from rigs import ROOT, Bazel, remote_executor, run, write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.projects import copy_project, imported_dlls
 
 WIDE = pytest.mark.wide
@@ -163,7 +164,7 @@ def test_editors_get_the_source_of_a_precompiled_header(using, vcwrap, tmp_path)
     entries = json.loads((tmp_path / "compile_commands.json").read_text())
     (entry,) = [each for each in entries if each["file"].endswith("library.cc")]
     assert not [word for word in entry["arguments"] if word.endswith(".pch")]
-    run("clangd-19", f"--compile-commands-dir={tmp_path}", f"--check={entry['file']}")
+    run(f"clangd-{LLVM_VERSION}", f"--compile-commands-dir={tmp_path}", f"--check={entry['file']}")
 
 
 @WIDE

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from rigs import ROOT, Bazel, run, write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.projects import copy_project
 from rigs.visual_studio import xwin
 
@@ -103,7 +104,7 @@ def test_a_debugger_lists_the_source_under_the_printed_mapping(vcwrap, tmp_path,
     run(tmp_path / "wrap/bin/cc", *flags.split(), "app/main.c", "-o", "main.exe", cwd=source)
     mapping = re.search(rf"^ +{debugger} +(.*ROOT)", printed, re.MULTILINE)[1].replace("ROOT", str(source))
     command = {
-        "lldb": ["lldb-19", "--batch", "--no-lldbinit", "-o", mapping, "-o", "source list -n main"],
+        "lldb": [f"lldb-{LLVM_VERSION}", "--batch", "--no-lldbinit", "-o", mapping, "-o", "source list -n main"],
         "gdb": ["gdb", "-batch", "-nx", "-ex", mapping, "-ex", "list main"],
     }[debugger]
     assert "return 6 * 7;" in run(*command, source / "main.exe", cwd=tmp_path).stdout

@@ -9,13 +9,14 @@ import zipfile
 import pytest
 
 from rigs import run, tool, write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.zipper import cost
 
 SOURCE = "__declspec(dllexport) int answer(void) { return 42; }\n"
 PLAIN = "int answer(void) { return 42; }\nint main(void) { return answer(); }\n"
 KERNEL = "namespace { __global__ void fill(int *p) { *p = 42; } }\nvoid launch(int *p) { fill<<<1, 1>>>(p); }\n"
-CL = "clang-cl-19 /nologo /c /Zl /GS- /O2 a.c"
-LINK = "lld-link-19 /dll /noentry /nodefaultlib a.obj"
+CL = f"clang-cl-{LLVM_VERSION} /nologo /c /Zl /GS- /O2 a.c"
+LINK = f"lld-link-{LLVM_VERSION} /dll /noentry /nodefaultlib a.obj"
 STEADY_PDB = "/debug /pdbaltpath:%_PDB% /pdbsourcepath:X:/src"
 MINGW = "x86_64-w64-mingw32"
 
@@ -45,7 +46,8 @@ CASES = {
     ),
     "code beside a path": (f"{CL} /Brepro /Z7 '/Dreturn=return '$N+", "a.obj", {"path", "section"}, ".text"),
     "anonymous namespace": (
-        "echo 'namespace { int v; } int *f() { return &v; }' > b.cc; clang-cl-19 /c /Brepro -- $PWD/b.cc",
+        "echo 'namespace { int v; } int *f() { return &v; }' > b.cc; "
+        f"clang-cl-{LLVM_VERSION} /c /Brepro -- $PWD/b.cc",
         "b.obj",
         {"temporary-name"},
         "symbol table",

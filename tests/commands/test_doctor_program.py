@@ -7,6 +7,7 @@ import pytest
 
 from rigs import run, tool, write_files
 from rigs.doctor import Doctor, linux_binary, toolkit_layout, unpack, windows_binary, windows_wheel
+from rigs.llvm import LLVM_VERSION
 
 
 @pytest.fixture
@@ -92,8 +93,10 @@ def test_the_fix_makes_a_linux_program_start(doctor, tmp_path):
 
 
 def test_finds_the_same_files_as_ldd(doctor):
-    message = doctor("--program", sys.executable, "--program", "/usr/bin/clang-19").all("program")[1].message
-    listed = [line.split() for line in run("ldd", "/usr/bin/clang-19").stdout.splitlines() if "=>" in line]
+    message = (
+        doctor("--program", sys.executable, "--program", f"/usr/bin/clang-{LLVM_VERSION}").all("program")[1].message
+    )
+    listed = [line.split() for line in run("ldd", f"/usr/bin/clang-{LLVM_VERSION}").stdout.splitlines() if "=>" in line]
     assert len(listed) > 5
     assert all(f"\n{name}: " in message for name, *_ in listed)
 

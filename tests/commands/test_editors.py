@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 from rigs import ROOT, Bazel, run, tool, write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.visual_studio import visual_studio, xwin
 
 WIDE = pytest.mark.wide
@@ -77,7 +78,7 @@ def commands(bazel) -> dict[str, list[str]]:
 
 
 def check_with_clangd(bazel, source: str) -> None:
-    log = run("clangd-19", f"--check={bazel.workspace / source}", "--check-locations=false").stderr
+    log = run(f"clangd-{LLVM_VERSION}", f"--check={bazel.workspace / source}", "--check-locations=false").stderr
     assert "Compile command from CDB is" in log
     assert re.search(r"All checks completed, 0 errors", log), log
 

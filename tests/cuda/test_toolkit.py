@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from rigs import ROOT, Vcwrap, run, tool, write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.toolkits import HEADERS, NO_AMBIENT, facts, small_toolkit, snapshot, windows_libclang, windows_toolkit
 from rigs.visual_studio import visual_studio
 
@@ -116,7 +117,7 @@ def test_the_headers_decide_and_not_the_table(init, wrap, tmp_path):
     output = init("--cuda", toolkit).stdout
     assert facts(wrap)["compiler_family"] == "clang"
     assert "gcc 12.2.0 was passed over" in output
-    assert "read by libclang 19" in output
+    assert f"read by libclang {LLVM_VERSION}" in output
     assert "built-in table (VCWRAP_LIBCLANG does not load" in init(env=NO_LIBCLANG).stdout
     assert facts(wrap)["compiler_family"] == "gcc"
 
@@ -164,7 +165,7 @@ def test_wrong_places(refusal, small, tmp_path):
 
 
 def test_cc_chooses_the_compiler_and_is_remembered(init, wrap):
-    assert "clang 19" in init("--cuda", "none", env={"CC": "clang-19"}).stdout
+    assert f"clang {LLVM_VERSION}" in init("--cuda", "none", env={"CC": f"clang-{LLVM_VERSION}"}).stdout
     lock = (wrap / "vcwrap.lock").read_text()
     init(env={"PATH": f"{wrap}/bin:{os.environ['PATH']}", "CC": wrap / "bin/cc", "AR": "ar"})
     assert (wrap / "vcwrap.lock").read_text() == lock

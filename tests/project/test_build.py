@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from rigs import ROOT, run, write_files
+from rigs.llvm import LLVM_VERSION
 
 PACKAGER = {"WERROR": None, "WINDOWS_CC": "no-mingw-here", "NINJAFLAGS": None}
 
@@ -50,12 +51,12 @@ def test_an_llvm_without_libclang_is_named(checkout):
 @pytest.mark.own_program
 @pytest.mark.wide
 def test_clang_builds_a_program_that_runs_and_a_compilation_database(checkout):
-    run("ninja", cwd=checkout, env={**PACKAGER, "CC": "clang-19", "CFLAGS": "-O0 -g0"})
+    run("ninja", cwd=checkout, env={**PACKAGER, "CC": f"clang-{LLVM_VERSION}", "CFLAGS": "-O0 -g0"})
     assert run(checkout / "build/bin/vcwrap", "--version").stdout.startswith("vcwrap ")
     assert not (checkout / "build/windows").exists()
     database = json.loads((checkout / "compile_commands.json").read_text())
     entry = next(entry for entry in database if entry["file"] == "wrappers/wrapper.c")
-    assert entry["command"].startswith("clang-19 ")
+    assert entry["command"].startswith(f"clang-{LLVM_VERSION} ")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 from rigs import ROOT, Bazel, run, tool, write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.toolkits import HEADERS, patch_of
 
 PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/*.md"))]
@@ -26,7 +27,7 @@ FILLED_IN = {
     r"/usr/local/cuda(-12\.9)?": "$CUDA",
     "/tmp/wrap": "$HOME/wrap",
     r"//app/\.\.\.": "//...",
-    "clangd --check=app/main.cc": "clangd-19 --check=hello.cc",
+    "clangd --check=app/main.cc": f"clangd-{LLVM_VERSION} --check=hello.cc",
     r"\./dev": f"{ROOT}/dev",
     " run --config": " build --config",
     "cd examples/cuda": "",

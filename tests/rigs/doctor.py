@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rigs.files import write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.process import Argument, run
 from rigs.program import Vcwrap
 from tools.provision import install
@@ -86,11 +87,12 @@ def windows_binary(path: Path, *, imports: Sequence[str] = (), delayed: Sequence
             write_files(work, {f"{index}.def": f'LIBRARY "{name}"\nEXPORTS\ncall{index}\n'})
             run("llvm-lib-19", f"/def:{index}.def", f"/out:{index}.lib", f"/machine:{machine}", cwd=work)
         target = "x86_64" if bits == 64 else "i686"
-        run("clang-19", f"--target={target}-pc-windows-msvc", "-c", "a.c", "-o", "a.obj", cwd=work)
+        run(f"clang-{LLVM_VERSION}", f"--target={target}-pc-windows-msvc", "-c", "a.c", "-o", "a.obj", cwd=work)
         kind = ["/entry:answer", "/subsystem:console"] if path.suffix == ".exe" else ["/dll", "/noentry"]
         libraries = [f"{index}.lib" for index in range(len(names))]
         late = [f"/delayload:{name}" for name in delayed]
-        run("lld-link-19", "a.obj", *libraries, *late, *kind, "/nodefaultlib", "/noimplib", f"/out:{path}", cwd=work)
+        options = [*late, *kind, "/nodefaultlib", "/noimplib", f"/out:{path}"]
+        run(f"lld-link-{LLVM_VERSION}", "a.obj", *libraries, *options, cwd=work)
     return path
 
 

@@ -1,11 +1,13 @@
 """Compilers that a test may change."""
 
 import hashlib
+import os
 import re
 import shutil
 from pathlib import Path
 
-SYSTEM = Path("/usr/lib/llvm-19")
+LLVM_VERSION = os.environ.get("VCWRAP_LLVM_VERSION", "19")  # ./dev chooses it.
+SYSTEM = Path(f"/usr/lib/llvm-{LLVM_VERSION}")
 SECONDS_BEFORE_1970 = 11644473600  # Windows counts from 1601.
 PATH_COLUMN = 135  # In a line of vcwrap.files.
 
@@ -18,7 +20,10 @@ def copy_llvm(root: Path) -> Path:
             (root / "bin" / program.name).symlink_to(program)
     shutil.copy2(SYSTEM / "bin/clang", root / "bin/clang")
     (root / "lib").mkdir()
-    for library in (*(SYSTEM / "lib").iterdir(), Path("/usr/lib/x86_64-linux-gnu/libLLVM.so.19.1")):
+    for library in (
+        *(SYSTEM / "lib").iterdir(),
+        *Path("/usr/lib/x86_64-linux-gnu").glob(f"libLLVM.so.{LLVM_VERSION}.*"),
+    ):
         if not (root / "lib" / library.name).exists():
             (root / "lib" / library.name).symlink_to(library)
     return root

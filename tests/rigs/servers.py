@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rigs.files import write_files
+from rigs.llvm import SYSTEM
 from rigs.process import Argument
 from tools.pinned import tool
 
@@ -49,7 +50,7 @@ NGINX_CONFIGURATION = """
 def without_compilers(empty: Path) -> dict[str, Path]:
     """The mounts of a worker on which this machine's compilers and headers are gone."""
     empty.mkdir(exist_ok=True)
-    return dict.fromkeys(("/usr/lib/llvm-19", "/usr/lib/gcc", "/usr/include", "/usr/x86_64-w64-mingw32"), empty)
+    return dict.fromkeys((str(SYSTEM), "/usr/lib/gcc", "/usr/include", "/usr/x86_64-w64-mingw32"), empty)
 
 
 def _free_port() -> int:

@@ -7,13 +7,14 @@ import shutil
 from pathlib import Path
 
 from rigs.files import write_files
+from rigs.llvm import SYSTEM
 from rigs.process import run
 from tools.pinned import tool
 from tools.provision import cached
 
 _WINE_HEADERS = Path("/usr/include/wine/wine")
 _WINE_LIBRARIES = Path("/usr/lib/x86_64-linux-gnu/wine/x86_64-windows")
-_LLVM = Path("/usr/lib/llvm-19/bin")
+_LLVM = SYSTEM / "bin"
 _FOREIGN_HEADERS = ("arm", "riscv", "altivec", "hexagon", "hvx", "opencl", "vec", "wasm", "lasx", "lsx", "__clang_")
 
 _STARTUP = """

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from rigs import Vcwrap, run, write_files
-from rigs.llvm import replace_tool
+from rigs.llvm import LLVM_VERSION, replace_tool
 
 # The wrapper becomes the compiler when it has nothing to tidy, and otherwise waits for it.
 BOTH_WAYS = pytest.mark.parametrize("flags", [[], ["-MD", "-MF", "a.d"]], ids=["becomes", "waits"])
@@ -150,7 +150,7 @@ def test_64_wrappers_at_once_do_not_meet(cl, tmp_path):
 
 def test_a_wrapper_never_calls_itself(cl, vcwrap, tmp_path):
     local = tmp_path / "wrap/vcwrap.local"
-    local.write_text(local.read_text().replace("/usr/lib/llvm-19/bin/clang", str(cl.path)))
+    local.write_text(local.read_text().replace(f"/usr/lib/llvm-{LLVM_VERSION}/bin/clang", str(cl.path)))
     assert "is this wrapper itself" in cl.refusal("/c", "a.c")
     vcwrap("init", tmp_path / "wrap")
     for _ in range(2):

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from rigs import run, tool, write_files
+from rigs.llvm import LLVM_VERSION
 from rigs.meaning import ALWAYS_PRINTED, ENVIRONMENT, FILES, Outcome, prepare, read_cases
 
 CASES = read_cases()
@@ -16,7 +17,7 @@ GCC = {"gcc": "x86_64-w64-mingw32-{}-posix", "linux": "{}"}
 def libraries(tmp_path_factory):
     """One library, under Microsoft's name and under MinGW's."""
     root = write_files(tmp_path_factory.mktemp("libraries"), {"library.c": FILES["library.c"]})
-    run("clang-19", "--target=x86_64-pc-windows-msvc", "-c", "library.c", cwd=root)
+    run(f"clang-{LLVM_VERSION}", "--target=x86_64-pc-windows-msvc", "-c", "library.c", cwd=root)
     run("llvm-lib-19", "/out:cl.lib", "library.o", cwd=root)
     run("llvm-ar-19", "rc", "libgnu.a", "library.o", cwd=root)
     return root
