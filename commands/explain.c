@@ -10,14 +10,34 @@
 
 static const char *const action_names[] = {"pass", "translate", "drop", "refuse"};
 
-static const char *reason_of(const struct argument *argument) {
-    if (argument->reason)
-        return argument->reason;
+static const char *reason_of(const struct argument *argument, const struct verdict *verdict) {
+    if (verdict->reason)
+        return verdict->reason;
     if (argument->role == ROLE_INPUT)
         return "an input file";
-    if (argument->action != ACTION_PASS)
+    if (verdict->action != ACTION_PASS)
         return "the back end spells it so";
     return argument->option ? "the back end takes it as it is" : "no table has it, so the back end decides";
+}
+
+/* The verdicts, in the words of a planner that has spelled the arguments anew. */
+static const struct verdict *verdicts_of(const struct invocation *invocation, const struct plan *plan) {
+    size_t size = invocation->count * sizeof(struct verdict);
+    struct verdict *verdicts = arena_grow(invocation->verdicts, size, size), *spelled = arena_allocate(size);
+    LIST_FOR_EACH(argument, plan->spelled) {
+        strings_extend(&spelled[argument->origin].words, argument->words);
+        if (argument->reason)
+            spelled[argument->origin].reason = argument->reason;
+    }
+    for (size_t i = 0; i < invocation->count; i++) {
+        if (spelled[i].reason && spelled[i].words.count)
+            verdicts[i] = verdict_translate(&invocation->items[i], spelled[i].words, spelled[i].reason);
+        else if (spelled[i].reason)
+            verdicts[i] = verdict_drop(spelled[i].reason);
+        else if (spelled[i].words.count)
+            verdicts[i].words = spelled[i].words;
+    }
+    return verdicts;
 }
 
 static void add_command(struct json_writer *json, const struct step *step) {
@@ -52,12 +72,14 @@ static void print_json(const struct invocation *invocation, struct plan *plan) {
     json_close(&json, ']');
     json_strings(&json, "script", script_of(plan));
     json_open(&json, "arguments", '[');
+    const struct verdict *verdict = verdicts_of(invocation, plan);
     LIST_FOR_EACH(argument, *invocation) {
         json_open(&json, NULL, '{');
         json_string(&json, "input", strings_join(argument->words, " "));
-        json_string(&json, "action", action_names[argument->action]);
-        json_strings(&json, "output", argument->output);
-        json_string(&json, "reason", reason_of(argument));
+        json_string(&json, "action", action_names[verdict->action]);
+        json_strings(&json, "output", verdict->words);
+        json_string(&json, "reason", reason_of(argument, verdict));
+        verdict++;
         json_close(&json, '}');
     }
     json_close(&json, ']');
@@ -67,13 +89,15 @@ static void print_json(const struct invocation *invocation, struct plan *plan) {
 
 static void print_text(const struct invocation *invocation, struct plan *plan) {
     struct buffer text = {0};
+    const struct verdict *verdict = verdicts_of(invocation, plan);
     LIST_FOR_EACH(argument, *invocation) {
-        buffer_format(&text, "%-9s  %s", action_names[argument->action], quoting_display(argument->words));
-        if (argument->action == ACTION_TRANSLATE)
-            buffer_format(&text, "  =>  %s", quoting_display(argument->output));
-        if (argument->reason)
-            buffer_format(&text, "  (%s)", argument->reason);
+        buffer_format(&text, "%-9s  %s", action_names[verdict->action], quoting_display(argument->words));
+        if (verdict->action == ACTION_TRANSLATE)
+            buffer_format(&text, "  =>  %s", quoting_display(verdict->words));
+        if (verdict->reason)
+            buffer_format(&text, "  (%s)", verdict->reason);
         buffer_add_char(&text, '\n');
+        verdict++;
     }
     buffer_add_text(&text, plan->count ? "\nWould run:\n" : "\nNothing would run.\n");
     struct strings script = script_of(plan);
@@ -89,9 +113,9 @@ static int explain(const struct cli_call *call) {
     toolchain_choose_purpose(&toolchain, call->rest.items[0]);
     struct plan plan = {.rehearsal = true};
     const struct invocation *invocation =
-        wrapper_plan_for_purpose(&toolchain, wrapper_name_of(call->rest.items[0]), strings_tail(call->rest, 1), &plan);
+        wrapper_plan(&toolchain, wrapper_name_of(call->rest.items[0]), strings_tail(call->rest, 1), &plan);
     LIST_FOR_EACH(argument, *invocation)
-        if (argument->action == ACTION_REFUSE)
+        if (verdict_on(invocation, argument)->action == ACTION_REFUSE)
             plan.count = 0;
     (cli_has(call, "--json") ? print_json : print_text)(invocation, &plan);
     return 0;

@@ -3,71 +3,35 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/cuda.h"
-#include "wrappers/backends/cuda/host.h"
 #include "wrappers/backends/exports.h"
-#include "wrappers/backends/layering.h"
 #include "wrappers/backends/planner.h"
-#include "wrappers/backends/precompiled.h"
 #include "wrappers/options/response.h"
-#include "wrappers/options/rules.h"
-#include "wrappers/options/run_together.h"
-#include "wrappers/options/translate.h"
 #include "wrappers/record/version.h"
-#include "wrappers/verbatim.h"
 
-static void apply_nvcc_rules(const struct toolchain *toolchain, struct plan *plan) {
-    LIST_FOR_EACH(step, *plan)
-        if (text_equal(wrapper_name_of(step->argv.items[step->fixed]), "nvcc"))
-            step->argv = rules_apply_to_command(&toolchain->settings, "nvcc", step->argv, step->fixed + 1);
-}
-
-static struct invocation read_call(const struct toolchain *toolchain, const char *name, enum tool tool,
-                                   struct strings words) {
-    if (!text_equal(name, "undname")) /* a decorated name may start with @ */
-        words = response_expand(tool, words, toolchain->settings.response_quoting);
-    struct invocation invocation = invocation_parse(name, words);
-    if (tool == TOOL_CL && host_is_called_by_nvcc(&invocation))
-        return invocation_parse(name, run_together_host_flags(words));
-    return invocation;
-}
-
-struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *name, struct strings words,
-                                struct plan *plan) {
-    const struct backend *backend = toolchain->settings.backend;
-    const struct planner *planner = planner_of(toolchain);
+const struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *name, struct strings words,
+                                      struct plan *plan) {
+    /* rustc starts so. lld reads it only as the very first argument. */
+    if (text_equal(name, "lld-link") && words.count > 1 && text_equal(words.items[0], "-flavor"))
+        words = strings_tail(words, 2);
     /* link.exe becomes another tool by its first argument. */
     const char *personality = text_among(name, "link lld-link") && words.count ? text_lower(words.items[0]) : "";
-    if (text_among(personality, "/lib -lib"))
-        return wrapper_plan(toolchain, "lib", strings_tail(words, 1), plan);
-    if (text_among(personality, "/dump -dump"))
-        return wrapper_plan(toolchain, "dumpbin", strings_tail(words, 1), plan);
+    if (text_among(personality, "/lib -lib /dump -dump"))
+        return wrapper_plan(toolchain, personality[1] == 'l' ? "lib" : "dumpbin", strings_tail(words, 1), plan);
     enum tool tool = TOOL_OTHER;
     if (!text_among(personality, "/edit -edit")) /* which reads no LINK variable */
         invocation_tool_of(name, &tool);
-    struct invocation *invocation = arena_allocate(sizeof *invocation);
-    *invocation = read_call(toolchain, name, tool, words);
-    precompiled_resolve(toolchain, invocation);
-    layering_prepare(toolchain, invocation, plan);
-    rules_apply(&toolchain->settings, invocation);
-    if (toolchain->purpose == PURPOSE_VERBATIM)
-        verbatim_keep_options(toolchain, invocation);
-    exports_prepare(invocation, plan);
-    translate_arguments(invocation, planner->dialect, backend->abi != ABI_LINUX);
-    planner->adjust(toolchain, invocation);
-    if (cuda_takes(invocation)) {
-        cuda_plan(toolchain, planner, invocation, plan);
-        apply_nvcc_rules(toolchain, plan);
-    } else {
-        planner->plan(toolchain, invocation, plan);
-    }
+    bool is_gnu = policy_is_driver(toolchain, name) || text_among(name, "windres ranlib dlltool");
+    if (!text_equal(name, "undname")) /* a decorated name may start with @ */
+        words = response_expand(tool, words, is_gnu ? "gnu" : toolchain->settings.response_quoting);
+    if (tool == TOOL_NVCC)
+        words = cuda_expand_options_files(toolchain, words);
+
+    const struct invocation *invocation = planner_read(toolchain, name, words, plan);
+    invocation = (cuda_takes(toolchain, invocation) ? cuda_plan : planner_plan)(toolchain, invocation, plan);
     LIST_FOR_EACH(step, *plan)
         strings_extend(&step->environment, response_variables(tool));
+    plan_render(plan);
     return invocation;
-}
-
-struct invocation *wrapper_plan_for_purpose(const struct toolchain *toolchain, const char *name, struct strings words,
-                                            struct plan *plan) {
-    return (toolchain->purpose == PURPOSE_VERBATIM ? verbatim_plan : wrapper_plan)(toolchain, name, words, plan);
 }
 
 const char *wrapper_name_of(const char *program) {
@@ -99,15 +63,17 @@ static bool has_microsofts_link(void) {
 }
 
 void wrapper_run(const char *name, struct strings words) {
+    if (text_equal(name, EXPORTS_LISTER))
+        os_exit(exports_lister_main(words));
     if (!words.count && text_equal(name, "link") && !has_microsofts_link())
         answer_link_probe();
     struct toolchain toolchain = toolchain_open_around(os_executable());
     check_id(&toolchain);
     struct plan plan = {0};
-    const struct invocation *invocation = wrapper_plan_for_purpose(&toolchain, name, words, &plan);
-    translate_check_refusals(invocation);
+    const struct invocation *invocation = wrapper_plan(&toolchain, name, words, &plan);
+    verdict_check_refusals(invocation);
     LIST_FOR_EACH(argument, *invocation)
-        if (argument->warns)
-            warn("ignoring %s: %s", strings_join(argument->words, " "), argument->reason);
+        if (verdict_on(invocation, argument)->warns)
+            warn("ignoring %s: %s", strings_join(argument->words, " "), verdict_on(invocation, argument)->reason);
     plan_run(&plan);
 }

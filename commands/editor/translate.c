@@ -4,7 +4,6 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/selection.h"
-#include "wrappers/options/translate.h"
 #include "wrappers/wrapper.h"
 
 /* An editor's clang may know no architecture beyond this one. */
@@ -22,7 +21,7 @@ static struct strings words_of(const struct invocation *invocation, bool as_cpp)
 
 static struct strings planned(const struct toolchain *toolchain, const char *name, struct strings words) {
     struct plan plan = {.rehearsal = true};
-    translate_check_refusals(wrapper_plan(toolchain, name, words, &plan));
+    verdict_check_refusals(wrapper_plan(toolchain, name, words, &plan));
     struct strings argv = {0};
     LIST_FOR_EACH(word, plan.items[plan.count - 1].argv)
         if (!text_equal(*word, "-fno-canonical-system-headers")) /* only gcc has it */

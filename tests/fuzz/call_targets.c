@@ -4,7 +4,6 @@
 #include "tests/fuzz/support.h"
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/options/response.h"
-#include "wrappers/options/translate.h"
 #include "wrappers/record/identity.h"
 #include "wrappers/wrapper.h"
 
@@ -38,7 +37,7 @@ void fuzz_responses(struct bytes input) {
 /* Each line is a word. No word may be lost. */
 void fuzz_nvcc(struct bytes input) {
     struct strings words = text_lines(fuzz_text(input));
-    struct invocation command = nvcc_parse(words);
+    struct invocation command = invocation_parse("nvcc", words);
     size_t count = 0;
     LIST_FOR_EACH(argument, command)
         count += argument->words.count;
@@ -53,7 +52,7 @@ struct call {
 static void rehearse(void *context) {
     const struct call *call = context;
     struct plan plan = {.rehearsal = true};
-    translate_check_refusals(wrapper_plan(&call->toolchain, call->words.items[0], strings_tail(call->words, 1), &plan));
+    verdict_check_refusals(wrapper_plan(&call->toolchain, call->words.items[0], strings_tail(call->words, 1), &plan));
     LIST_FOR_EACH(step, plan) {
         fuzz_require(step->fixed < step->argv.count);
         LIST_FOR_EACH(word, step->argv)

@@ -28,8 +28,8 @@
 #include "wrappers/backends/cuda/quoting.h"
 #include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/notes.h"
+#include "wrappers/backends/planner.h"
 #include "wrappers/options/rules.h"
-#include "wrappers/options/translate.h"
 #include "wrappers/run/includes.h"
 
 #include <stdlib.h>
@@ -80,13 +80,14 @@ static void quotings(struct bytes input) {
 /* The first line is the tool's name, and each other line an argument. */
 static void options(struct bytes input) {
     struct strings lines = text_lines(fuzz_text(input));
-    struct settings settings = settings_parse("[compile]\ndrop = /wd*\nreplace = /O2 => /O1\npass = -f*x", "a");
     for (int to_gnu = 0; lines.count && to_gnu < 2; to_gnu++) {
+        const char *rules = "[compile]\ndrop = /wd*\nreplace = /O2 => /O1\npass = -f*x\n[vcwrap]\nbackend = ";
+        struct toolchain toolchain = {.settings = settings_parse(text_concat(rules, to_gnu ? "mingw" : "msvc"), "a")};
         struct invocation invocation = invocation_parse(lines.items[0], strings_tail(lines, 1));
-        rules_apply(&settings, &invocation);
-        translate_arguments(&invocation, to_gnu ? DIALECT_GNU : DIALECT_CL, true);
-        LIST_FOR_EACH(argument, invocation)
-            fuzz_require(argument->output.count || argument->reason);
+        rules_read(&toolchain.settings, &invocation);
+        const struct invocation *decided = verdict_decide(planner_judge(&toolchain, &invocation));
+        for (size_t i = 0; i < decided->count; i++)
+            fuzz_require(decided->verdicts[i].words.count || decided->verdicts[i].reason);
     }
 }
 
@@ -96,7 +97,7 @@ static void settings(struct bytes input) {
     fuzz_require(text_equal(ini_get(&edited, "cuda", "threads"), "3"));
     struct settings parsed = settings_parse(text, "a");
     struct invocation invocation = invocation_parse("cl", STRINGS("/c", "/O2", "a.c"));
-    rules_apply(&parsed, &invocation);
+    rules_read(&parsed, &invocation);
     architectures_parse(parsed.architectures, "a");
 }
 

@@ -53,13 +53,13 @@ UNIT_TEST(sorts_options_by_tool) {
         "cl", STRINGS("-nvcc_options=ftz=true", "-nvcc_options", "disable-warnings", "-Xcuda-ptxas=-v,-O1",
                       "-Xcuda-fatbinary=--compress-all", "-fgpu-rdc", "-nvcc_options=relaxed-constexpr",
                       "-nvcc_options=device-debug", "-nvcc_options=lto"));
-    struct cuda_mingw_options options = cuda_mingw_read_options(&call);
+    struct cuda_mingw_options options = cuda_mingw_options_of(&call);
     unit_assert_strings(options.clang, STRINGS("-w"));
     unit_assert_strings(options.device, STRINGS("-fgpu-flush-denormals-to-zero"));
     unit_assert_strings(options.ptxas, STRINGS("--disable-warnings", "-v", "-O1"));
     unit_assert_strings(options.fatbinary, STRINGS("--compress-all"));
     ck_assert(options.relocatable);
-    ck_assert(call.items[5].action == ACTION_DROP && !call.items[5].warns);
-    ck_assert(call.items[6].action == ACTION_DROP && call.items[6].warns);
-    ck_assert_int_eq(call.items[7].action, ACTION_REFUSE);
+    ck_assert(cuda_mingw_verdict(&call.items[5]).action == ACTION_DROP && !cuda_mingw_verdict(&call.items[5]).warns);
+    ck_assert(cuda_mingw_verdict(&call.items[6]).action == ACTION_DROP && cuda_mingw_verdict(&call.items[6]).warns);
+    ck_assert_int_eq(cuda_mingw_verdict(&call.items[7]).action, ACTION_REFUSE);
 }

@@ -5,7 +5,7 @@
 #include "tests/unit/unit.h"
 #include "wrappers/backends/cuda/cicc.h"
 #include "wrappers/backends/cuda/quoting.h"
-#include "wrappers/options/translate.h"
+#include "wrappers/options/nvcc_options.h"
 #include "wrappers/wrapper.h"
 
 #include <string.h>
@@ -46,7 +46,7 @@ static void plan_scene(void *context) {
             STRINGS("--threads", "--frandom-seed", "--orig_src_path_name", "--allow-unsupported-compiler",
                     "--use-local-env", "--generate-dependencies-with-compile");
     scene->plan = (struct plan){.rehearsal = true};
-    translate_check_refusals(wrapper_plan(toolchain, scene->call.items[0], strings_tail(scene->call, 1), &scene->plan));
+    verdict_check_refusals(wrapper_plan(toolchain, scene->call.items[0], strings_tail(scene->call, 1), &scene->plan));
 }
 
 static bool has_run(const struct plan *plan, struct strings patterns) {
@@ -117,7 +117,8 @@ UNIT_TEST(options_files_follow_their_system) {
 UNIT_TEST(quotes_stay_out_of_windows_options_files) {
     const char *directory = unit_directory(), *include = text_format("-I%0300d x", 0);
     struct plan plan = {0};
-    struct strings words = nvcc_shorten(&plan, STRINGS("-UA", include, "-D", "A=\\\"s\\\"", "-c"), directory, "T");
+    struct strings words =
+        nvcc_shorten(&plan, nvcc_arguments(STRINGS("-UA", include, "-D", "A=\\\"s\\\"", "-c")), directory, "T");
     unit_assert_strings(words, STRINGS("--options-file", "T/options0.txt", "-D", "A=\\\"s\\\"", "-c"));
     ck_assert_str_eq(plan.files.items[0].path, path_join(directory, "options0.txt"));
     unit_assert_strings(nvcc_split_options_file(true, plan.files.items[0].text), STRINGS("-UA", include));

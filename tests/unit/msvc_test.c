@@ -6,8 +6,7 @@
 #include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/notes.h"
 #include "wrappers/backends/msvc/spelling.h"
-#include "wrappers/backends/msvc/versions.h"
-#include "wrappers/options/translate.h"
+#include "wrappers/backends/planner.h"
 #include "wrappers/wine/wine.h"
 
 UNIT_TEST(toolset_spellings) {
@@ -116,22 +115,21 @@ static const struct {
     {1914, "cl /Zc:preprocessor", NULL},
     {1916, "cl /Zc:preprocessor", "/experimental:preprocessor"},
     {1950, "cl /experimental:preprocessor", "/Zc:preprocessor"},
-    {1900, "cl /external:I x /external:W0", "/I x"},
+    {1900, "cl /external:I x /external:W0", "/Ix"},
     {1916, "cl /external:Ix", "/experimental:external /external:Ix"},
     {1929, "cl /external:Ix", "/external:Ix"},
     {1900, "cl /arch:AVX512", NULL},
     {1916, "cl /arch:AVX512", "/arch:AVX512"},
     {1944, "link /DEBUG:FASTLINK", "/DEBUG:FASTLINK"},
     {1950, "link -debug:fastlink", "/DEBUG:FULL"},
-    {1973, "cl a.c /link /DEBUG:FASTLINK", "a.c /link /DEBUG:FULL"},
+    {1973, "cl a.c /link /DEBUG:FASTLINK", "a.c /DEBUG:FULL"},
 };
 
 UNIT_LOOP_TEST(flags_are_evened_out, COUNT_OF(evened)) {
-    struct strings words = text_split(evened[_i].command, " "), output = {0};
+    struct strings words = text_split(evened[_i].command, " ");
+    struct toolchain toolchain = {.settings.backend = backend_named("msvc"), .lock.msc_ver = evened[_i].msc_ver};
     struct invocation invocation = invocation_parse(words.items[0], strings_tail(words, 1));
-    translate_arguments(&invocation, DIALECT_CL, true);
-    msvc_versions_adjust(&invocation, evened[_i].msc_ver);
-    invocation_add_output(&invocation, &output);
-    ck_assert_pstr_eq(invocation.items[0].action == ACTION_REFUSE ? NULL : strings_join(output, " "),
+    const struct invocation *call = verdict_decide(planner_judge(&toolchain, &invocation));
+    ck_assert_pstr_eq(call->verdicts[0].action == ACTION_REFUSE ? NULL : strings_join(arguments_words(call->sent), " "),
                       evened[_i].expected);
 }

@@ -17,7 +17,7 @@ static const struct {
 };
 
 UNIT_LOOP_TEST(no_value_is_taken_for_a_source_nor_an_option_for_threads, COUNT_OF(calls)) {
-    struct invocation command = nvcc_parse(text_split(calls[_i].line, " "));
+    struct invocation command = invocation_parse("nvcc", text_split(calls[_i].line, " "));
     unit_assert_strings(command.inputs, STRINGS("k.cu"));
     ck_assert_int_eq(command.mode, calls[_i].mode);
     ck_assert_ptr_null(nvcc_find(&command, "--threads"));

@@ -3,8 +3,6 @@
 #include "support/base/text.h"
 #include "tests/unit/unit.h"
 #include "wrappers/backends/planner.h"
-#include "wrappers/options/rules.h"
-#include "wrappers/options/translate.h"
 
 #include <string.h>
 
@@ -12,18 +10,21 @@ static struct strings translated(const char *backend_name, const char *tool, con
     struct toolchain toolchain = {
         .settings = settings_parse(text_format("%s\n[vcwrap]\nbackend = %s", settings, backend_name), "vcwrap.ini"),
         .lock.msc_ver = 1944};
-    const struct planner *backend = planner_of(&toolchain);
-    struct invocation invocation = invocation_parse(tool, quoting_split(QUOTING_SHELL, given));
-    rules_apply(&toolchain.settings, &invocation);
-    translate_arguments(&invocation, backend->dialect, true);
-    backend->adjust(&toolchain, &invocation);
-    LIST_FOR_EACH(argument, invocation) {
-        ck_assert_msg(argument->output.count || argument->reason, "%s went without a reason", argument->words.items[0]);
-        if (argument->action == ACTION_REFUSE || argument->warns)
-            argument->output = STRINGS(argument->warns ? "!warning" : "!refused");
+    struct strings result = {0}, linker = {0};
+    const struct invocation *call =
+        planner_read(&toolchain, tool, quoting_split(QUOTING_SHELL, given), &(struct plan){.rehearsal = true});
+    call = verdict_decide(planner_judge(&toolchain, call));
+    bool has_marker = planner_of(&toolchain)->dialect == DIALECT_CL && invocation_compiles(call);
+    LIST_FOR_EACH(argument, *call) {
+        struct verdict verdict = *verdict_on(call, argument);
+        ck_assert_msg(verdict.words.count || verdict.reason, "%s went without a reason", argument->words.items[0]);
+        if (verdict.action == ACTION_REFUSE || verdict.warns)
+            verdict.words = STRINGS(verdict.warns ? "!warning" : "!refused");
+        strings_extend(has_marker && argument->for_linker ? &linker : &result, verdict.words);
     }
-    struct strings result = {0};
-    invocation_add_output(&invocation, &result);
+    if (linker.count)
+        strings_add(&result, "/link");
+    strings_extend(&result, linker);
     return result;
 }
 

@@ -16,7 +16,7 @@ static const char *system_module(const struct toolchain *toolchain) {
     return buffer_text(&text);
 }
 
-void layering_prepare(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+void layering_read(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
     const char *prefix = NULL;
     bool is_module = false;
     LIST_FOR_EACH(argument, *invocation) {

@@ -7,4 +7,4 @@
 /* Under -fmodules-strict-decluse every header must belong to a module, so this adds the system's headers to the
  * toolchain's, which Bazel names crosstool. Their folders differ among machines, and so cannot be in a file that Bazel
  * hashes. */
-void layering_prepare(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan);
+void layering_read(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan);

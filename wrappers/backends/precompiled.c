@@ -35,8 +35,8 @@ static bool is_incidental(const struct argument *argument) {
         word = text_after(word, "/clang:");
     enum role role = argument->role;
     return role == ROLE_INPUT || role == ROLE_OUTPUT || role == ROLE_MODE || role == ROLE_DEPENDENCY ||
-           text_after(word, PRECOMPILED_OPTION) || text_after(word, "-frandom-seed=") ||
-           text_after(word, "-fmodule-name=") || text_after(word, "-fmodule-map-file=");
+           role == ROLE_PRECOMPILED || text_after(word, "-frandom-seed=") || text_after(word, "-fmodule-name=") ||
+           text_after(word, "-fmodule-map-file=");
 }
 
 static struct conditions conditions_of(const struct invocation *invocation) {
@@ -50,7 +50,7 @@ static struct conditions conditions_of(const struct invocation *invocation) {
     }
     LIST_FOR_EACH(argument, *invocation) {
         enum role role = argument->role;
-        if (role == ROLE_INCLUDE || role == ROLE_QUOTE_INCLUDE || role == ROLE_SYSTEM_INCLUDE) {
+        if (role_is_include(role)) {
             strings_add(&conditions.searches, strings_join(argument->words, ""));
             strings_add_new(&conditions.folders, path_normalize(argument->value));
         } else if (role != ROLE_DEFINE && role != ROLE_UNDEFINE && !is_incidental(argument)) {
@@ -153,19 +153,11 @@ static bool choose_form(const struct toolchain *toolchain, struct invocation *in
     return false;
 }
 
-void precompiled_resolve(const struct toolchain *toolchain, struct invocation *invocation) {
-    const char *header = NULL;
-    LIST_FOR_EACH(argument, *invocation) {
-        const char *word = argument->words.items[0];
-        if (text_equal(word, MAKING_OPTION))
-            strings_add(&invocation->also_read, directory_mark(toolchain));
-        else if (text_after(word, PRECOMPILED_OPTION))
-            header = text_after(word, PRECOMPILED_OPTION);
-        else
-            continue;
-        argument_drop(argument, "it tells the wrapper of a precompiled header");
-        argument->by_setting = true;
-    }
+void precompiled_read(const struct toolchain *toolchain, struct invocation *invocation) {
+    if (invocation_find(invocation, DIALECT_CROSSTOOL, MAKING_OPTION))
+        strings_add(&invocation->also_read, directory_mark(toolchain));
+    const struct argument *option = invocation_find(invocation, DIALECT_CROSSTOOL, PRECOMPILED_OPTION);
+    const char *header = option ? option->value : NULL;
     const char *language = header ? source_language(invocation) : NULL;
     if (!language || !text_among(language, "c c++ cuda"))
         return;

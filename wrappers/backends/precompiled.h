@@ -6,5 +6,5 @@
 
 #define PRECOMPILED_OPTION "--precompiled="
 
-/* Replaces that option: by the precompiled header if it fits this compile, and else by the header's source. */
-void precompiled_resolve(const struct toolchain *toolchain, struct invocation *invocation);
+/* Adds the precompiled header if it fits this compile, and else the header's source. */
+void precompiled_read(const struct toolchain *toolchain, struct invocation *invocation);

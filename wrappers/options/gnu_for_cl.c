@@ -5,7 +5,6 @@
 #include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-#include "wrappers/options/gnu_overrides.h"
 #include "wrappers/options/library_files.h"
 #include "wrappers/options/warnings.h"
 
@@ -30,157 +29,225 @@ static bool has_option(const struct invocation *invocation, const char *patterns
     return false;
 }
 
-static bool has_source(const struct invocation *invocation, const char *languages) {
-    LIST_FOR_EACH(argument, *invocation) {
-        const char *language = argument->role == ROLE_INPUT ? invocation_language_of(invocation, argument) : NULL;
-        if (language && text_among(language, languages))
-            return true;
-    }
-    return false;
-}
-
-void gnu_for_cl_add_defaults(struct invocation *invocation) {
-    if (invocation->tool != TOOL_CC || invocation->is_cuda)
+static void add_defaults(struct invocation *invocation) {
+    if (invocation->tool != TOOL_CC || invocation->is_cuda || invocation->is_for_nvcc)
         return;
     struct strings words = {0};
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
-        if (has_source(invocation, defaults[i].languages) && !has_option(invocation, defaults[i].unless))
+        if (invocation_has_source(invocation, defaults[i].languages) && !has_option(invocation, defaults[i].unless))
             strings_add(&words, defaults[i].option);
     if (!invocation->output && invocation->mode == MODE_LINK && invocation->inputs.count &&
         !has_option(invocation, "Fe*"))
         STRINGS_ADD(&words, "-o", "a.exe");
     if (!invocation->output && invocation->mode == MODE_COMPILE && invocation->inputs.count == 1)
         STRINGS_ADD(&words, "-o", path_with_suffix(path_name(invocation->inputs.items[0]), ".o"));
-    if (words.count)
-        invocation_append(invocation, words);
+    invocation_append(invocation, words);
 }
 
-static void refine_output(const struct invocation *invocation, struct argument *output) {
-    const char *path = output->value;
+/* gcc searches each -iquote, then each -I, then each -isystem. cl searches in the order of its command line. */
+static void order_includes(struct arguments arguments) {
+    struct arguments sorted = {0};
+    static const enum role order[] = {ROLE_QUOTE_INCLUDE, ROLE_INCLUDE, ROLE_SYSTEM_INCLUDE};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        LIST_FOR_EACH(argument, arguments)
+            if (role_is_include(argument->role) &&
+                (argument->dialect == DIALECT_GNU ? argument->role : ROLE_INCLUDE) == order[i])
+                LIST_ADD(&sorted, *argument);
+    for (size_t i = 0, next = 0; next < sorted.count; i++)
+        if (role_is_include(arguments.items[i].role))
+            arguments.items[i] = sorted.items[next++];
+}
+
+void gnu_for_cl_read(struct invocation *invocation) {
+    if (!invocation_compiles(invocation))
+        return;
+    add_defaults(invocation);
+    struct arguments arguments = invocation_arguments(invocation);
+    bool has_order = false;
+    LIST_FOR_EACH(argument, arguments) {
+        has_order |= argument->dialect == DIALECT_GNU && role_is_include(argument->role);
+        /* These also choose the runtime library, so cl takes them among its own options, whether it links or not. */
+        if (argument_is(argument, DIALECT_CL, "LD") || argument_is(argument, DIALECT_CL, "LDd"))
+            argument->for_linker = false;
+    }
+    if (has_order)
+        order_includes(arguments);
+}
+
+static struct verdict overridden_by(const struct argument *winner) {
+    return verdict_drop(text_format("%s overrides it", winner->words.items[0]));
+}
+
+static bool takes_back(const struct argument *argument, enum group group) {
+    return argument->dialect == DIALECT_GNU && argument->option && argument->option->group == group &&
+           !*argument->option->translation;
+}
+
+/* gcc lets one option quietly override another, where cl would warn, stop, or obey both. Among its own, cl decides. */
+static const struct argument *overrider_of(const struct invocation *invocation, const struct argument *argument) {
+    enum group group = argument->option->group;
+    const struct argument *gnu = invocation->last_gnu[group], *winner = invocation_winner(invocation, group);
+    if (!gnu || argument == invocation->quiet) /* gcc's -w holds wherever it stands */
+        return NULL;
+    if (group >= GROUP_CHAR) {
+        for (const struct argument *later = argument + 1; later <= gnu && !takes_back(argument, group); later++)
+            if (takes_back(later, group))
+                return later;
+        return NULL;
+    }
+    const struct argument *both = group == GROUP_SOURCE_CHARSET || group == GROUP_EXECUTION_CHARSET
+                                      ? invocation_find(invocation, DIALECT_CL, "utf-8")
+                                      : NULL;
+    winner = both && both > winner ? both : winner;
+    return winner != argument ? winner : NULL;
+}
+
+/* gcc ignores the standard of the other language. cl takes one in all. */
+static bool is_for_other_language(const struct invocation *invocation, enum group group) {
+    if ((group != GROUP_C && group != GROUP_CPP) ||
+        (!invocation->last_gnu[GROUP_C] && !invocation->last_gnu[GROUP_CPP]))
+        return false;
+    return invocation_has_source(invocation, "c++") ? group == GROUP_C
+                                                    : group == GROUP_CPP && invocation_has_source(invocation, "c");
+}
+
+/* cl refuses /utf-8 beside either of its halves. */
+static struct verdict for_utf8(const struct invocation *invocation, const struct argument *argument) {
+    const struct argument *source = invocation->last_gnu[GROUP_SOURCE_CHARSET];
+    const struct argument *execution = invocation->last_gnu[GROUP_EXECUTION_CHARSET];
+    if (!source && !execution)
+        return verdict_pass(argument);
+    struct strings words = {0};
+    if (!source || source < argument)
+        strings_add(&words, "/source-charset:.65001");
+    if (!execution || execution < argument)
+        strings_add(&words, "/execution-charset:.65001");
+    return words.count ? verdict_translate(argument, words, NULL) : overridden_by(execution);
+}
+
+static struct verdict for_own(const struct invocation *invocation, const struct argument *argument) {
+    if (argument->role == ROLE_MACHINE)
+        return verdict_translate(argument, STRINGS(text_replace(argument->words.items[0], "=", ":")), NULL);
+    return argument_is(argument, DIALECT_CL, "utf-8") ? for_utf8(invocation, argument) : verdict_pass(argument);
+}
+
+static struct verdict for_output(const struct invocation *invocation, const struct argument *output) {
+    const char *path = output->value, *reason = NULL;
     if (invocation->tool == TOOL_LINK || invocation->tool == TOOL_LIB)
-        argument_translate(output, STRINGS(text_concat("/OUT:", path)), NULL);
-    else if (invocation->mode == MODE_LINK && invocation->tool != TOOL_ML)
-        argument_translate(output, STRINGS(text_concat("/Fe", path)), NULL);
-    else if (*path_suffix(path) || os_stat(path).kind > OS_FILE || invocation->tool == TOOL_ML)
-        argument_translate(
-            output, invocation->mode == MODE_PREPROCESS ? STRINGS("/P", text_concat("/Fi", path)) : output->output,
-            NULL);
-    else
-        argument_translate(output,
-                           invocation->mode == MODE_PREPROCESS ? STRINGS("/P", text_format("/Fi%s.", path))
-                                                               : STRINGS(text_format("/Fo%s.", path)),
-                           "the dot keeps cl from adding a suffix");
+        return verdict_translate(output, STRINGS(text_concat("/OUT:", path)), NULL);
+    if (invocation->mode == MODE_LINK && invocation->tool != TOOL_ML)
+        return verdict_translate(output, STRINGS(text_concat("/Fe", path)), NULL);
+    if (!*path_suffix(path) && os_stat(path).kind <= OS_FILE && invocation->tool != TOOL_ML) {
+        path = text_concat(path, ".");
+        reason = "the dot keeps cl from adding a suffix";
+    }
+    return verdict_translate(output, option_fill(invocation->mode == MODE_PREPROCESS ? "/P /Fi%" : "/Fo%", path, ""),
+                             reason);
 }
 
-static void refine_warning(struct argument *argument) {
-    static const char *const forms[][2] = {{"no-error=", NULL}, {"error=", "/we"}, {"no-", "/wd"}, {"", "/w1"}};
+static struct verdict for_library(const struct invocation *invocation, const struct argument *argument) {
+    const char *name = *argument->value == ':' ? argument->value + 1 : text_concat(argument->value, ".lib");
+    const char *path = library_file_of_caller(invocation, name);
+    return verdict_translate(argument, STRINGS(path && !text_equal(path_name(path), name) ? path : name), NULL);
+}
+
+static struct verdict for_warning(const struct invocation *invocation, const struct argument *argument) {
+    /* cl cannot spare a warning from /WX, except by silence. */
+    static const char *const forms[][2] = {{"no-error=", "/wd"}, {"error=", "/we"}, {"no-", "/wd"}, {"", "/w1"}};
     size_t form = 0;
     while (!text_after(argument->value, forms[form][0]))
         form++;
     const struct warning *warning = warning_named(argument->value + strlen(forms[form][0]));
     if (!warning)
-        return;
-    struct strings output = text_split(warning->numbers, " ");
-    LIST_FOR_EACH(number, output) /* cl cannot spare a warning from /WX, except by silence */
-        *number = text_concat(forms[form][1] ? forms[form][1] : "/wd", *number);
-    argument_translate(argument, output, NULL);
-}
-
-static void refine_library(const struct invocation *invocation, struct argument *argument) {
-    const char *name = *argument->value == ':' ? argument->value + 1 : text_concat(argument->value, ".lib");
-    const char *path = library_file_of_caller(invocation, name);
-    argument_translate(argument, STRINGS(path && !text_equal(path_name(path), name) ? path : name), NULL);
+        return verdict_of_row(argument);
+    if (invocation->quiet && !text_equal(forms[form][1], "/wd"))
+        return overridden_by(invocation->quiet);
+    struct strings words = text_split(warning->numbers, " ");
+    LIST_FOR_EACH(number, words)
+        *number = text_concat(forms[form][1], *number);
+    return verdict_produce(argument, &cl_options, words, NULL);
 }
 
 /* Under Wine cl knows a character set only by the number of its code page. */
-static void refine_charset(struct argument *argument) {
+static const char *code_page_of(const char *charset) {
     static const char *const pages[][2] = {{"utf-8 utf8", "65001"}, {"iso-8859-1 latin1", "28591"},
                                            {"gbk", "936"},          {"shift_jis sjis", "932"},
                                            {"big5", "950"},         {"ascii us-ascii", "20127"}};
-    const char *name = text_lower(argument->value);
+    const char *name = text_lower(charset);
     const char *page = text_after(name, text_after(name, "cp") ? "cp" : "windows-");
     for (size_t i = 0; i < COUNT_OF(pages); i++)
         if (text_among(name, pages[i][0]))
             page = pages[i][1];
-    if (page)
-        argument_translate(argument, option_fill(argument->option->translation, text_concat(".", page), ""), NULL);
+    return page ? text_concat(".", page) : charset;
 }
 
-static void refine(const struct invocation *invocation, struct argument *argument) {
-    const char *spelling = argument->option->spelling;
-    if (argument->role == ROLE_OUTPUT) {
-        refine_output(invocation, argument);
-    } else if (text_equal(spelling, "-l") && argument->output.count) {
-        refine_library(invocation, argument);
-    } else if (!invocation_compiles(invocation) || argument->for_linker) {
-        return;
-    } else if (argument->role == ROLE_LANGUAGE && text_among(argument->value, "c c++ c-header c++-header")) {
-        argument_translate(argument, STRINGS(text_after(argument->value, "c++") ? "/TP" : "/TC"), NULL);
-    } else if (argument->role == ROLE_FORCED_INCLUDE && file_exists(argument->value) && !invocation->is_cuda) {
-        argument->value = path_absolute(argument->value);
-        argument_translate(argument, STRINGS(text_concat("/FI", argument->value)), "cl would look beside the source");
-    } else if (text_equal(spelling, "-P") && invocation->mode == MODE_PREPROCESS) {
-        argument_translate(argument, STRINGS("/EP"), NULL);
-    } else if (text_ends(spelling, "-charset=")) {
-        refine_charset(argument);
-    } else if (text_equal(spelling, "-W")) {
-        refine_warning(argument);
-    } else if (text_among(spelling, "-f -m") && invocation->tool == TOOL_CC) {
-        argument_refuse(argument, "it is an unknown option, or one that cl has no equivalent for");
+/* What follows AVX in the /arch that an argument amounts to; NULL if there is none. */
+static const char *avx_of(const struct argument *argument) {
+    if (argument->role != ROLE_MACHINE || argument->for_linker || !argument->option->translation)
+        return NULL;
+    return text_after(argument->dialect == DIALECT_GNU
+                          ? argument->option->translation + (*argument->option->translation != 0)
+                          : argument->option->spelling,
+                      "arch:AVX");
+}
+
+/* GNU's instruction sets add up, where cl obeys only its last /arch. */
+static const struct argument *highest_arch(const struct invocation *invocation) {
+    const struct argument *highest = NULL;
+    LIST_FOR_EACH(argument, *invocation)
+        if (avx_of(argument) && (!highest || argument->dialect != DIALECT_GNU ||
+                                 text_compare_versions(avx_of(argument), avx_of(highest)) > 0))
+            highest = argument;
+    return highest;
+}
+
+static struct verdict for_compiler(const struct invocation *invocation, const struct argument *argument) {
+    const struct option *row = argument->option;
+    const struct argument *highest = avx_of(argument) ? highest_arch(invocation) : argument;
+    const char *value = argument->value, *translation = row->translation, *reason = row->note;
+    if (highest != argument)
+        return verdict_drop(text_format("/arch:AVX%s takes its place", avx_of(highest)));
+    if (row->group == GROUP_LEVEL && invocation->quiet)
+        return overridden_by(invocation->quiet);
+    if (text_equal(row->spelling, "-W"))
+        return for_warning(invocation, argument);
+    if (text_equal(translation, "$"))
+        return invocation->tool == TOOL_CC
+                   ? verdict_refuse("it is an unknown option, or one that cl has no equivalent for")
+                   : verdict_of_row(argument);
+    if (argument->role == ROLE_LANGUAGE && text_among(value, "c c++ c-header c++-header")) {
+        translation = text_after(value, "c++") ? "/TP" : "/TC";
+        reason = NULL;
+    } else if (argument->role == ROLE_FORCED_INCLUDE && file_exists(value) && !invocation->is_cuda) {
+        value = path_absolute(value);
+        reason = "cl would look beside the source";
+    } else if (text_equal(row->spelling, "-P") && invocation->mode == MODE_PREPROCESS) {
+        translation = "/EP";
+        reason = NULL;
+    } else if (row->group == GROUP_SOURCE_CHARSET || row->group == GROUP_EXECUTION_CHARSET) {
+        value = code_page_of(value);
     }
+    if (!translation || !*translation)
+        return verdict_of_row(argument);
+    return verdict_produce(argument, &cl_options, option_fill(translation, value, ""), reason);
 }
 
-static bool is_searched(const struct argument *argument) {
-    return argument->role == ROLE_INCLUDE || argument->role == ROLE_QUOTE_INCLUDE ||
-           argument->role == ROLE_SYSTEM_INCLUDE;
-}
-
-/* gcc searches each -iquote, then each -I, then each -isystem. cl searches in the order of its command line. */
-static void order_includes(struct invocation *invocation) {
-    static const enum role order[] = {ROLE_QUOTE_INCLUDE, ROLE_INCLUDE, ROLE_SYSTEM_INCLUDE};
-    struct invocation sorted = {0};
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        LIST_FOR_EACH(argument, *invocation)
-            if (is_searched(argument) && (argument->dialect == DIALECT_GNU ? argument->role : ROLE_INCLUDE) == order[i])
-                LIST_ADD(&sorted, *argument);
-    for (size_t i = 0, next = 0; next < sorted.count; i++)
-        if (is_searched(&invocation->items[i]))
-            invocation->items[i] = sorted.items[next++];
-}
-
-void gnu_for_cl_refine(struct invocation *invocation) {
-    bool has_flags = false;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role == ROLE_MACHINE && argument->dialect == DIALECT_CL && strchr(argument->words.items[0], '='))
-            argument_translate(argument, STRINGS(text_replace(argument->words.items[0], "=", ":")), NULL);
-        if (argument->dialect != DIALECT_GNU || !argument->option)
-            continue;
-        refine(invocation, argument);
-        has_flags |= argument->role != ROLE_DEPENDENCY;
-    }
-    if (!has_flags || !invocation_compiles(invocation))
-        return;
-    order_includes(invocation);
-    gnu_overrides_apply(invocation);
-}
-
-static bool hides_a_header(const char *directory, struct strings system_folders) {
-    struct strings names = os_list(directory);
-    LIST_FOR_EACH(name, names)
-        LIST_FOR_EACH(folder, system_folders)
-            if (file_exists(path_join(*folder, *name)) && file_exists(path_join(directory, *name)))
-                return true;
-    return false;
-}
-
-struct strings translate_late_includes(struct invocation *invocation, struct strings system_folders) {
-    struct strings late = {0};
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument_is(argument, DIALECT_GNU, "-idirafter") ||
-            (argument->role == ROLE_QUOTE_INCLUDE && hides_a_header(argument->value, system_folders))) {
-            strings_add(&late, argument->value);
-            argument_drop(argument, "it goes to the end of INCLUDE, behind the system's headers");
-        }
-    }
-    return late;
+struct verdict gnu_for_cl_verdict(const struct invocation *invocation, const struct argument *argument) {
+    enum group group = argument->option->group;
+    if (argument->is_produced) /* what an option only implies gives way to any that says it, wherever that stands */
+        return argument->is_implied && invocation_winner(invocation, group) ? verdict_drop(NULL)
+                                                                            : verdict_pass(argument);
+    if (is_for_other_language(invocation, group))
+        return verdict_drop("it is a standard of the other language");
+    const struct argument *overrider = overrider_of(invocation, argument);
+    if (overrider)
+        return overridden_by(overrider);
+    if (argument->dialect != DIALECT_GNU)
+        return for_own(invocation, argument);
+    if (argument->role == ROLE_OUTPUT)
+        return for_output(invocation, argument);
+    if (argument_is(argument, DIALECT_GNU, "-l"))
+        return for_library(invocation, argument);
+    return invocation_compiles(invocation) && !argument->for_linker ? for_compiler(invocation, argument)
+                                                                    : verdict_of_row(argument);
 }

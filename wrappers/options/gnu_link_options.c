@@ -1,5 +1,5 @@
 /* ld's options, and what they are for link. */
-#include "wrappers/options/option.h"
+#include "wrappers/options/rows.h"
 
 #define ELF "it means nothing in a Windows program"
 

@@ -23,6 +23,8 @@ bool invocation_compiles(const struct invocation *invocation) {
 }
 
 const char *invocation_language_of(const struct invocation *invocation, const struct argument *input) {
+    if (input->role != ROLE_INPUT)
+        return NULL;
     if (argument_is(input, DIALECT_ML, "Ta"))
         return "masm";
     if (input->option) /* /Tc and /Tp */
@@ -38,13 +40,27 @@ const char *invocation_language_of(const struct invocation *invocation, const st
     return NULL;
 }
 
-static enum mode mode_of(const struct argument *argument) {
-    const char *spelling = argument->option->spelling;
-    if (text_among(spelling, "c -c"))
-        return MODE_COMPILE;
-    if (text_among(spelling, "Zs -fsyntax-only"))
-        return MODE_SYNTAX;
-    return text_equal(spelling, "-S") ? MODE_ASSEMBLY : MODE_PREPROCESS;
+bool invocation_has_source(const struct invocation *invocation, const char *wanted) {
+    LIST_FOR_EACH(argument, *invocation) {
+        const char *language = invocation_language_of(invocation, argument);
+        if (language && (!wanted || text_among(language, wanted)))
+            return true;
+    }
+    return false;
+}
+
+bool invocation_makes_dll(const struct invocation *invocation) {
+    return invocation_find(invocation, DIALECT_LINK, "DLL") || invocation_find(invocation, DIALECT_GNU, "-shared");
+}
+
+const char *invocation_linked_file(const struct invocation *invocation) {
+    if (invocation->output)
+        return invocation->output;
+    const char *first = NULL;
+    LIST_FOR_EACH(input, invocation->inputs) /* an object, if there is one */
+        if (!first || (text_ends_any_case(first, ".lib") && !text_ends_any_case(*input, ".lib")))
+            first = *input;
+    return path_with_suffix(first ? path_name(first) : "a", invocation_makes_dll(invocation) ? ".dll" : ".exe");
 }
 
 static const char *language_of(const struct argument *argument) {
@@ -56,15 +72,18 @@ static const char *language_of(const struct argument *argument) {
 }
 
 static void note_dependency(struct invocation *invocation, const struct argument *argument) {
-    if (argument->dialect == DIALECT_CL)
+    if (argument->dialect < DIALECT_GNU)
         invocation->show_includes = true;
     else if (argument_is(argument, DIALECT_GNU, "-MF"))
         invocation->dependency_file = argument->value;
-    else if (*argument->value)
+    else if (argument->dialect == DIALECT_GNU && *argument->value)
         invocation->dependency_target = argument->value;
 }
 
 static void note(struct invocation *invocation, const struct argument *argument) {
+    enum group group = argument->option ? argument->option->group : GROUP_NONE;
+    if (group)
+        (argument->dialect == DIALECT_GNU ? invocation->last_gnu : invocation->last_cl)[group] = argument;
     switch (argument->role) {
     case ROLE_INPUT:
         strings_add(&invocation->inputs, argument->value);
@@ -74,14 +93,19 @@ static void note(struct invocation *invocation, const struct argument *argument)
         invocation->output = *argument->value ? argument->value : invocation->output;
         break;
     case ROLE_MODE: /* as with both compilers, the earliest stop wins whatever the order */
-        invocation->mode = mode_of(argument) > invocation->mode ? mode_of(argument) : invocation->mode;
+        invocation->mode = argument->option->mode > invocation->mode ? argument->option->mode : invocation->mode;
         break;
     case ROLE_LANGUAGE: /* TensorFlow's `-x cuda` stands beside a toolchain's /TP */
         if (argument->dialect != DIALECT_CL || !text_equal(invocation->language, "cuda"))
             invocation->language = language_of(argument);
         break;
-    case ROLE_OPTIMIZE:
-        invocation->optimizes = !text_among(argument->option->spelling, "Od -O0 -Og");
+    case ROLE_DEFINE:
+        if (!invocation->function_macro && argument->dialect == DIALECT_GNU &&
+            argument->value[strcspn(argument->value, "(=")] == '(')
+            invocation->function_macro = argument;
+        break;
+    case ROLE_WARNING:
+        invocation->quiet = text_equal(argument->words.items[0], "-w") ? argument : invocation->quiet;
         break;
     case ROLE_DEBUG:
         invocation->debugs = !text_among(argument->option->spelling, "-g0 DEBUG:NONE");
@@ -94,26 +118,62 @@ static void note(struct invocation *invocation, const struct argument *argument)
     }
 }
 
-void invocation_summarize(struct invocation *invocation) {
+static void note_library_folder(struct invocation *invocation, const struct argument *argument) {
+    if (argument->role == ROLE_LIBRARY_PATH)
+        strings_add(&invocation->library_folders, argument->value);
+    for (size_t i = 0; argument->pieces && i < argument->pieces->count; i++)
+        note_library_folder(invocation, &argument->pieces->items[i]);
+}
+
+struct arguments invocation_arguments(struct invocation *invocation) {
+    return (struct arguments){(struct argument *)invocation->items, invocation->count, invocation->count};
+}
+
+void invocation_set(struct invocation *invocation, struct arguments arguments) {
     *invocation = (struct invocation){.name = invocation->name,
                                       .tool = invocation->tool,
+                                      .items = arguments.items,
+                                      .count = arguments.count,
                                       .also_read = invocation->also_read,
-                                      .items = invocation->items,
-                                      .count = invocation->count,
-                                      .capacity = invocation->capacity};
+                                      .is_for_nvcc = invocation->is_for_nvcc};
     bool writes_makefile = false;
     LIST_FOR_EACH(argument, *invocation) {
+        note_library_folder(invocation, argument);
         if (argument->for_linker)
             continue;
         note(invocation, argument);
         writes_makefile |= argument->role == ROLE_DEPENDENCY && text_among(argument->option->spelling, "-MD -MMD");
     }
+    if (invocation->is_for_nvcc && text_equal(invocation->language, "cuda"))
+        invocation->language = "c++";
     if (invocation->language)
         invocation->is_cuda = text_equal(invocation->language, "cuda");
-    invocation->is_cuda &= invocation_compiles(invocation);
+    invocation->is_cuda &= invocation_compiles(invocation) && !invocation->is_for_nvcc;
     if (writes_makefile && !invocation->dependency_file && invocation->inputs.count)
         invocation->dependency_file =
             path_with_suffix(invocation->output ? invocation->output : path_name(invocation->inputs.items[0]), ".d");
+}
+
+void invocation_append(struct invocation *invocation, struct strings words) {
+    if (!words.count)
+        return;
+    struct arguments all = invocation_arguments(invocation), more = arguments_parse(invocation->name, words);
+    LIST_FOR_EACH(argument, more)
+        LIST_ADD(&all, *argument);
+    invocation_set(invocation, all);
+}
+
+void argument_settle(struct argument *argument, struct verdict verdict) {
+    argument->ruling = arena_grow(&verdict, sizeof verdict, sizeof verdict);
+    argument->option = NULL;
+    argument->role = ROLE_PLAIN;
+}
+
+struct strings arguments_words(struct arguments arguments) {
+    struct strings words = {0};
+    LIST_FOR_EACH(argument, arguments)
+        strings_extend(&words, argument->words);
+    return words;
 }
 
 bool argument_is(const struct argument *argument, enum dialect dialect, const char *spelling) {
@@ -121,54 +181,26 @@ bool argument_is(const struct argument *argument, enum dialect dialect, const ch
            strcmp(argument->option->spelling, spelling) == 0;
 }
 
-/* What vcwrap.ini dropped or passed has lost its role and its row, so neither search finds it. */
-struct argument *invocation_find(const struct invocation *invocation, enum dialect dialect, const char *spelling) {
-    for (size_t i = invocation->count; i > 0; i--)
-        if (argument_is(&invocation->items[i - 1], dialect, spelling))
-            return &invocation->items[i - 1];
+static bool counts(const struct invocation *invocation, const struct argument *argument) {
+    return !argument->for_linker || invocation->mode == MODE_LINK || argument->role == ROLE_LINKER;
+}
+
+const struct argument *invocation_find(const struct invocation *invocation, enum dialect dialect,
+                                       const char *spelling) {
+    for (size_t i = invocation->count; i-- > 0;)
+        if (argument_is(&invocation->items[i], dialect, spelling) && counts(invocation, &invocation->items[i]))
+            return &invocation->items[i];
     return NULL;
 }
 
-struct argument *invocation_last(const struct invocation *invocation, enum role role) {
-    for (size_t i = invocation->count; i > 0; i--)
-        if (invocation->items[i - 1].role == role)
-            return &invocation->items[i - 1];
+const struct argument *invocation_last(const struct invocation *invocation, enum role role) {
+    for (size_t i = invocation->count; i-- > 0;)
+        if (invocation->items[i].role == role && counts(invocation, &invocation->items[i]))
+            return &invocation->items[i];
     return NULL;
 }
 
-static void decide(struct argument *argument, enum action action, struct strings output, const char *reason) {
-    if (argument->by_setting)
-        return;
-    argument->action = action;
-    argument->output = output;
-    argument->reason = reason;
-    argument->warns = false;
-}
-
-void argument_pass(struct argument *argument) {
-    decide(argument, ACTION_PASS, argument->words, NULL);
-}
-
-void argument_translate(struct argument *argument, struct strings output, const char *reason) {
-    bool same = output.count == argument->words.count;
-    for (size_t i = 0; same && i < output.count; i++)
-        same = strcmp(output.items[i], argument->words.items[i]) == 0;
-    decide(argument, same ? ACTION_PASS : ACTION_TRANSLATE, output, reason);
-}
-
-void argument_drop(struct argument *argument, const char *reason) {
-    decide(argument, ACTION_DROP, (struct strings){0}, reason);
-}
-
-void argument_refuse(struct argument *argument, const char *reason) {
-    decide(argument, ACTION_REFUSE, (struct strings){0}, reason);
-}
-
-void invocation_add_output(const struct invocation *invocation, struct strings *argv) {
-    struct strings linker = {0};
-    LIST_FOR_EACH(argument, *invocation)
-        strings_extend(invocation->needs_link_marker && argument->for_linker ? &linker : argv, argument->output);
-    if (linker.count)
-        strings_add(argv, "/link");
-    strings_extend(argv, linker);
+const struct argument *invocation_winner(const struct invocation *invocation, enum group group) {
+    const struct argument *cl = invocation->last_cl[group], *gnu = invocation->last_gnu[group];
+    return !cl || (gnu && gnu > cl) ? gnu : cl;
 }

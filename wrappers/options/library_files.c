@@ -23,8 +23,8 @@ const char *library_file_in(const char *directory, const char *name) {
 }
 
 const char *library_file_of_caller(const struct invocation *invocation, const char *name) {
-    LIST_FOR_EACH(argument, *invocation) {
-        const char *path = argument->role == ROLE_LIBRARY_PATH ? library_file_in(argument->value, name) : NULL;
+    LIST_FOR_EACH(folder, invocation->library_folders) {
+        const char *path = library_file_in(*folder, name);
         if (path)
             return path;
     }

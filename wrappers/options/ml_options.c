@@ -1,10 +1,10 @@
 /* The options of ml64 and ml, and what they are for llvm-ml. */
-#include "wrappers/options/option.h"
+#include "wrappers/options/rows.h"
 
 #define NO_LINK "llvm-ml does not link; assemble with /c, then run link"
 
 static const struct option rows[] = {
-    {"c", SHAPE_FLAG, ROLE_MODE, "/c", NULL},
+    {"c", SHAPE_FLAG, ROLE_MODE, "/c", NULL, .mode = MODE_COMPILE},
     {"Fo", SHAPE_EITHER, ROLE_OUTPUT, "/Fo%", NULL},
     {"D", SHAPE_EITHER, ROLE_DEFINE, "/D%", NULL},
     {"I", SHAPE_EITHER, ROLE_INCLUDE, "/I%", NULL},
@@ -31,8 +31,9 @@ static const struct option rows[] = {
     {"Sl", SHAPE_EITHER, ROLE_PLAIN, "", "llvm-ml writes no listing"},
     {"Sp", SHAPE_EITHER, ROLE_PLAIN, "", "llvm-ml writes no listing"},
     {"S", SHAPE_JOINED, ROLE_PLAIN, "", "llvm-ml writes no listing"},
-    {"EP", SHAPE_FLAG, ROLE_MODE, NULL, "llvm-ml cannot only preprocess; use the msvc back end"},
-    {"Zs", SHAPE_FLAG, ROLE_MODE, "--filetype=null", NULL},
+    {"EP", SHAPE_FLAG, ROLE_MODE, NULL, "llvm-ml cannot only preprocess; use the msvc back end",
+     .mode = MODE_PREPROCESS},
+    {"Zs", SHAPE_FLAG, ROLE_MODE, "--filetype=null", NULL, .mode = MODE_SYNTAX},
     {"X", SHAPE_FLAG, ROLE_PLAIN, "/X", NULL},
     {"Zf", SHAPE_FLAG, ROLE_PLAIN, NULL, "llvm-ml cannot make all symbols public; name them with PUBLIC"},
     {"Zp", SHAPE_JOINED, ROLE_PLAIN, NULL, "llvm-ml has no default alignment; give it after each STRUCT"},

@@ -1,12 +1,13 @@
 #include "wrappers/options/nvcc_options.h"
 
 #include "support/base/text.h"
+#include "wrappers/options/rows.h"
 
 /* clang-format off */
-#define ROWS(long_name, long_shape, short_name, short_shape, role, note) \
-    {long_name, long_shape, role, NULL, note}, {short_name, short_shape, role, NULL, note}
+#define ROWS(long_name, long_shape, short_name, short_shape, role, ...) \
+    {long_name, long_shape, role, NULL, __VA_ARGS__}, {short_name, short_shape, role, NULL, __VA_ARGS__}
 /* clang-format on */
-#define FLAG(long_name, short_name, role, note) ROWS(long_name, SHAPE_FLAG, short_name, SHAPE_FLAG, role, note)
+#define FLAG(long_name, short_name, ...) ROWS(long_name, SHAPE_FLAG, short_name, SHAPE_FLAG, __VA_ARGS__)
 #define VALUED(long_name, short_name, role, note) ROWS(long_name, SHAPE_EQUALS, short_name, SHAPE_EQUALS, role, note)
 #define JOINED(long_name, short_name, role, note) ROWS(long_name, SHAPE_EQUALS, short_name, SHAPE_EITHER, role, note)
 
@@ -14,22 +15,22 @@
  * reaches nvcc as it is. */
 static const struct option rows[] = {
     /* What to make */
-    FLAG("--compile", "-c", ROLE_MODE, "an object"),
-    FLAG("--device-c", "-dc", ROLE_MODE, "an object with relocatable device code"),
-    FLAG("--device-w", "-dw", ROLE_MODE, "an object without relocatable device code"),
-    FLAG("--device-link", "-dlink", ROLE_MODE, "the object that links relocatable device code"),
-    FLAG("--cubin", "-cubin", ROLE_MODE, "machine code alone"),
-    FLAG("--fatbin", "-fatbin", ROLE_MODE, "a fatbin alone"),
-    FLAG("--ptx", "-ptx", ROLE_MODE, "PTX alone"),
-    FLAG("--ltoir", "-ltoir", ROLE_MODE, NULL),
-    FLAG("--optix-ir", "-optix-ir", ROLE_MODE, NULL),
-    FLAG("--tilebc", "-tilebc", ROLE_MODE, "bitcode of tile code alone"),
-    FLAG("--tilecubin", "-tilecubin", ROLE_MODE, "machine code of tile code alone"),
-    FLAG("--tilefatbin", "-tilefatbin", ROLE_MODE, "a fatbin of tile code alone"),
-    FLAG("--cuda", "-cuda", ROLE_MODE, "the host's part, as C++"),
-    FLAG("--preprocess", "-E", ROLE_MODE, "preprocessed text"),
-    FLAG("--generate-dependencies", "-M", ROLE_MODE, "dependencies alone"),
-    FLAG("--generate-nonsystem-dependencies", "-MM", ROLE_MODE, "dependencies alone"),
+    FLAG("--compile", "-c", ROLE_MODE, "an object", .mode = MODE_COMPILE),
+    FLAG("--device-c", "-dc", ROLE_MODE, "an object with relocatable device code", .mode = MODE_COMPILE),
+    FLAG("--device-w", "-dw", ROLE_MODE, "an object without relocatable device code", .mode = MODE_COMPILE),
+    FLAG("--device-link", "-dlink", ROLE_MODE, "the object that links relocatable device code", .mode = MODE_COMPILE),
+    FLAG("--cubin", "-cubin", ROLE_MODE, "machine code alone", .mode = MODE_ASSEMBLY),
+    FLAG("--fatbin", "-fatbin", ROLE_MODE, "a fatbin alone", .mode = MODE_ASSEMBLY),
+    FLAG("--ptx", "-ptx", ROLE_MODE, "PTX alone", .mode = MODE_ASSEMBLY),
+    FLAG("--ltoir", "-ltoir", ROLE_MODE, NULL, .mode = MODE_ASSEMBLY),
+    FLAG("--optix-ir", "-optix-ir", ROLE_MODE, NULL, .mode = MODE_ASSEMBLY),
+    FLAG("--tilebc", "-tilebc", ROLE_MODE, "bitcode of tile code alone", .mode = MODE_ASSEMBLY),
+    FLAG("--tilecubin", "-tilecubin", ROLE_MODE, "machine code of tile code alone", .mode = MODE_ASSEMBLY),
+    FLAG("--tilefatbin", "-tilefatbin", ROLE_MODE, "a fatbin of tile code alone", .mode = MODE_ASSEMBLY),
+    FLAG("--cuda", "-cuda", ROLE_MODE, "the host's part, as C++", .mode = MODE_ASSEMBLY),
+    FLAG("--preprocess", "-E", ROLE_MODE, "preprocessed text", .mode = MODE_PREPROCESS),
+    FLAG("--generate-dependencies", "-M", ROLE_MODE, "dependencies alone", .mode = MODE_PREPROCESS),
+    FLAG("--generate-nonsystem-dependencies", "-MM", ROLE_MODE, "dependencies alone", .mode = MODE_PREPROCESS),
     FLAG("--link", "-link", ROLE_MODE, "a program"),
     FLAG("--lib", "-lib", ROLE_MODE, "a static library"),
     FLAG("--run", "-run", ROLE_MODE, NULL),
@@ -182,49 +183,33 @@ static const struct option rows[] = {
 
 const struct option_table nvcc_options = {DIALECT_NVCC, "nvcc", rows, COUNT_OF(rows)};
 
-static const struct {
-    const char *spellings;
-    enum mode mode;
-} modes[] = {
-    {"--compile --device-c --device-w --device-link", MODE_COMPILE},
-    {"--cubin --fatbin --ptx --ltoir --optix-ir --cuda --tilebc --tilecubin --tilefatbin", MODE_ASSEMBLY},
-    {"--preprocess --generate-dependencies --generate-nonsystem-dependencies", MODE_PREPROCESS},
-};
-
-struct argument nvcc_read_argument(struct strings words, size_t index) {
-    const char *word = words.items[index];
-    struct option_match match =
-        option_find(&nvcc_options, word, index + 1 < words.count ? words.items[index + 1] : NULL);
-    struct argument argument = {.words = STRINGS(word), .value = word, .dialect = DIALECT_NVCC};
-    if (!match.option) {
-        argument.role = word[0] == '-' ? ROLE_UNKNOWN : ROLE_INPUT;
-    } else {
-        if (!match.value)
-            fail_usage("nvcc's option %s needs a value; give one after it", word);
-        argument.words = strings_from(words.items + index, match.words);
+struct argument nvcc_read_argument(struct strings words) {
+    const char *word = words.items[0];
+    struct option_match match = option_find(&nvcc_options, word, words.count > 1 ? words.items[1] : NULL);
+    struct argument argument = {.words = {words.items, 1, 0},
+                                .value = word,
+                                .dialect = DIALECT_NVCC,
+                                .role = *word == '-' ? ROLE_UNKNOWN : ROLE_INPUT};
+    if (match.option && !match.value) {
+        argument.value = NULL;
+    } else if (match.option) {
+        argument.words.count = match.words;
         argument.option = &rows[(match.option - rows) / 2 * 2];
         argument.role = match.option->role;
         argument.value = match.value + (match.option->shape == SHAPE_EITHER && match.value[0] == '=');
     }
-    strings_extend(&argument.output, argument.words);
     return argument;
 }
 
-struct invocation nvcc_parse(struct strings words) {
-    struct invocation command = {.name = "nvcc", .tool = TOOL_NVCC, .is_cuda = true};
-    for (size_t index = 0; index < words.count;) {
-        struct argument argument = nvcc_read_argument(words, index);
-        index += argument.words.count;
-        LIST_ADD(&command, argument);
-        if (argument.role == ROLE_INPUT)
-            strings_add(&command.inputs, argument.value);
-        if (argument.role == ROLE_OUTPUT)
-            command.output = argument.value;
-        for (size_t i = 0; argument.role == ROLE_MODE && i < COUNT_OF(modes); i++)
-            if (text_among(argument.option->spelling, modes[i].spellings) && command.mode < modes[i].mode)
-                command.mode = modes[i].mode;
+struct arguments nvcc_arguments(struct strings words) {
+    struct arguments arguments = {0};
+    while (words.count) {
+        struct argument argument = nvcc_read_argument(words);
+        argument.value = argument.value ? argument.value : "";
+        LIST_ADD(&arguments, argument);
+        words = strings_tail(words, argument.words.count);
     }
-    return command;
+    return arguments;
 }
 
 const struct argument *nvcc_find(const struct invocation *command, const char *spelling) {

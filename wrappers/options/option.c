@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+bool role_is_include(enum role role) {
+    return role == ROLE_INCLUDE || role == ROLE_QUOTE_INCLUDE || role == ROLE_SYSTEM_INCLUDE;
+}
+
 static bool takes(enum shape shape, const char *rest) {
     switch (shape) {
     case SHAPE_JOINED:
@@ -19,8 +23,8 @@ static bool takes(enum shape shape, const char *rest) {
 }
 
 struct option_match option_find(const struct option_table *table, const char *word, const char *next) {
-    bool any_case = table->dialect == DIALECT_LINK;
-    if (any_case || table->dialect == DIALECT_CL || table->dialect == DIALECT_ML) {
+    bool any_case = table->dialect == DIALECT_LINK || table->dialect == DIALECT_RC;
+    if (table->dialect < DIALECT_GNU) {
         if (*word != '/' && *word != '-')
             return (struct option_match){0};
         word++;

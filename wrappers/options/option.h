@@ -6,10 +6,12 @@ enum dialect {
     DIALECT_CL,        /* cl; the spelling has no prefix, and takes / or - */
     DIALECT_LINK,      /* link and lib; likewise, in any letter case */
     DIALECT_ML,        /* ml and ml64; like cl */
+    DIALECT_RC,        /* like link */
     DIALECT_GNU,       /* gcc and clang */
     DIALECT_GNU_LINK,  /* ld, after -Wl, */
     DIALECT_CROSSTOOL, /* what Bazel's CUDA crosstools add */
     DIALECT_NVCC,
+    DIALECT_WINDRES,
 };
 
 /* The translation that hands an option of link.exe to lld, through the GNU driver. */
@@ -18,6 +20,7 @@ enum dialect {
 /* The note of a row that catches what the real tool would not know either. It is printed as a warning, in which the
  * probes of CMake and Meson find the words and numbers that they look for. */
 #define OPTION_UNKNOWN "unknown option, like cl's warning D9002 and link's LNK4044"
+#define OPTION_SERVED "the wrapper reports the headers itself"
 
 enum shape {
     SHAPE_FLAG,   /* the spelling alone */
@@ -54,8 +57,58 @@ enum role {
     ROLE_LIBRARY_PATH,
     ROLE_LINKER,      /* given to a compiler, but meant for its link step */
     ROLE_EXPORT_ALL,  /* vcwrap's own /EXPORTALL */
+    ROLE_PRECOMPILED, /* vcwrap's own --precompiled= and --precompiling */
+    ROLE_CODE_PAGE,   /* of a resource script */
     ROLE_NOT_WINDOWS, /* a GNU option that no compiler for Windows takes */
     ROLE_CUDA,        /* means something to a CUDA compile only */
+};
+
+/* Where a compiler stops. Of several, the last in this list counts. */
+enum mode { MODE_LINK, MODE_COMPILE, MODE_ASSEMBLY, MODE_PREPROCESS, MODE_SYNTAX };
+
+/* Options of cl and gcc that decide the same thing, so that the last one counts. */
+enum group {
+    GROUP_NONE,
+    /* Their translations would add up, so clang gets only the last of cl's. */
+    GROUP_ARCH,
+    GROUP_RUNTIME,
+    GROUP_LEVEL,
+    GROUP_FLOAT,
+    GROUP_CPP,
+    GROUP_C,
+    /* Like those, they would make cl warn or stop where gcc is silent. */
+    GROUP_OPTIMIZE,
+    GROUP_EXCEPTIONS,
+    GROUP_RTTI,
+    GROUP_STACK,
+    GROUP_PACKING,
+    GROUP_DEBUG,
+    GROUP_ERRORS,
+    GROUP_SOURCE_CHARSET,
+    GROUP_EXECUTION_CHARSET,
+    GROUP_PERMISSIVE,
+    GROUP_CPLUSPLUS,
+    GROUP_PREPROCESSOR,
+    GROUP_SIZED_DELETE,
+    /* cl may get one twice, but gcc's option for the default takes it back. */
+    GROUP_CHAR,
+    GROUP_WRAPPING,
+    GROUP_OPENMP,
+    GROUP_STATICS,
+    GROUP_BUILTINS,
+    GROUP_COUNT,
+};
+
+/* The toolsets of Visual C++, from `first` to `last` by _MSC_VER, that do not take an option. */
+struct gap {
+    unsigned first, last;
+    enum {
+        REMEDY_SAME,    /* the replacement does the same, or the option does not matter */
+        REMEDY_NEAREST, /* the replacement differs, so the user is warned */
+        REMEDY_REFUSE,
+    } remedy;
+    const char *replacement; /* like a translation */
+    const char *value;       /* the one value that it concerns; NULL for any */
 };
 
 struct option {
@@ -66,6 +119,12 @@ struct option {
      * for the value and $ for the whole argument. "" drops it and NULL refuses it, both for the reason in `note`. */
     const char *translation;
     const char *note;
+    enum group group;
+    enum mode mode;
+    const struct gap *gaps; /* the first that fits counts; they end with a zeroed one */
+    /* Patterns of the words, without their / or -, that clang-cl or lld-link takes as Microsoft's tool does. */
+    const char *llvm;
+    enum { LIB_IGNORES, LIB_TAKES, LIB_LACKS } llvm_lib;
 };
 
 struct option_table {
@@ -75,7 +134,11 @@ struct option_table {
     size_t count;
 };
 
-extern const struct option_table cl_options, link_options, ml_options, gnu_options, gnu_link_options, crosstool_options;
+extern const struct option_table cl_options, link_options, ml_options, gnu_options, gnu_link_options, crosstool_options,
+    rc_options, windres_options;
+
+/* Whether the value is a directory that is searched for headers. */
+bool role_is_include(enum role role);
 
 struct option_match {
     const struct option *option; /* NULL if no row matches */

@@ -4,7 +4,9 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "wrappers/options/invocation.h"
+#include "wrappers/options/nvcc_options.h"
 #include "wrappers/options/shared_spellings.h"
+#include "wrappers/options/verdict.h"
 
 #include <string.h>
 
@@ -25,7 +27,8 @@ static const char input_suffixes[] =
     ".c .cc .cpp .cxx .c++ .cu .i .ii .h .hpp .s .asm .o .obj .lo .a .lib .so .res .def .exp .rc";
 
 struct parser {
-    struct invocation *invocation;
+    const char *name;
+    enum tool tool;
     bool is_gnu; /* the word at hand, whatever the tool's own table says */
     bool after_link, after_options;
     struct strings absent; /* top folders that do not exist: hundreds of options start alike, as /Ibazel-out/ does */
@@ -78,7 +81,8 @@ static const struct option_table *const *tables_for(const struct parser *parser,
     static const struct option_table *const link[] = {&link_options, &crosstool_options, &gnu_options, NULL};
     static const struct option_table *const link_only[] = {&link_options, NULL};
     static const struct option_table *const ml[] = {&ml_options, &crosstool_options, &gnu_options, &cl_options, NULL};
-    switch (parser->after_link ? TOOL_LINK : parser->invocation->tool) {
+    static const struct option_table *const rc[] = {&rc_options, NULL}, *const windres[] = {&windres_options, NULL};
+    switch (parser->after_link ? TOOL_LINK : parser->tool) {
     case TOOL_CL:
         return parser->is_gnu ? gnu : cl;
     case TOOL_CC:
@@ -87,11 +91,11 @@ static const struct option_table *const *tables_for(const struct parser *parser,
         return shared_spellings_always_cl(word) ? cl : gnu;
     case TOOL_LINK:
     case TOOL_LIB:
-        return has_link_shape(word) || parser->invocation->tool == TOOL_ML ? link_only : link;
+        return has_link_shape(word) || parser->tool == TOOL_ML ? link_only : link;
     case TOOL_ML:
         return parser->is_gnu || text_after(word, "-Wno-") ? gnu : ml;
     default:
-        return none;
+        return text_equal(parser->name, "rc") ? rc : windres;
     }
 }
 
@@ -100,13 +104,13 @@ static enum dialect own_dialect(const struct parser *parser) {
         [TOOL_CL] = DIALECT_CL,    [TOOL_CC] = DIALECT_GNU, [TOOL_NVCC] = DIALECT_NVCC, [TOOL_LINK] = DIALECT_LINK,
         [TOOL_LIB] = DIALECT_LINK, [TOOL_ML] = DIALECT_ML,  [TOOL_OTHER] = DIALECT_CL,
     };
-    return parser->after_link ? DIALECT_LINK : dialects[parser->invocation->tool];
+    return parser->after_link ? DIALECT_LINK : dialects[parser->tool];
 }
 
 static bool looks_like_input(const struct parser *parser, const char *word) {
     if (*word == '-')
         return !word[1];
-    if (*word != '/' || parser->invocation->tool == TOOL_CC)
+    if (*word != '/' || parser->tool == TOOL_CC || text_equal(parser->name, "windres"))
         return true;
     /* A missing file must be reported as one, not ignored as an unknown option. */
     return strchr(word + 1, '/') && !strchr(word, ':') && has_input_suffix(word);
@@ -139,10 +143,9 @@ static struct argument parse_one(struct parser *parser, struct strings words) {
     const char *word = words.items[0];
     struct argument argument = {
         .words = {words.items, 1, 0}, .dialect = own_dialect(parser), .role = ROLE_UNKNOWN, .value = ""};
-    if (parser->invocation->tool == TOOL_NVCC || parser->invocation->tool == TOOL_OTHER)
+    if (parser->tool == TOOL_OTHER && !text_among(parser->name, "rc windres"))
         return argument;
-    if (*word && text_after(word + 1, "arch=") &&
-        parser->invocation->tool == TOOL_CL) /* as TensorFlow's .bazelrc has it */
+    if (*word && text_after(word + 1, "arch=") && parser->tool == TOOL_CL) /* as TensorFlow's .bazelrc has it */
         word = text_replace(word, "=", ":");
     bool exists = is_existing_input(parser, word);
     for (const struct option_table *const *table = tables_for(parser, word); *table && !exists; table++) {
@@ -175,46 +178,86 @@ static struct argument parse_from_dashes(struct parser *parser, struct strings w
         argument.role = ROLE_INPUT;
         argument.value = value_of(&argument, *word == '-' && word[1] ? text_concat("./", word) : word);
     } else {
-        argument_drop(&argument, "it only ends the options");
-        argument.by_setting = true;
+        argument_settle(&argument, verdict_drop("it only ends the options"));
         parser->after_options = true;
     }
     return argument;
 }
 
+static bool compiles(const struct parser *parser) {
+    return parser->tool == TOOL_CL || parser->tool == TOOL_CC;
+}
+
+/* nvcc's own options mean what they mean to nvcc. Those of cl, gcc and the crosstools are for the host compiler. */
+static struct argument parse_for_nvcc(struct strings words) {
+    const char *word = words.items[0];
+    struct argument own = nvcc_read_argument(words);
+    if (!own.value)
+        fail_usage("nvcc's option %s needs a value; give one after it", word);
+    bool is_file = *word != '/' || has_input_suffix(word) || text_among(path_suffix(word), ".ptx .cubin .fatbin") ||
+                   file_exists(word);
+    if (own.role != ROLE_UNKNOWN && is_file && !text_after(word, "/Fo"))
+        return own;
+    struct argument other = parse_one(&(struct parser){.tool = *word == '/' ? TOOL_CL : TOOL_CC}, words);
+    return other.option || (*word == '/' && other.role != ROLE_INPUT) ? other : own;
+}
+
 static bool is_past_options(const struct parser *parser, const char *word) {
-    if (!invocation_compiles(parser->invocation) || parser->after_link || text_equal(word, "/link"))
+    if (!compiles(parser) || parser->after_link || text_equal(word, "/link"))
         return false;
     return parser->after_options || text_equal(word, "--");
 }
 
-static bool is_for_linker(const struct argument *argument) {
-    return argument->role == ROLE_LINKER || argument->role == ROLE_LIBRARY || argument->role == ROLE_LIBRARY_PATH;
+static bool is_for_linker(const struct parser *parser, const struct argument *argument) {
+    bool is_for_compiler = compiles(parser) || (parser->tool == TOOL_NVCC && argument->dialect != DIALECT_NVCC);
+    enum role role = argument->role;
+    return parser->after_link ||
+           (is_for_compiler && (role == ROLE_LINKER || role == ROLE_LIBRARY || role == ROLE_LIBRARY_PATH));
 }
 
-void invocation_append(struct invocation *invocation, struct strings words) {
-    struct parser parser = {.invocation = invocation};
+struct arguments arguments_parse(const char *name, struct strings words) {
+    struct parser parser = {.name = name};
+    if (!invocation_tool_of(name, &parser.tool))
+        fail_usage("there is no tool \"%s\"; use cl, link, lib, ml64, cc, nvcc, dumpbin, undname, rc or mt", name);
+    struct arguments arguments = {arena_allocate(words.count * sizeof(struct argument)), 0, words.count};
     const bool *is_gnu = shared_spellings_of_gnu(words);
     for (size_t i = 0; i < words.count;) {
         struct strings rest = strings_tail(words, i);
         parser.is_gnu = is_gnu[i];
-        struct argument argument =
-            is_past_options(&parser, rest.items[0]) ? parse_from_dashes(&parser, rest) : parse_one(&parser, rest);
-        argument.for_linker = parser.after_link || (invocation_compiles(invocation) && is_for_linker(&argument));
-        if (parser.after_link && invocation->tool == TOOL_ML)
+        struct argument argument;
+        if (parser.tool == TOOL_NVCC)
+            argument = parse_for_nvcc(rest);
+        else
+            argument =
+                is_past_options(&parser, rest.items[0]) ? parse_from_dashes(&parser, rest) : parse_one(&parser, rest);
+        argument.for_linker = is_for_linker(&parser, &argument);
+        if (parser.after_link && parser.tool == TOOL_ML)
             argument.option = NULL; /* only Microsoft's assembler links, so nothing is to be translated */
         parser.after_link |= argument_is(&argument, DIALECT_CL, "link") || argument_is(&argument, DIALECT_ML, "link");
-        LIST_ADD(invocation, argument);
+        LIST_ADD(&arguments, argument);
         i += argument.words.count;
     }
-    invocation_summarize(invocation);
+    return arguments;
+}
+
+struct arguments arguments_produce(const struct option_table *table, struct strings words) {
+    if (table == &nvcc_options)
+        return nvcc_arguments(words);
+    struct arguments arguments = {arena_allocate(words.count * sizeof(struct argument)), 0, words.count};
+    LIST_FOR_EACH(word, words) {
+        struct option_match match = option_find(table, *word, "");
+        LIST_ADD(&arguments, (struct argument){.words = {word, 1, 0},
+                                               .option = match.option,
+                                               .value = match.option ? match.value : "",
+                                               .dialect = table->dialect,
+                                               .role = match.option ? match.option->role : ROLE_UNKNOWN});
+    }
+    return arguments;
 }
 
 struct invocation invocation_parse(const char *name, struct strings words) {
-    struct invocation invocation = {.name = name, .capacity = words.count};
-    if (!invocation_tool_of(name, &invocation.tool))
-        fail_usage("there is no tool \"%s\"; use cl, link, lib, ml64, cc, nvcc, dumpbin, undname, rc or mt", name);
-    invocation.items = arena_allocate(words.count * sizeof *invocation.items);
-    invocation_append(&invocation, words);
+    struct invocation invocation = {.name = name};
+    invocation_tool_of(name, &invocation.tool);
+    invocation_set(&invocation, arguments_parse(name, words));
     return invocation;
 }

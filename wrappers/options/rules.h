@@ -3,9 +3,22 @@
 #include "wrappers/options/invocation.h"
 #include "wrappers/record/settings.h"
 
-/* Applies the rules of the tool's section. What they add is translated like the caller's own arguments. */
-void rules_apply(const struct settings *settings, struct invocation *invocation);
+struct rule {
+    const struct ini_entry *entry;
+    struct strings patterns, replacement;
+};
 
-/* Applies the rules of a section to a finished command, from index `first` on. */
-struct strings rules_apply_to_command(const struct settings *settings, const char *section, struct strings argv,
-                                      size_t first);
+struct rules {
+    LIST_OF(struct rule);
+    struct strings added;
+};
+
+struct rules rules_of(const struct settings *settings, const char *section);
+
+/* The first rule that matches, or NULL. */
+const struct rule *rules_find(const struct rules *rules, const struct argument *argument);
+/* A pass, or else a drop. What replaces the argument is the caller's to read. */
+struct verdict rule_verdict(const struct rule *rule, const struct argument *argument);
+
+/* Applies the rules of the tool's section. What they bring is read like the caller's own arguments. */
+void rules_read(const struct settings *settings, struct invocation *invocation);

@@ -179,7 +179,7 @@ static int deliver_from_makefile(void *context, int status) {
 const char *includes_through_makefile(const struct toolchain *toolchain, const struct invocation *invocation,
                                       struct plan *plan, struct step *step) {
     struct includes *includes = includes_new(toolchain, invocation);
-    if (plan->temporary) /* clang lists the module map that layering_prepare() puts there */
+    if (plan->temporary) /* clang lists the module map that layering_read() puts there */
         includes_ignore(includes, plan->temporary);
     includes->makefile = invocation->dependency_file;
     if (includes->makefile)

@@ -6,6 +6,8 @@
 #include "wrappers/run/plan.h"
 
 #define INCLUDE_NOTE "Note: including file:"
+/* The languages for which a compiler writes no list. */
+#define INCLUDES_NOT_PREPROCESSED "assembler cpp-output c++-cpp-output"
 
 /* Whether the caller asked for notes or for a .d file. */
 bool includes_wanted(const struct invocation *invocation);

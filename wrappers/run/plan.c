@@ -5,6 +5,7 @@
 #include "support/base/path.h"
 #include "support/base/quoting.h"
 #include "support/base/text.h"
+#include "wrappers/run/launcher.h"
 
 #include <string.h>
 
@@ -82,6 +83,12 @@ static struct strings through_response_file(struct plan *plan, const struct step
     struct strings argv = strings_from(step->argv.items, step->fixed + 1);
     strings_add(&argv, text_concat(step->at_path ? step->at_path : "@", path_native(path)));
     return argv;
+}
+
+void plan_render(struct plan *plan) {
+    LIST_FOR_EACH(step, *plan)
+        if (step->launcher)
+            launcher_step(step->launcher, step);
 }
 
 void plan_shorten(struct plan *plan) {

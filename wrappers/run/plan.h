@@ -1,6 +1,7 @@
 /* The commands that carry out a call. Planning changes nothing, so `explain` shares it with the wrappers. */
 #pragma once
 #include "support/os/os.h"
+#include "wrappers/options/invocation.h"
 
 /* How a tool takes arguments that do not fit on its command line. */
 enum response_style {
@@ -11,11 +12,13 @@ enum response_style {
 };
 
 struct plan;
+struct launcher;
 
 struct step {
-    struct strings argv;        /* whole, as `explain` shows it */
+    struct strings argv;        /* the tool's own, until plan_render() */
     struct strings environment; /* as in struct os_command */
     const char *directory;
+    const struct launcher *launcher; /* NULL for a program of this host */
 
     enum response_style response;
     size_t fixed;        /* how many words after argv[0] must stay on the command line */
@@ -52,6 +55,7 @@ struct plan {
     struct strings outputs; /* removed if the run fails or is interrupted */
     bool rehearsal;         /* for `explain`: nothing will run */
     const char *temporary;
+    struct arguments spelled; /* what the call sends, if the planner spelled it anew for its tool */
 };
 
 /* Appends a step. The pointer is good until the next one is added. */
@@ -64,6 +68,9 @@ const char *plan_temporary(struct plan *plan);
 void plan_add_file(struct plan *plan, struct plan_file file);
 
 struct bytes plan_file_contents(const struct plan_file *file);
+
+/* Call once, on the finished plan: each step becomes the command that its launcher needs. */
+void plan_render(struct plan *plan);
 
 /* Moves the arguments of each command that is too long into a response file. plan_run() does so too. */
 void plan_shorten(struct plan *plan);

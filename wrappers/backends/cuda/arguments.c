@@ -11,17 +11,6 @@
 
 #define ODD_PATH "nvcc cannot take a path with $, a quote or a backslash in it; rename the file"
 
-static const struct {
-    const char *spellings, *nvcc;
-    bool takes_value; /* for the tool that the flag names */
-} crosstool_flags[] = {
-    {"-Xcuda-fatbinary", "-Xfatbin=", true},
-    {"-Xcuda-ptxas", "-Xptxas=", true},
-    {"-fgpu-rdc -fcuda-rdc", "-rdc=true", false},
-    {"-fcuda-flush-denormals-to-zero -fgpu-flush-denormals-to-zero", "--ftz=true", false},
-    {"--cuda-device-link", "-dlink", false},
-};
-
 /* Oldest first, with the first toolkit that has each. What is newer than all gets the newest that nvcc has. */
 static const struct {
     const char *years, *name, *cuda;
@@ -52,17 +41,13 @@ static bool is_odd_path(const struct nvcc_call *call, const char *path) {
     return !nvcc_can_take_path(call->windows, path);
 }
 
-static bool is_include(const struct argument *argument) {
-    return argument->role == ROLE_INCLUDE || argument->role == ROLE_QUOTE_INCLUDE ||
-           argument->role == ROLE_SYSTEM_INCLUDE;
-}
-
 /* nvcc puts what -Xcompiler brings before its own -I options. So where one directory must go that way, all do. */
-static bool includes_go_by_host(const struct nvcc_call *call, const struct invocation *invocation) {
+bool nvcc_includes_go_by_host(const struct nvcc_call *call) {
     const char *view = call->toolchain->local.cuda_include;
     bool odd = view && is_odd_path(call, view);
-    LIST_FOR_EACH(argument, *invocation)
-        odd |= is_include(argument) && is_odd_path(call, argument->value);
+    LIST_FOR_EACH(argument, *call->invocation)
+        odd |=
+            role_is_include(argument->role) && argument->dialect != DIALECT_NVCC && is_odd_path(call, argument->value);
     return odd;
 }
 
@@ -77,35 +62,33 @@ struct strings nvcc_for_include(const struct nvcc_call *call, const char *direct
     return include(call, directory, system, is_odd_path(call, directory));
 }
 
-static void give_to_host(const struct nvcc_call *call, struct argument *argument) {
-    if (!argument->output.count)
-        return;
-    argument->output = nvcc_for_host(call, argument->output);
-    argument->action = ACTION_TRANSLATE;
-    argument->reason = argument->reason ? argument->reason : "for the host compiler";
+static struct verdict for_host(const struct nvcc_call *call, const struct argument *argument) {
+    struct verdict verdict = *verdict_on(call->invocation, argument);
+    if (verdict.words.count) {
+        verdict.action = ACTION_TRANSLATE;
+        verdict.words = nvcc_for_host(call, verdict.words);
+        verdict.reason = verdict.reason ? verdict.reason : "for the host compiler";
+    }
+    return verdict;
 }
 
-static void translate_include(const struct nvcc_call *call, struct argument *argument, bool by_host) {
+static struct verdict for_include(const struct nvcc_call *call, const struct argument *argument) {
     const char *view = call->toolchain->local.cuda_include;
     bool system = argument->role == ROLE_SYSTEM_INCLUDE;
     if (!*argument->value)
-        argument_drop(argument, "it names no directory");
-    else if (system && view && os_same_file(argument->value, view))
-        argument_drop(argument, "nvcc gets it with -I, which this would put behind the toolkit's unpatched headers");
-    else if (!call->windows &&
-             (argument->role == ROLE_QUOTE_INCLUDE || argument_is(argument, DIALECT_GNU, "-idirafter")))
-        give_to_host(call, argument);
-    else
-        argument_translate(argument, include(call, argument->value, system, by_host), NULL);
+        return verdict_drop("it names no directory");
+    if (system && view && os_same_file(argument->value, view))
+        return verdict_drop("nvcc gets it with -I, which this would put behind the toolkit's unpatched headers");
+    if (!call->windows && (argument->role == ROLE_QUOTE_INCLUDE || argument_is(argument, DIALECT_GNU, "-idirafter")))
+        return for_host(call, argument);
+    return verdict_translate(argument, include(call, argument->value, system, call->includes_by_host), NULL);
 }
 
-static void translate_standard(const struct nvcc_call *call, const struct invocation *invocation,
-                               struct argument *argument) {
+/* nvcc takes the standard itself, and the host compiler what else the option means to it. */
+static struct verdict for_standard(const struct nvcc_call *call, const struct argument *argument) {
     const char *year = strstr(argument->words.items[0], "++"), *name = NULL;
-    if (!year || argument != invocation_last(invocation, ROLE_STANDARD)) {
-        argument_drop(argument, year ? "a later standard overrides it" : "CUDA is C++");
-        return;
-    }
+    if (!year || argument != invocation_winner(call->invocation, GROUP_CPP))
+        return verdict_drop(year ? "a later standard overrides it" : "CUDA is C++");
     bool known = false;
     for (size_t i = 0; i < COUNT_OF(standards) && !known; i++) {
         known = text_among(year + 2, standards[i].years);
@@ -114,10 +97,13 @@ static void translate_standard(const struct nvcc_call *call, const struct invoca
     }
     if (call->windows && text_among(name, "c++03 c++11"))
         name = "c++14";
-    struct strings output = STRINGS(text_concat("-std=", name));
+    struct strings words = STRINGS(text_concat("-std=", name));
     if (!call->windows && strstr(argument->words.items[0], "gnu++"))
-        strings_add(&output, text_replace(host_argument(call, output.items[0]), "c++", "gnu++"));
-    argument_translate(argument, output, known ? NULL : "the newest standard that this nvcc has");
+        strings_add(&words, text_replace(host_argument(call, words.items[0]), "c++", "gnu++"));
+    LIST_FOR_EACH(part, call->invocation->sent)
+        if (&call->invocation->items[part->origin] == argument && part->role != ROLE_STANDARD)
+            strings_extend(&words, nvcc_for_host(call, part->words));
+    return verdict_translate(argument, words, known ? NULL : "the newest standard that this nvcc has");
 }
 
 /* TensorFlow writes nvcc's long options without their dashes. */
@@ -132,124 +118,97 @@ static struct strings nvcc_option(const char *value) {
     return STRINGS(is_short && !option_find(&nvcc_options, as_long, "").option ? as_short : as_long);
 }
 
-static void translate_crosstool(struct nvcc_call *call, struct argument *argument) {
-    const char *spelling = argument->option->spelling;
-    call->logs |= text_equal(spelling, "--cuda_log");
-    if (text_ends(spelling, "-nvcc_options") && *argument->value)
-        argument_translate(argument, nvcc_option(argument->value), NULL);
-    else if (selection_reads(argument))
-        argument_translate(argument, (struct strings){0}, "it decides the -gencode options");
-    else
-        argument_drop(argument, argument->option->note);
-    for (size_t i = 0; i < COUNT_OF(crosstool_flags); i++) {
-        if (!text_among(spelling, crosstool_flags[i].spellings))
-            continue;
-        const char *value =
-            crosstool_flags[i].takes_value ? nvcc_quote_tool_argument(call->windows, argument->value) : "";
-        argument_translate(argument, STRINGS(text_concat(crosstool_flags[i].nvcc, value)), NULL);
-    }
+static struct verdict for_crosstool(const struct nvcc_call *call, const struct argument *argument) {
+    const struct option *row = argument->option;
+    if (text_ends(row->spelling, "-nvcc_options") && *argument->value)
+        return verdict_translate(argument, nvcc_option(argument->value), NULL);
+    if (selection_reads(argument))
+        return verdict_translate(argument, (struct strings){0}, "it decides the -gencode options");
+    if (!*row->translation)
+        return verdict_drop(row->note);
+    return verdict_translate(
+        argument, option_fill(row->translation, nvcc_quote_tool_argument(call->windows, argument->value), ""), NULL);
 }
 
-static void translate_file(const struct nvcc_call *call, struct argument *argument, const char *option,
-                           const char *path) {
-    struct strings output = option ? STRINGS(option) : (struct strings){0};
+static struct verdict for_file(const struct nvcc_call *call, const struct argument *argument, const char *form,
+                               const char *path) {
+    bool is_header = argument->role == ROLE_FORCED_INCLUDE;
     path = nvcc_path(call, path);
-    strings_add(&output, argument->role == ROLE_FORCED_INCLUDE ? nvcc_quote_path(path) : path);
-    if (is_odd_path(call, path) && (!call->windows || argument->role == ROLE_FORCED_INCLUDE))
-        argument_refuse(argument, ODD_PATH);
-    else
-        argument_translate(argument, output, NULL);
+    if (is_odd_path(call, path) && (!call->windows || is_header))
+        return verdict_refuse(ODD_PATH);
+    return verdict_translate(argument, option_fill(form, is_header ? nvcc_quote_path(path) : path, ""), NULL);
 }
 
-static void translate_output(const struct nvcc_call *call, const struct invocation *invocation,
-                             struct argument *argument) {
+static struct verdict for_output(const struct nvcc_call *call, const struct argument *argument) {
+    const struct invocation *invocation = call->invocation;
     const char *path = argument->value;
-    if (path != invocation->output) {
-        argument_drop(argument, "it is not the output that counts");
-        return;
-    }
+    if (path != invocation->output)
+        return verdict_drop("it is not the output that counts");
     bool is_directory = text_ends(path, "/") || text_ends(path, "\\");
     if (argument->dialect == DIALECT_CL && is_directory && invocation->inputs.count)
         path = path_join(path, path_with_suffix(path_name(invocation->inputs.items[0]), ".obj"));
     else if (argument->dialect == DIALECT_CL && !*path_suffix(path))
         path = text_concat(path, ".obj");
-    translate_file(call, argument, "-o", path);
+    return for_file(call, argument, "-o %", path);
 }
 
-static void translate_mode(const struct invocation *invocation, struct argument *argument) {
+static struct verdict for_mode(const struct invocation *invocation, const struct argument *argument) {
     const char *spelling = argument->option->spelling;
     if (invocation_find(invocation, DIALECT_CROSSTOOL, "--cuda-device-link"))
-        argument_drop(argument, "the device link makes the object");
-    else if (text_among(spelling, "c -c") && invocation->mode != MODE_COMPILE)
-        argument_drop(argument, "another option stops earlier");
-    else if (text_among(spelling, "c -c E -E -M -MM"))
-        argument_translate(argument, STRINGS(text_concat("-", spelling + (*spelling == '-'))), NULL);
-    else
-        argument_refuse(argument, "nvcc cannot stop there; use -c or -E, or call bin/nvcc with -ptx");
+        return verdict_drop("the device link makes the object");
+    if (argument->option->mode == MODE_COMPILE && invocation->mode != MODE_COMPILE)
+        return verdict_drop("another option stops earlier");
+    if (!text_among(spelling, "c -c E -E -M -MM"))
+        return verdict_refuse("nvcc cannot stop there; use -c or -E, or call bin/nvcc with -ptx");
+    return verdict_translate(argument, STRINGS(text_concat("-", spelling + (*spelling == '-'))), NULL);
 }
 
-static void translate_other(const struct nvcc_call *call, struct argument *argument) {
+static struct verdict for_other(const struct nvcc_call *call, const struct argument *argument) {
+    struct verdict host = *verdict_on(call->invocation, argument);
+    if (argument->ruling)
+        return for_host(call, argument);
     if (argument_is(argument, DIALECT_GNU, "-w") || argument_is(argument, DIALECT_CL, "w"))
-        argument_translate(argument, STRINGS("-w"), NULL);
-    else if (argument_is(argument, DIALECT_CL, "nologo"))
-        argument_drop(argument, "nvcc gives it to the host compiler by itself");
-    else if (argument_is(argument, DIALECT_GNU, "-pedantic") || text_equal(argument->words.items[0], "-Wpedantic"))
-        argument_drop(argument, "the code that nvcc generates for the host would not pass it");
-    else if (argument_is(argument, DIALECT_GNU, "-frandom-seed=") && nvcc_has_flag(call, "--frandom-seed"))
-        argument_drop(argument, "the wrapper derives nvcc's seed from it");
-    else if (argument->for_linker && argument->output.count && call->windows)
-        argument_refuse(argument, "a CUDA compile for Windows does not link; compile with /c, and then call link");
-    else if (argument->output.count && (argument->role == ROLE_LIBRARY || argument->role == ROLE_LIBRARY_PATH))
-        argument_translate(argument, argument->output, NULL);
-    else
-        give_to_host(call, argument);
+        return verdict_translate(argument, STRINGS("-w"), NULL);
+    if (argument_is(argument, DIALECT_CL, "nologo"))
+        return verdict_drop("nvcc gives it to the host compiler by itself");
+    if (argument_is(argument, DIALECT_GNU, "-pedantic") || text_equal(argument->words.items[0], "-Wpedantic"))
+        return verdict_drop("the code that nvcc generates for the host would not pass it");
+    if (argument_is(argument, DIALECT_GNU, "-frandom-seed=") && nvcc_has_flag(call, "--frandom-seed"))
+        return verdict_drop("the wrapper derives nvcc's seed from it");
+    if (argument->for_linker && host.words.count && call->windows)
+        return verdict_refuse("a CUDA compile for Windows does not link; compile with /c, and then call link");
+    if (host.words.count && (argument->role == ROLE_LIBRARY || argument->role == ROLE_LIBRARY_PATH))
+        return verdict_translate(argument, host.words, NULL);
+    return for_host(call, argument);
 }
 
-static void translate(struct nvcc_call *call, const struct invocation *invocation, struct argument *argument,
-                      bool by_host) {
-    switch (argument->role) {
+struct verdict nvcc_foreign_verdict(const struct nvcc_call *call, const struct argument *argument) {
+    switch (argument->for_linker ? ROLE_LINKER : argument->role) {
     case ROLE_DEFINE:
-        argument_translate(argument, STRINGS(definition(call, argument->value)), NULL);
-        break;
+        return verdict_translate(argument, STRINGS(definition(call, argument->value)), NULL);
     case ROLE_UNDEFINE:
-        argument_translate(argument, STRINGS(text_concat("-U", argument->value)), NULL);
-        break;
+        return verdict_translate(argument, STRINGS(text_concat("-U", argument->value)), NULL);
     case ROLE_INCLUDE:
     case ROLE_QUOTE_INCLUDE:
     case ROLE_SYSTEM_INCLUDE:
-        translate_include(call, argument, by_host);
-        break;
+        return for_include(call, argument);
     case ROLE_FORCED_INCLUDE:
-        translate_file(call, argument, "-include", argument->value);
-        break;
+        return for_file(call, argument, "-include %", argument->value);
     case ROLE_INPUT:
-        translate_file(call, argument, NULL, argument->value);
-        break;
+        return for_file(call, argument, "%", argument->value);
     case ROLE_OUTPUT:
-        translate_output(call, invocation, argument);
-        break;
+        return for_output(call, argument);
     case ROLE_MODE:
-        translate_mode(invocation, argument);
-        break;
+        return for_mode(call->invocation, argument);
     case ROLE_LANGUAGE:
-        argument_translate(argument, (struct strings){0}, "nvcc gets -x cu for the sources");
-        break;
+        return verdict_translate(argument, (struct strings){0}, "nvcc gets -x cu for the sources");
     case ROLE_STANDARD:
-        translate_standard(call, invocation, argument);
-        break;
+        return for_standard(call, argument);
     case ROLE_DEPENDENCY:
-        argument_drop(argument, "the wrapper reports the headers itself");
-        break;
+        return verdict_drop(OPTION_SERVED);
     case ROLE_CUDA:
-        translate_crosstool(call, argument);
-        break;
+        return for_crosstool(call, argument);
     default:
-        translate_other(call, argument);
+        return for_other(call, argument);
     }
-}
-
-void nvcc_translate(struct nvcc_call *call, struct invocation *invocation) {
-    bool by_host = includes_go_by_host(call, invocation);
-    LIST_FOR_EACH(argument, *invocation)
-        translate(call, invocation, argument, by_host);
 }

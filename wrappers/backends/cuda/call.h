@@ -1,25 +1,35 @@
 /* Inside cuda/ only: one call on its way to nvcc. */
 #pragma once
 #include "wrappers/backends/planner.h"
+#include "wrappers/options/rules.h"
 #include "wrappers/run/launcher.h"
 
 struct nvcc_call {
     const struct toolchain *toolchain;
-    const struct planner *host;
-    struct invocation *invocation;
+    const struct invocation *invocation; /* as decided for the host compiler alone */
     struct plan *plan;
     const char *nvcc;
     bool windows; /* whether that is nvcc.exe */
     const struct launcher *launcher;
 
-    struct strings words;    /* nvcc's arguments so far */
-    struct invocation asked; /* the caller's share of them, with what vcwrap.ini adds, as nvcc will read it */
+    struct rules rules; /* of [nvcc] */
+    bool includes_by_host;
+
+    /* nvcc's command, in this order. The back end's flags go first, so that the caller's override them. */
+    struct arguments host_flags, callers, own, added;
+    struct invocation asked; /* `callers` and what vcwrap.ini has `added`, as nvcc will read them */
     struct strings environment;
     const char *source;    /* this host's path of the only source file, or NULL */
     const char *output;    /* and of the file that it makes, or NULL */
     const char *workspace; /* this call's own directory for nvcc's intermediate files */
-    bool logs;             /* --cuda_log */
 };
+
+/* Reads words for nvcc, applies the user's rules, and adds what is left to one of the call's lists. Returns the reason
+ * of a rule that applied, or NULL. */
+const char *nvcc_take(const struct nvcc_call *call, struct arguments *list, struct strings words);
+/* Adds flags of the wrapper's own. */
+#define NVCC_ADD(call, ...) nvcc_take(call, &(call)->own, STRINGS(__VA_ARGS__))
+struct arguments nvcc_command(const struct nvcc_call *call);
 
 /* A path of this host, as nvcc must be given it. */
 const char *nvcc_path(const struct nvcc_call *call, const char *path);
@@ -29,8 +39,8 @@ bool nvcc_is_at_least(const struct nvcc_call *call, const char *version);
 
 /* arguments.c: from the dialects of cl, gcc and the crosstools */
 
-/* Makes the output of each argument of `invocation` what nvcc must get for it. */
-void nvcc_translate(struct nvcc_call *call, struct invocation *invocation);
+bool nvcc_includes_go_by_host(const struct nvcc_call *call);
+struct verdict nvcc_foreign_verdict(const struct nvcc_call *call, const struct argument *argument);
 /* nvcc's arguments that hand `words` to the host compiler. */
 struct strings nvcc_for_host(const struct nvcc_call *call, struct strings words);
 /* Those for one include directory that comes after the caller's. */
@@ -38,8 +48,11 @@ struct strings nvcc_for_include(const struct nvcc_call *call, const char *direct
 
 /* direct.c: from nvcc's own dialect */
 
-/* Groups the words of a call of `bin/nvcc` into arguments, and revises them. */
-void nvcc_revise_direct(struct nvcc_call *call);
+/* A call of `bin/nvcc` as the compile that it is to the host compiler. */
+const struct invocation *nvcc_as_compile(const struct invocation *invocation);
+/* What the host compiler gets for one of nvcc's own arguments, and what nvcc does. */
+struct verdict nvcc_host_verdict(const struct toolchain *toolchain, const struct argument *argument);
+struct verdict nvcc_own_verdict(const struct nvcc_call *call, const struct argument *argument);
 
 /* host.c */
 
@@ -48,8 +61,8 @@ void nvcc_add_host(struct nvcc_call *call);
 /* reproducible.c */
 
 void nvcc_add_reproducibility(struct nvcc_call *call);
-/* The part that has to ask nvcc first, for a step that is otherwise complete. */
-void nvcc_prepare_reproducibility(const struct nvcc_call *call, struct step *step);
+/* The part that has to ask nvcc first, for a call that is otherwise complete. */
+void nvcc_replace_profile(struct nvcc_call *call);
 
 /* steps.c */
 
@@ -57,3 +70,9 @@ void nvcc_prepare_reproducibility(const struct nvcc_call *call, struct step *ste
 void nvcc_choose_workspace(struct nvcc_call *call);
 /* Adds the steps that run nvcc, report the headers and check the object. */
 void nvcc_add_steps(struct nvcc_call *call);
+
+/* trace.c */
+
+/* CMake learns the toolkit's layout from the lines of `nvcc -v` that start with "#$". Under Wine this gives one of them
+ * this host's paths. */
+const char *nvcc_trace_for_cmake(const struct local *local, const char *line);

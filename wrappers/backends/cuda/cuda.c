@@ -4,16 +4,40 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
-#include "wrappers/backends/cuda/host.h"
 #include "wrappers/backends/cuda/mingw.h"
 #include "wrappers/backends/cuda/selection.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/options/nvcc_options.h"
-#include "wrappers/options/rules.h"
 #include "wrappers/run/includes.h"
 
 /* Bazel already runs a compile on every core, and each of nvcc's threads can take gigabytes. */
 enum { MOST_AUTOMATIC_THREADS = 4 };
+
+const char *nvcc_take(const struct nvcc_call *call, struct arguments *list, struct strings words) {
+    const char *reason = NULL;
+    struct arguments arguments = nvcc_arguments(words);
+    LIST_FOR_EACH(argument, arguments) {
+        const struct rule *rule = rules_find(&call->rules, argument);
+        struct verdict verdict = rule ? rule_verdict(rule, argument) : verdict_pass(argument);
+        struct arguments kept =
+            verdict.words.count ? (struct arguments){argument, 1, 0} : nvcc_arguments(rule->replacement);
+        LIST_FOR_EACH(each, kept)
+            LIST_ADD(list, *each);
+        reason = rule ? verdict.reason : reason;
+    }
+    return reason;
+}
+
+static struct arguments joined(struct arguments first, struct arguments second) {
+    first.capacity = 0;
+    LIST_FOR_EACH(argument, second)
+        LIST_ADD(&first, *argument);
+    return first;
+}
+
+struct arguments nvcc_command(const struct nvcc_call *call) {
+    return joined(joined(joined(call->host_flags, call->callers), call->own), call->added);
+}
 
 const char *nvcc_path(const struct nvcc_call *call, const char *path) {
     path = launcher_to_tool(call->launcher, path);
@@ -39,9 +63,11 @@ static struct strings sources_of(const struct invocation *invocation) {
     return sources;
 }
 
-bool cuda_takes(const struct invocation *invocation) {
-    if (invocation->tool == TOOL_NVCC || host_is_called_by_nvcc(invocation))
-        return true;
+bool cuda_takes(const struct toolchain *toolchain, const struct invocation *invocation) {
+    if (invocation->is_for_nvcc && toolchain->settings.backend->cuda == CUDA_BY_CLANG)
+        fail("nvcc and MinGW would disagree on the layout of types; compile with `cl -x cuda` instead of nvcc");
+    if (invocation->tool == TOOL_NVCC || policy_is_driver(toolchain, invocation->name))
+        return invocation->tool == TOOL_NVCC;
     return invocation->is_cuda &&
            (sources_of(invocation).count || invocation_find(invocation, DIALECT_CROSSTOOL, "--cuda-device-link"));
 }
@@ -56,7 +82,7 @@ static void add_language(struct nvcc_call *call) {
             fail("nvcc cannot compile %s as CUDA beside object files; compile it by itself, with -c", *source);
     }
     if (sources.count && (invocation->language ? needed : sources.count == 1 && needed))
-        STRINGS_ADD(&call->words, "-x", "cu");
+        nvcc_take(call, &call->callers, STRINGS("-x", "cu"));
 }
 
 static void find_files(struct nvcc_call *call) {
@@ -75,7 +101,7 @@ static void find_files(struct nvcc_call *call) {
 
 static void add_threads(struct nvcc_call *call) {
     struct string_set targets = {0};
-    struct invocation command = nvcc_parse(call->words);
+    struct arguments command = nvcc_command(call);
     LIST_FOR_EACH(argument, command) {
         struct strings parts = text_split(argument->role == ROLE_MACHINE ? argument->value : "", ",");
         if (parts.count)
@@ -85,7 +111,7 @@ static void add_threads(struct nvcc_call *call) {
     if (text_equal(threads, "auto"))
         threads = text_format("%zu", targets.count < MOST_AUTOMATIC_THREADS ? targets.count : MOST_AUTOMATIC_THREADS);
     if (targets.count > 1 && nvcc_has_flag(call, "--threads") && !nvcc_find(&call->asked, "--threads"))
-        STRINGS_ADD(&call->words, "--threads", threads);
+        NVCC_ADD(call, "--threads", threads);
 }
 
 static bool asks_for_architectures(const struct invocation *invocation) {
@@ -105,49 +131,73 @@ static void add_device_code(struct nvcc_call *call) {
             nvcc_find(asked, "--preprocess") || (asked->mode == MODE_ASSEMBLY && !nvcc_find(asked, "--fatbin") &&
                                                  !nvcc_find(asked, "--tilefatbin") && !nvcc_find(asked, "--cuda"));
         if (only_one && list.count)
-            strings_add(&call->words, text_concat("-arch=", architecture_real_name(list.items[0])));
+            NVCC_ADD(call, text_concat("-arch=", architecture_real_name(list.items[0])));
         else
-            strings_extend(&call->words, architectures_nvcc_flags(list));
+            nvcc_take(call, &call->own, architectures_nvcc_flags(list));
     }
     if (asked->mode == MODE_PREPROCESS)
         return;
     add_threads(call);
     if (call->toolchain->settings.compress && !nvcc_find(asked, "--no-compress") &&
         !nvcc_find(asked, "--compress-mode")) {
-        strings_add(&call->words, "-Xfatbin=-compress-all");
+        NVCC_ADD(call, "-Xfatbin=-compress-all");
         if (nvcc_has_flag(call, "--compress-mode"))
-            strings_add(&call->words, "--compress-mode=size");
+            NVCC_ADD(call, "--compress-mode=size");
     }
 }
 
-void cuda_plan(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
-               struct plan *plan) {
-    if (host_is_called_by_nvcc(invocation)) {
-        host_plan_for_nvcc(toolchain, host, invocation, plan);
-        return;
+static struct verdict host_verdict(const struct judge *judge, const struct argument *argument) {
+    if (argument->dialect == DIALECT_NVCC)
+        return nvcc_host_verdict(judge->toolchain, argument);
+    return planner_of(judge->toolchain)->verdict(judge, argument);
+}
+
+static struct verdict nvcc_verdict(const struct judge *judge, const struct argument *argument) {
+    const struct nvcc_call *call = judge->context;
+    if (argument->is_produced)
+        return verdict_pass(argument);
+    struct verdict verdict =
+        (argument->dialect == DIALECT_NVCC ? nvcc_own_verdict : nvcc_foreign_verdict)(call, argument);
+    if (verdict.words.count) {
+        struct arguments *parts = arena_allocate(sizeof *parts);
+        const char *reason = nvcc_take(call, parts, verdict.words);
+        verdict.reason = reason ? reason : verdict.reason;
+        verdict.parts = parts;
     }
-    if (toolchain->settings.backend->cuda == CUDA_BY_CLANG) {
-        cuda_mingw_plan(toolchain, host, invocation, plan);
-        return;
-    }
+    return verdict;
+}
+
+const struct invocation *cuda_plan(const struct toolchain *toolchain, const struct invocation *invocation,
+                                   struct plan *plan) {
+    if (toolchain->settings.backend->cuda == CUDA_BY_CLANG)
+        return cuda_mingw_plan(toolchain, invocation, plan);
     if (!toolchain_find_tool(toolchain, PROGRAM_NVCC))
         fail("this toolchain has no CUDA toolkit; run `%s --cuda PATH`", toolchain_init_command(toolchain));
+    bool is_direct = invocation->tool == TOOL_NVCC;
+    struct judge host = planner_judge(toolchain, is_direct ? nvcc_as_compile(invocation) : invocation);
+    host.by_row = host_verdict;
     struct nvcc_call *call = arena_allocate(sizeof *call);
-    *call = (struct nvcc_call){.toolchain = toolchain, .host = host, .invocation = invocation, .plan = plan};
-    call->nvcc = toolchain_tool(toolchain, PROGRAM_NVCC);
-    call->windows = toolchain->settings.backend->cuda == CUDA_BY_WINDOWS_NVCC;
+    *call = (struct nvcc_call){.toolchain = toolchain,
+                               .invocation = verdict_decide(host),
+                               .plan = plan,
+                               .nvcc = toolchain_tool(toolchain, PROGRAM_NVCC),
+                               .windows = toolchain->settings.backend->cuda == CUDA_BY_WINDOWS_NVCC,
+                               .rules = rules_of(&toolchain->settings, "nvcc")};
     call->launcher =
         call->windows ? msvc_host_nvcc_launcher(toolchain) : launcher_new(toolchain, false, VIEW_REAL, NULL);
+    call->includes_by_host = nvcc_includes_go_by_host(call);
+    invocation = verdict_decide((struct judge){.toolchain = toolchain,
+                                               .invocation = call->invocation,
+                                               .by_row = nvcc_verdict,
+                                               .context = call,
+                                               .is_second = true});
 
-    if (invocation->tool == TOOL_NVCC) {
-        nvcc_revise_direct(call);
-    } else {
-        nvcc_translate(call, invocation);
+    if (!is_direct)
         add_language(call);
-    }
-    LIST_FOR_EACH(argument, *invocation)
-        strings_extend(&call->words, argument->output);
-    call->asked = nvcc_parse(rules_apply_to_command(&toolchain->settings, "nvcc", call->words, 0));
+    call->callers = joined(call->callers, invocation->sent);
+    call->added = nvcc_arguments(call->rules.added);
+    call->asked = (struct invocation){.name = "nvcc", .tool = TOOL_NVCC};
+    invocation_set(&call->asked, joined(call->callers, call->added));
     find_files(call);
     nvcc_choose_workspace(call);
     if (call->asked.inputs.count) {
@@ -156,4 +206,5 @@ void cuda_plan(const struct toolchain *toolchain, const struct planner *host, st
         nvcc_add_reproducibility(call);
     }
     nvcc_add_steps(call);
+    return invocation;
 }

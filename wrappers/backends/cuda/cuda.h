@@ -2,11 +2,13 @@
 #pragma once
 #include "wrappers/backends/planner.h"
 
-/* Whether cuda_plan() takes this call: `bin/nvcc`, a CUDA compile, or one that nvcc itself started. For the last the
- * wrapper is only the host compiler. */
-bool cuda_takes(const struct invocation *invocation);
+/* The words of a call of `bin/nvcc`, with the contents of each --options-file in its place. */
+struct strings cuda_expand_options_files(const struct toolchain *toolchain, struct strings words);
 
-/* Plans a call that cuda_takes(). The arguments come translated for the host compiler, with those of ROLE_CUDA dropped;
- * it revises those that nvcc must see itself. Those of `bin/nvcc` come one word each, as ROLE_UNKNOWN. */
-void cuda_plan(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
-               struct plan *plan);
+/* Whether it is a call of `bin/nvcc`, or a CUDA compile. For one that nvcc itself started, the wrapper is only the host
+ * compiler. */
+bool cuda_takes(const struct toolchain *toolchain, const struct invocation *invocation);
+
+/* Takes the place of planner_plan() for such a call. */
+const struct invocation *cuda_plan(const struct toolchain *toolchain, const struct invocation *invocation,
+                                   struct plan *plan);

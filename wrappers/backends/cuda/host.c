@@ -1,12 +1,8 @@
-/* The compiler behind nvcc: which one, what it gets, and what changes when it is the wrapper itself. */
-#include "wrappers/backends/cuda/host.h"
-
-#include "support/base/file.h"
+/* The compiler behind nvcc: which one, and what it gets. */
+#include "wrappers/backends/msvc/host.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
-#include "wrappers/backends/cuda/cuda.h"
-#include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/native/native.h"
 #include "wrappers/options/nvcc_options.h"
 
@@ -14,52 +10,6 @@
 
 /* nvcc.exe knows no compiler but a cl.exe in a Visual C++ tree, so clang-cl is reached through the wrapper's. */
 #define OWN_CL "VC/bin/amd64/cl.exe"
-
-/* What makes clang-cl pass for cl. Without the last, it removes the registration of the kernels. */
-static const char clang_as_cl[] = "-U__clang__ /clang:-fuse-line-directives /clang:-fkeep-persistent-storage-variables";
-
-bool host_is_called_by_nvcc(const struct invocation *invocation) {
-    if (!invocation_compiles(invocation))
-        return false;
-    LIST_FOR_EACH(input, invocation->inputs) {
-        if (text_ends(*input, ".cudafe1.cpp") || text_after(path_name(*input), "tmpxft_"))
-            return true;
-    }
-    /* A caller may define these too, for an editor; but then its language is CUDA, or it makes an object. */
-    bool is_pass = invocation->mode == MODE_PREPROCESS ||
-                   (invocation->inputs.count && text_ends(invocation->inputs.items[0], "link.stub"));
-    LIST_FOR_EACH(argument, *invocation) {
-        if (is_pass && argument->role == ROLE_DEFINE && text_after(argument->value, "__CUDACC_VER_MAJOR__="))
-            return true;
-    }
-    return false;
-}
-
-static void insert_first(struct invocation *invocation, struct strings words, const char *reason) {
-    struct argument argument = {
-        .words = words, .output = words, .value = "", .reason = reason, .dialect = DIALECT_CROSSTOOL};
-    LIST_ADD(invocation, argument);
-    memmove(invocation->items + 1, invocation->items, (invocation->count - 1) * sizeof argument);
-    invocation->items[0] = argument;
-}
-
-void host_plan_for_nvcc(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
-                        struct plan *plan) {
-    const struct backend *backend = toolchain->settings.backend;
-    if (backend->cuda == CUDA_BY_CLANG)
-        fail("nvcc and MinGW would disagree on the layout of types; compile with `cl -x cuda` instead of nvcc");
-    invocation->is_cuda = false;
-    invocation->is_for_nvcc = true;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role == ROLE_LANGUAGE && text_among(argument->value, "cuda cu")) {
-            argument_drop(argument, "nvcc is already at work");
-            invocation->language = "c++";
-        }
-    }
-    if (backend->vendor == VENDOR_LLVM)
-        insert_first(invocation, text_split(clang_as_cl, " "), "nvcc needs clang-cl to behave like cl");
-    host->plan(toolchain, invocation, plan);
-}
 
 static const char *choose_compiler(const struct nvcc_call *call) {
     if (!call->windows)
@@ -86,25 +36,16 @@ static void add_windows_environment(struct nvcc_call *call, const char *compiler
     }
     if (nvcc_has_flag(call, "--use-local-env") && !nvcc_find(&call->asked, "--use-local-env") &&
         !nvcc_find(&call->asked, "--force-cl-env-setup"))
-        strings_add(&call->words, "--use-local-env");
+        NVCC_ADD(call, "--use-local-env");
 }
 
 static void lift_version_checks(struct nvcc_call *call) {
     if (!call->toolchain->settings.allow_unsupported)
         return;
     if (nvcc_has_flag(call, "--allow-unsupported-compiler") && !nvcc_find(&call->asked, "--allow-unsupported-compiler"))
-        strings_add(&call->words, "-allow-unsupported-compiler");
+        NVCC_ADD(call, "-allow-unsupported-compiler");
     if (call->windows)
-        strings_add(&call->words, "-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
-}
-
-/* The back end's flags go first, so that the caller's override them. */
-static void add_compiler_flags(struct nvcc_call *call) {
-    struct strings words = {0};
-    if (call->toolchain->settings.backend->vendor != VENDOR_LLVM)
-        words = nvcc_for_host(call, call->host->compiler_flags(call->toolchain, call->invocation));
-    strings_extend(&words, call->words);
-    call->words = words;
+        NVCC_ADD(call, "-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
 }
 
 void nvcc_add_host(struct nvcc_call *call) {
@@ -115,13 +56,15 @@ void nvcc_add_host(struct nvcc_call *call) {
                                 given && call->launcher->wine ? launcher_to_host(call->launcher, compiler) : compiler);
     else
         strings_add(&call->environment, native_search_path(call->toolchain));
-    if (!given) {
-        add_compiler_flags(call);
-        STRINGS_ADD(&call->words, "-ccbin", nvcc_path(call, compiler));
-    }
+    /* clang-cl is reached through the wrapper, which adds its own flags. */
+    if (!given && call->toolchain->settings.backend->vendor != VENDOR_LLVM)
+        nvcc_take(call, &call->host_flags,
+                  nvcc_for_host(call, planner_of(call->toolchain)->compiler_flags(call->toolchain, call->invocation)));
+    if (!given)
+        NVCC_ADD(call, "-ccbin", nvcc_path(call, compiler));
     lift_version_checks(call);
     /* Only an -I comes before the toolkit's own headers, which nvcc adds by itself. */
     struct strings directories = toolchain_cuda_includes(call->toolchain);
     for (size_t i = 0; i < directories.count; i++)
-        strings_extend(&call->words, nvcc_for_include(call, directories.items[i], i > 0 && !call->windows));
+        nvcc_take(call, &call->own, nvcc_for_include(call, directories.items[i], i > 0 && !call->windows));
 }

@@ -44,34 +44,24 @@ static bool holds_cuda_headers(const struct argument *argument) {
            file_exists(path_join(argument->value, "crt/host_config.h"));
 }
 
-static void revise_arguments(struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation) {
-        if (holds_cuda_headers(argument))
-            argument_drop(argument, "the toolchain's patched CUDA headers take its place");
-        else if (argument->role == ROLE_LANGUAGE)
-            argument_translate(argument, STRINGS("-x", "cuda"), NULL);
-        else if (argument->role == ROLE_INPUT && !text_equal(argument->value, invocation->inputs.items[0]))
-            argument_refuse(argument, "the mingw back end compiles one CUDA source at a time; make a call for each");
-    }
+static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
+    const struct invocation *invocation = judge->invocation;
+    if (argument->role == ROLE_CUDA)
+        return cuda_mingw_verdict(argument);
+    if (holds_cuda_headers(argument))
+        return verdict_drop("the toolchain's patched CUDA headers take its place");
+    if (argument->role == ROLE_LANGUAGE)
+        return verdict_translate(argument, STRINGS("-x", "cuda"), NULL);
+    const struct cuda_mingw_options *options = judge->context;
+    if (argument->role == ROLE_INPUT && !options->device_link &&
+        !text_equal(argument->value, invocation->inputs.items[0]))
+        return verdict_refuse("the mingw back end compiles one CUDA source at a time; make a call for each");
+    return planner_of(judge->toolchain)->verdict(judge, argument);
 }
 
 static bool is_placed_by_planner(enum role role) {
     return role == ROLE_INPUT || role == ROLE_OUTPUT || role == ROLE_MODE || role == ROLE_LANGUAGE ||
            role == ROLE_DEPENDENCY || role == ROLE_CUDA;
-}
-
-/* The back end's own flags, less those that name the toolkit's headers without their fixes. */
-static struct strings host_flags(const struct cuda_mingw_job *job) {
-    struct strings unfixed = toolchain_cuda_includes(job->toolchain);
-    struct strings all = job->host->compiler_flags(job->toolchain, job->invocation);
-    struct strings kept = {0};
-    LIST_FOR_EACH(word, all) {
-        if (kept.count && strings_contain(unfixed, *word))
-            kept.count--;
-        else
-            strings_add(&kept, *word);
-    }
-    return kept;
 }
 
 /* The flags that both sides get. */
@@ -80,7 +70,7 @@ static struct strings shared_flags(const struct cuda_mingw_job *job) {
     const char *source = job->invocation->inputs.items[0];
     struct strings flags =
         STRINGS("-isystem", path_join(toolkit, "include"), "-isystem", path_join(toolkit, "include/cccl"));
-    strings_extend(&flags, host_flags(job));
+    strings_extend(&flags, planner_of(job->toolchain)->compiler_flags(job->toolchain, job->invocation));
     STRINGS_ADD(&flags, text_concat("--cuda-path=", toolkit), "-include", CUDA_MINGW_PRELUDE,
                 "-D__NV_NO_HOST_COMPILER_CHECK", "-Wno-unknown-cuda-version", "-Qunused-arguments");
     strings_add(&flags, "-mms-bitfields"); /* unasked, clang gives it to the host alone */
@@ -90,9 +80,9 @@ static struct strings shared_flags(const struct cuda_mingw_job *job) {
     STRINGS_ADD(&flags, "-fuse-cuid=none", "-Xclang", text_format("-cuid=%.16s", sha256_of(bytes_of_text(source))));
     if (job->options.relocatable)
         strings_add(&flags, "-fgpu-rdc");
-    LIST_FOR_EACH(argument, *job->invocation)
+    LIST_FOR_EACH(argument, job->invocation->sent)
         if (!is_placed_by_planner(argument->role))
-            strings_extend(&flags, argument->output);
+            strings_extend(&flags, argument->words);
     strings_extend(&flags, job->options.clang);
     return flags;
 }
@@ -201,26 +191,25 @@ static void plan_compile(const struct cuda_mingw_job *job) {
     step->after = deliver_headers;
 }
 
-void cuda_mingw_plan(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
-                     struct plan *plan) {
+const struct invocation *cuda_mingw_plan(const struct toolchain *toolchain, const struct invocation *invocation,
+                                         struct plan *plan) {
     if (invocation->tool == TOOL_NVCC)
         fail("the mingw back end compiles CUDA with clang, not nvcc; call cl or cc with the .cu file");
     if (!toolchain->lock.cuda)
         fail("this toolchain has no CUDA toolkit; run `%s --cuda PATH`", toolchain_init_command(toolchain));
     if (!invocation->inputs.count)
         fail_usage("there is no CUDA source to compile; name one");
-    struct cuda_mingw_job job = {toolchain,
-                                 host,
-                                 invocation,
-                                 plan,
-                                 cuda_mingw_read_options(invocation),
+    struct cuda_mingw_options options = cuda_mingw_options_of(invocation);
+    struct judge judge = planner_judge(toolchain, invocation);
+    judge.by_row = verdict;
+    judge.context = &options;
+    struct cuda_mingw_job job = {toolchain, verdict_decide(judge), plan, options,
                                  architectures_of(toolchain, invocation)};
-    if (job.options.device_link) {
+    if (options.device_link)
         cuda_mingw_plan_link(&job);
-        return;
-    }
-    if (invocation->mode == MODE_LINK)
+    else if (invocation->mode == MODE_LINK)
         fail("the mingw back end does not compile CUDA and link in one call; add -c, then link with cudart.lib");
-    revise_arguments(invocation);
-    plan_compile(&job);
+    else
+        plan_compile(&job);
+    return job.invocation;
 }

@@ -11,5 +11,5 @@
 #define CUDA_MINGW_LINK_STUB "device_link.c"
 
 /* Takes the place of cuda_plan(), with the same contract. */
-void cuda_mingw_plan(const struct toolchain *toolchain, const struct planner *host, struct invocation *invocation,
-                     struct plan *plan);
+const struct invocation *cuda_mingw_plan(const struct toolchain *toolchain, const struct invocation *invocation,
+                                         struct plan *plan);

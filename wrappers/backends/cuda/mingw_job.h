@@ -6,7 +6,6 @@
 
 struct cuda_mingw_job {
     const struct toolchain *toolchain;
-    const struct planner *host;
     const struct invocation *invocation;
     struct plan *plan;
     struct cuda_mingw_options options;

@@ -78,7 +78,7 @@ void cuda_mingw_plan_link(const struct cuda_mingw_job *job) {
     LIST_FOR_EACH(module, inputs)
         buffer_format(&modules, "EACH(%s)", module->id);
     const char *output = cuda_mingw_output(job->invocation);
-    struct strings flags = job->host->compiler_flags(job->toolchain, job->invocation);
+    struct strings flags = planner_of(job->toolchain)->compiler_flags(job->toolchain, job->invocation);
     STRINGS_ADD(&flags, "-Qunused-arguments", "-g0", "-O2", text_concat("-DMODULES(EACH)=", buffer_text(&modules)));
     STRINGS_ADD(&flags, "-I", plan_temporary(job->plan), "-c", "-o", output, "-x", "c",
                 path_join(job->toolchain->local_directory, CUDA_MINGW_DIRECTORY "/" CUDA_MINGW_LINK_STUB));

@@ -60,51 +60,44 @@ static const char *text_of(const struct argument *argument) {
 }
 
 /* As for nvcc, a comma separates several options for one tool. */
-static void add_words(struct strings *list, const char *words, const char *value) {
+static void add_words(struct strings *list, const char *words, const char *text) {
+    const char *equals = strchr(text, '=');
     if (words)
-        strings_extend(list, text_split(text_replace(words, "%", value), " ,"));
+        strings_extend(list, text_split(text_replace(words, "%", equals ? equals + 1 : ""), " ,"));
 }
 
-static void read_argument(struct cuda_mingw_options *options, struct argument *argument) {
+struct verdict cuda_mingw_verdict(const struct argument *argument) {
+    if (selection_reads(argument))
+        return verdict_translate(argument, (struct strings){0}, "it chooses the architectures");
     const char *text = text_of(argument);
     const struct row *row = row_of(text);
-    if (!row) {
-        argument_refuse(argument, "the mingw back end compiles CUDA with clang, which has no such option; remove it");
-        return;
-    }
-    const char *equals = strchr(text, '=');
-    const char *value = equals ? equals + 1 : "";
+    if (!row)
+        return verdict_refuse("the mingw back end compiles CUDA with clang, which has no such option; remove it");
+    if (row->effect == WARNING)
+        return verdict_ignore(row->note);
     struct strings words = {0};
-    add_words(&words, row->clang, value);
-    add_words(&words, row->device, value);
-    add_words(&words, row->ptxas, value);
-    add_words(&words, row->fatbinary, value);
-    if (words.count || (row->effect != NO_EFFECT && row->effect != WARNING))
-        argument_translate(argument, words, row->note);
-    else
-        argument_drop(argument, row->note);
-    argument->warns = row->effect == WARNING;
-
-    add_words(&options->clang, row->clang, value);
-    add_words(&options->device, row->device, value);
-    add_words(&options->ptxas, row->ptxas, value);
-    add_words(&options->fatbinary, row->fatbinary, value);
-    options->relocatable = row->effect == RELOCATABLE || (options->relocatable && row->effect != WHOLE_PROGRAM);
-    options->device_link |= row->effect == DEVICE_LINK;
-    options->log |= row->effect == LOG;
+    add_words(&words, row->clang, text);
+    add_words(&words, row->device, text);
+    add_words(&words, row->ptxas, text);
+    add_words(&words, row->fatbinary, text);
+    return words.count || row->effect != NO_EFFECT ? verdict_translate(argument, words, row->note)
+                                                   : verdict_drop(row->note);
 }
 
-struct cuda_mingw_options cuda_mingw_read_options(struct invocation *invocation) {
+struct cuda_mingw_options cuda_mingw_options_of(const struct invocation *invocation) {
     struct cuda_mingw_options options = {0};
     LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role != ROLE_CUDA)
+        const char *text = argument->role == ROLE_CUDA ? text_of(argument) : NULL;
+        const struct row *row = text ? row_of(text) : NULL;
+        if (!row)
             continue;
-        if (argument->by_setting)
-            strings_extend(&options.clang, argument->output);
-        else if (selection_reads(argument))
-            argument_translate(argument, (struct strings){0}, "it chooses the architectures");
-        else
-            read_argument(&options, argument);
+        add_words(&options.clang, row->clang, text);
+        add_words(&options.device, row->device, text);
+        add_words(&options.ptxas, row->ptxas, text);
+        add_words(&options.fatbinary, row->fatbinary, text);
+        options.relocatable = row->effect == RELOCATABLE || (options.relocatable && row->effect != WHOLE_PROGRAM);
+        options.device_link |= row->effect == DEVICE_LINK;
+        options.log |= row->effect == LOG;
     }
     return options;
 }

@@ -1,6 +1,6 @@
 /* What the CUDA options of a call mean to clang, ptxas and fatbinary. */
 #pragma once
-#include "wrappers/options/invocation.h"
+#include "wrappers/options/verdict.h"
 
 struct cuda_mingw_options {
     struct strings clang;  /* for both sides */
@@ -9,5 +9,6 @@ struct cuda_mingw_options {
     bool relocatable, device_link, log;
 };
 
-/* Reads the arguments of ROLE_CUDA, and records in each what became of it. */
-struct cuda_mingw_options cuda_mingw_read_options(struct invocation *invocation);
+/* What the arguments of ROLE_CUDA say together, and the verdict on one of them. */
+struct cuda_mingw_options cuda_mingw_options_of(const struct invocation *invocation);
+struct verdict cuda_mingw_verdict(const struct argument *argument);

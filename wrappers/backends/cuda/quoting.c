@@ -5,7 +5,6 @@
 #include "support/base/path.h"
 #include "support/base/quoting.h"
 #include "support/base/text.h"
-#include "wrappers/options/nvcc_options.h"
 
 #include <string.h>
 
@@ -99,8 +98,7 @@ static bool fits_options_file(struct strings words) {
 }
 
 /* Each run of arguments that fit gets a file of its own, so that the order stays. */
-struct strings nvcc_shorten(struct plan *plan, struct strings arguments, const char *directory, const char *seen_as) {
-    struct invocation command = nvcc_parse(arguments);
+struct strings nvcc_shorten(struct plan *plan, struct arguments command, const char *directory, const char *seen_as) {
     struct strings result = {0}, run = {0};
     for (size_t i = 0; i <= command.count; i++) {
         if (i < command.count && fits_options_file(command.items[i].words)) {

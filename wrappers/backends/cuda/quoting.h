@@ -21,4 +21,4 @@ struct strings nvcc_split_options_file(bool windows, const char *text);
 
 /* Moves most of a command line for nvcc.exe into options files in `directory`, which it knows as `seen_as`. On Linux
  * that would not help: there the shell's limit, and gcc's, come first. */
-struct strings nvcc_shorten(struct plan *plan, struct strings arguments, const char *directory, const char *seen_as);
+struct strings nvcc_shorten(struct plan *plan, struct arguments command, const char *directory, const char *seen_as);

@@ -52,9 +52,9 @@ static void add_stable_names(struct nvcc_call *call) {
     for (size_t i = 0; i < COUNT_OF(own_choices); i++)
         if (nvcc_find(&call->asked, own_choices[i]))
             return;
-    STRINGS_ADD(&call->words, "--keep", "--keep-dir", nvcc_path(call, call->workspace));
+    NVCC_ADD(call, "--keep", "--keep-dir", nvcc_path(call, call->workspace));
     if (!call->windows)
-        strings_extend(&call->words, nvcc_for_host(call, native_prefix_map(call->toolchain, call->workspace, ".")));
+        nvcc_take(call, &call->own, nvcc_for_host(call, native_prefix_map(call->toolchain, call->workspace, ".")));
 }
 
 static bool links_device_code(const struct nvcc_call *call) {
@@ -71,21 +71,21 @@ void nvcc_add_reproducibility(struct nvcc_call *call) {
         return;
     add_stable_names(call);
     if (nvcc_has_flag(call, "--frandom-seed") && !nvcc_find(&call->asked, "--frandom-seed"))
-        strings_add(&call->words, text_concat("--frandom-seed=", seed_of(call)));
+        NVCC_ADD(call, text_concat("--frandom-seed=", seed_of(call)));
     if (call->source && nvcc_has_flag(call, "--orig_src_path_name")) {
         const char *name = text_concat("--orig_src_path_name=", without_specials(portable_name(call->source)));
-        STRINGS_ADD(&call->words, text_concat("-Xcudafe=", name), text_concat("-Xcicc=", name));
+        NVCC_ADD(call, text_concat("-Xcudafe=", name), text_concat("-Xcicc=", name));
     }
     if (!call->windows)
         strings_add(&call->environment, "PWD=" NATIVE_WORKING_DIRECTORY);
 }
 
 /* The variables that nvcc.profile sets, as "NAME=value". */
-static struct strings read_profile(const struct step *step) {
-    struct os_command command = {.argv = STRINGS(step->argv.items[0], "--dryrun", "-E", "-x", "cu", "/dev/null"),
-                                 .environment = strings_from(step->environment.items, step->environment.count)};
+static struct strings read_profile(const struct nvcc_call *call) {
+    struct os_command command = {.argv = STRINGS(call->nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"),
+                                 .environment = strings_tail(call->environment, 0)};
     strings_add(&command.environment, "TMPDIR"); /* the call's own does not exist yet */
-    struct invocation whole = nvcc_parse(strings_tail(step->argv, 1));
+    struct arguments whole = nvcc_command(call);
     LIST_FOR_EACH(argument, whole)
         if (argument->option && text_among(argument->option->spelling, "--compiler-bindir --target-directory"))
             strings_extend(&command.argv, argument->words);
@@ -129,19 +129,19 @@ static void move_library_paths(struct strings *variables) {
 }
 
 /* The profile overrides the environment. So to change one of its variables, nvcc gets them all, and no profile. */
-void nvcc_prepare_reproducibility(const struct nvcc_call *call, struct step *step) {
+void nvcc_replace_profile(struct nvcc_call *call) {
     bool has_lines = nvcc_find(&call->asked, "--generate-line-info") || nvcc_find(&call->asked, "--device-debug");
     if (call->windows || !toolchain_is_reproducible(call->toolchain) || !nvcc_has_flag(call, "--frandom-seed") ||
         nvcc_find(&call->asked, "--dont-use-profile") || nvcc_find(&call->asked, "--dryrun") ||
         !(has_lines || links_device_code(call)))
         return;
-    struct strings variables = read_profile(step);
+    struct strings variables = read_profile(call);
     const char *cicc = take_variable(&variables, "CICC_PATH=");
     if (!cicc)
         return;
     strings_extend(&variables, cicc_install(call->plan, cicc, native_places(call->toolchain)));
     move_library_paths(&variables);
-    take_variable(&step->environment, "PATH=");
-    strings_extend(&step->environment, variables);
-    strings_add(&step->argv, "--dont-use-profile");
+    take_variable(&call->environment, "PATH=");
+    strings_extend(&call->environment, variables);
+    NVCC_ADD(call, "--dont-use-profile");
 }

@@ -47,7 +47,7 @@ static void apply(struct architectures *list, const struct flag *flag, const cha
 /* Applies the flags in order, and leaves out the architectures that end with nothing to make. */
 static struct architectures apply_flags(struct architectures list, const struct invocation *invocation, bool ptx_too) {
     LIST_FOR_EACH(argument, *invocation) {
-        const struct flag *flag = argument->by_setting ? NULL : flag_of(argument);
+        const struct flag *flag = flag_of(argument);
         if (flag && (ptx_too || !flag->about_ptx))
             apply(&list, flag, argument->value);
     }
@@ -70,7 +70,7 @@ struct architectures selection_of(const struct toolchain *toolchain, const struc
     list = apply_flags(list, invocation, false);
     const struct argument *asks_for_ptx = NULL;
     LIST_FOR_EACH(argument, *invocation) {
-        const struct flag *flag = argument->by_setting ? NULL : flag_of(argument);
+        const struct flag *flag = flag_of(argument);
         if (flag && flag->about_ptx && flag->adds)
             asks_for_ptx = argument;
     }

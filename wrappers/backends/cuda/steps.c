@@ -57,6 +57,8 @@ static void log_command(struct plan *plan, struct step *step) {
 static const char *tidy_line(void *context, enum os_stream stream, const char *line) {
     (void)stream;
     const struct nvcc_call *call = context;
+    if (call->launcher->wine && !policy_translates(call->toolchain) && text_after(line, "#$ "))
+        return nvcc_trace_for_cmake(&call->toolchain->local, line);
     const char *text = text_trim(line);
     bool is_name = text_equal(text, "link.stub") || (text_ends(text, ".cudafe1.cpp") && !strpbrk(text, ":/\\"));
     LIST_FOR_EACH(input, call->invocation->inputs)
@@ -88,14 +90,6 @@ static void deliver_headers(const struct nvcc_call *call) {
     includes_deliver(includes);
 }
 
-static bool holds(struct bytes file, const char *text) {
-    size_t size = strlen(text);
-    for (size_t i = 0; i + size <= file.size; i++)
-        if (file.data[i] == *text && memcmp(file.data + i, text, size) == 0)
-            return true;
-    return false;
-}
-
 /* On Windows, nvcc registers the kernels through a static variable that nothing refers to. A host compiler other than
  * Microsoft's may remove it, and the device code with it, without a word. */
 static void check_registration(const struct nvcc_call *call) {
@@ -107,7 +101,7 @@ static void check_registration(const struct nvcc_call *call) {
     struct bytes object = os_map(call->output);
     bool is_plain_object = text_among(text_format("%04x", (unsigned)bytes_number(object, 0, 2)), "8664 aa64") ||
                            bytes_number(object, 0, 6) == 0x0002ffff0000; /* /bigobj; version 1 is /GL's */
-    bool is_lost = is_plain_object && !holds(object, "__cudaRegister");
+    bool is_lost = is_plain_object && !bytes_contain(object, "__cudaRegister");
     if (object.data)
         os_unmap(object);
     if (is_lost)
@@ -131,30 +125,27 @@ static int after(void *context, int status) {
     return 0;
 }
 
-static void add_step(struct nvcc_call *call, struct strings words, bool is_last) {
-    struct strings argv = STRINGS(call->nvcc);
+static void add_step(struct nvcc_call *call, struct arguments command, bool is_last) {
+    struct strings argv = STRINGS(call->nvcc), words = arguments_words(command);
     if (call->windows && strlen(strings_join(words, "   ")) > LONGEST_WINDOWS_COMMAND)
-        words = nvcc_shorten(call->plan, words, call->workspace, nvcc_path(call, call->workspace));
+        words = nvcc_shorten(call->plan, command, call->workspace, nvcc_path(call, call->workspace));
     strings_extend(&argv, words);
     struct step *step = plan_add(call->plan, argv, RESPONSE_NONE);
     strings_extend(&step->environment, call->environment);
     step->context = call;
-    step->before = call->logs ? log_command : NULL;
-    nvcc_prepare_reproducibility(call, step);
+    step->before = invocation_find(call->invocation, DIALECT_CROSSTOOL, "--cuda_log") ? log_command : NULL;
     step->filter = call->windows ? tidy_line : NULL;
     step->after = is_last ? after : NULL;
-    launcher_step(call->launcher, step);
+    step->launcher = call->launcher;
 }
 
 /* Before CUDA 10.2, only a run of its own lists the headers. */
 static void add_dependency_step(struct nvcc_call *call, const char *makefile) {
-    struct invocation command = nvcc_parse(call->words);
-    struct strings words = STRINGS("-M", "-o", makefile);
-    LIST_FOR_EACH(argument, command) {
+    struct arguments whole = nvcc_command(call), command = nvcc_arguments(STRINGS("-M", "-o", makefile));
+    LIST_FOR_EACH(argument, whole)
         if (argument->role != ROLE_MODE && argument->role != ROLE_OUTPUT)
-            strings_extend(&words, argument->words);
-    }
-    add_step(call, words, false);
+            LIST_ADD(&command, *argument);
+    add_step(call, command, false);
 }
 
 void nvcc_add_steps(struct nvcc_call *call) {
@@ -168,11 +159,12 @@ void nvcc_add_steps(struct nvcc_call *call) {
     if (reports_headers(call)) {
         const char *makefile = nvcc_path(call, makefile_of(call));
         if (nvcc_has_flag(call, "--generate-dependencies-with-compile"))
-            STRINGS_ADD(&call->words, "-MD", "-MF", makefile);
+            NVCC_ADD(call, "-MD", "-MF", makefile);
         else
             add_dependency_step(call, makefile);
         if (call->invocation->dependency_file)
             strings_add(&call->plan->outputs, call->invocation->dependency_file);
     }
-    add_step(call, call->words, true);
+    nvcc_replace_profile(call);
+    add_step(call, nvcc_command(call), true);
 }

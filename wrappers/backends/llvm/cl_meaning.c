@@ -3,17 +3,9 @@
 #include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-#include "wrappers/options/translate.h"
 #include "wrappers/options/warnings.h"
 
 #include <string.h>
-
-#define LEVELS "w W W0 W1 W2 W3 W4 Wall"
-
-/* Patterns of the rows' spellings. */
-static const char *const families[] = {
-    "arch:*", "MD MDd MT MTd", LEVELS, "fp:fast fp:precise fp:strict", "std:c++*", "std:c1* std:c9* std:clatest",
-};
 
 static bool is_cl(const struct argument *argument, const char *spellings) {
     return argument->dialect == DIALECT_CL && argument->option &&
@@ -24,48 +16,39 @@ static bool is_list(const struct argument *argument) {
     return argument->role == ROLE_PLAIN && is_cl(argument, "Zc:*") && strchr(argument->words.items[0], ',');
 }
 
-void cl_meaning_split_lists(struct invocation *invocation, enum dialect dialect) {
-    for (size_t i = 0; i < invocation->count; i++) {
-        if (!is_list(&invocation->items[i]))
-            continue;
-        struct strings words = text_split(invocation->items[i].words.items[0] + strlen("/Zc:"), ",");
+void cl_meaning_split_lists(struct invocation *invocation) {
+    bool has_list = false;
+    LIST_FOR_EACH(argument, *invocation)
+        has_list |= is_list(argument);
+    if (!has_list)
+        return;
+    struct arguments all = {0};
+    LIST_FOR_EACH(argument, *invocation) {
+        struct strings words = text_split(is_list(argument) ? *argument->words.items + strlen("/Zc:") : "", ",");
+        if (!words.count)
+            LIST_ADD(&all, *argument);
         LIST_FOR_EACH(word, words)
-            *word = text_concat("/Zc:", *word);
-        struct invocation parts = invocation_parse("cl", words);
-        translate_arguments(&parts, dialect, true);
-        struct invocation whole = *invocation;
-        invocation->items = NULL;
-        invocation->count = invocation->capacity = 0;
-        for (size_t j = 0; j < whole.count; j++) {
-            if (j != i || !parts.count)
-                LIST_ADD(invocation, whole.items[j]);
-            else
-                LIST_FOR_EACH(part, parts)
-                    LIST_ADD(invocation, *part);
-        }
+            LIST_ADD(&all, *arguments_parse("cl", STRINGS(text_concat("/Zc:", *word))).items);
     }
+    invocation_set(invocation, all);
 }
 
 static unsigned level_of(const struct invocation *invocation) {
+    const struct argument *last = invocation->last_cl[GROUP_LEVEL];
     unsigned long long level = 1;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role != ROLE_WARNING || !is_cl(argument, LEVELS))
-            continue;
-        if (!text_to_number(*argument->value ? argument->value : argument->option->spelling + 1, &level))
-            level = is_cl(argument, "w") ? 0 : WARNING_ON_REQUEST;
-    }
+    if (last && !text_to_number(*last->value ? last->value : last->option->spelling + 1, &level))
+        level = is_cl(last, "w") ? 0 : WARNING_ON_REQUEST;
     return (unsigned)level;
 }
 
-static void refine_warning(const struct invocation *invocation, struct argument *argument) {
+static struct verdict for_warning(const struct invocation *invocation, const struct argument *argument) {
     const struct warning *warning = warning_numbered(argument->value);
+    if (!warning)
+        return verdict_drop("clang has no warning with this number");
     bool is_above =
         is_cl(argument, "w1 w2 w3 w4") && (unsigned)(argument->option->spelling[1] - '0') > level_of(invocation);
-    if (warning)
-        argument_translate(argument,
-                           option_fill(is_above ? "-Wno-%" : argument->option->translation, warning->name, ""), NULL);
-    else
-        argument_drop(argument, "clang has no warning with this number");
+    return verdict_translate(argument,
+                             option_fill(is_above ? "-Wno-%" : argument->option->translation, warning->name, ""), NULL);
 }
 
 /* '+' or '-' as the last such letter of an /EH switches it, or 0. */
@@ -76,58 +59,36 @@ static char exception_switch(const struct argument *argument, char letter) {
     return found[1] == '-' ? '-' : '+';
 }
 
-static void refine_exceptions(const struct invocation *invocation, struct argument *argument) {
+static struct verdict for_exceptions(const struct invocation *invocation, const struct argument *argument) {
     bool is_structured = exception_switch(argument, 'a') == '+';
     for (const struct argument *later = argument + 1; later < invocation->items + invocation->count; later++)
         is_structured &= !exception_switch(later, 'a') && exception_switch(later, 's') != '+';
     char unwinds = exception_switch(argument, 's');
     if (is_structured)
-        argument_refuse(argument,
-                        "catch (...) cannot catch Windows' structured exceptions with the GNU ABI; use /EHsc");
-    else if (unwinds)
-        argument_translate(argument, STRINGS(unwinds == '+' ? "-fexceptions" : "-fno-exceptions"), NULL);
-    else
-        argument_drop(argument, "only /EHs and /EHs- switch exceptions");
+        return verdict_refuse("catch (...) cannot catch Windows' structured exceptions with the GNU ABI; use /EHsc");
+    if (!unwinds)
+        return verdict_drop("only /EHs and /EHs- switch exceptions");
+    return verdict_translate(argument, STRINGS(unwinds == '+' ? "-fexceptions" : "-fno-exceptions"), NULL);
 }
 
-static void refine_external_variable(struct argument *argument) {
+static struct verdict for_external_variable(const struct argument *argument) {
     const char *value = os_variable(argument->value);
-    struct strings output = {0};
-    strings_add_each(&output, "-isystem", text_split(value ? value : "", ";"));
-    if (output.count)
-        argument_translate(argument, output, NULL);
-    else
-        argument_drop(argument, "the variable names no directory");
+    struct strings words = {0};
+    strings_add_each(&words, "-isystem", text_split(value ? value : "", ";"));
+    return words.count ? verdict_translate(argument, words, NULL) : verdict_drop("the variable names no directory");
 }
 
-void cl_meaning_refine(const struct invocation *invocation, struct argument *argument) {
-    if (argument->role != ROLE_PLAIN && argument->role != ROLE_WARNING)
-        return;
-    if (is_cl(argument, "wd we w1 w2 w3 w4"))
-        refine_warning(invocation, argument);
-    else if (is_cl(argument, "EH"))
-        refine_exceptions(invocation, argument);
-    else if (is_cl(argument, "external:env:"))
-        refine_external_variable(argument);
-    else if (is_cl(argument, "*-charset:") && text_among(text_lower(argument->value), "utf-8 utf8 .65001"))
-        argument_drop(argument, "clang always uses UTF-8");
-}
-
-void cl_meaning_keep_last(struct invocation *invocation) {
-    const struct argument *last[COUNT_OF(families)] = {0};
-    for (size_t i = invocation->count; i > 0; i--) {
-        struct argument *argument = &invocation->items[i - 1];
-        if (argument->role != ROLE_PLAIN && argument->role < ROLE_STANDARD)
-            continue;
-        for (size_t family = 0; family < COUNT_OF(families); family++) {
-            if (!is_cl(argument, families[family]))
-                continue;
-            if (last[family])
-                argument_drop(argument, text_format("the later %s overrides it", last[family]->words.items[0]));
-            else
-                last[family] = argument;
-        }
-    }
+struct verdict cl_meaning_verdict(const struct invocation *invocation, const struct argument *argument) {
+    if (argument->role == ROLE_WARNING && is_cl(argument, "wd we w1 w2 w3 w4"))
+        return for_warning(invocation, argument);
+    if (argument->option->group == GROUP_EXCEPTIONS)
+        return for_exceptions(invocation, argument);
+    if (argument_is(argument, DIALECT_CL, "external:env:"))
+        return for_external_variable(argument);
+    if (text_ends(argument->option->spelling, "-charset:") &&
+        text_among(text_lower(argument->value), "utf-8 utf8 .65001"))
+        return verdict_drop("clang always uses UTF-8");
+    return verdict_of_row(argument);
 }
 
 /* clang has hundreds of warnings that cl lacks, and /WX would make errors of them. */

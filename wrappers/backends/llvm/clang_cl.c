@@ -2,14 +2,12 @@
 #include "support/base/path.h"
 #include "support/base/pattern.h"
 #include "support/base/text.h"
-#include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/clang_cl_options.h"
 #include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
-    struct strings flags =
-        STRINGS("--driver-mode=cl", text_concat("--target=", toolchain->settings.target->triple), "/X");
+    struct strings flags = STRINGS(text_concat("--target=", toolchain->settings.target->triple), "/X");
     unsigned version = toolchain->lock.msc_ver;
     if (version)
         strings_add(&flags, text_format("-fms-compatibility-version=%u.%02u", version / 100, version % 100));
@@ -26,14 +24,20 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
         STRINGS_ADD(&flags, "/D_CRT_SECURE_NO_DEPRECATE=", "/D_CRT_NONSTDC_NO_DEPRECATE=");
     if (toolchain->settings.allow_unsupported)
         strings_add(&flags, "/D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
-    return flags;
+    /* What makes clang-cl pass for cl. Without the last, it removes the registration of the kernels. */
+    if (invocation->is_for_nvcc)
+        STRINGS_ADD(&flags, "-U__clang__", "/clang:-fuse-line-directives",
+                    "/clang:-fkeep-persistent-storage-variables");
+    struct strings all = STRINGS("--driver-mode=cl");
+    llvm_add_own_flags(toolchain, &all, flags);
+    return all;
 }
 
 /* The last option that reaches clang and matches, without its / or -; "" if there is none. */
 static const char *last_option(const struct invocation *invocation, const char *patterns) {
     const char *last = "";
-    LIST_FOR_EACH(argument, *invocation) {
-        const char *word = argument->role == ROLE_PLAIN && argument->output.count ? argument->output.items[0] : "";
+    LIST_FOR_EACH(argument, invocation->sent) {
+        const char *word = argument->role == ROLE_PLAIN ? argument->words.items[0] : "";
         if (*word && pattern_matches_any(word + 1, patterns))
             last = word + 1;
     }
@@ -67,37 +71,10 @@ static struct strings compile_arguments(const struct invocation *invocation, con
     return words;
 }
 
-static void resolve_library(const struct toolchain *toolchain, const struct invocation *invocation,
-                            struct argument *argument, const char *name) {
-    struct library library = libraries_find(toolchain, invocation, name);
-    if (library.path && !library.is_system && argument->output.count == 1 && !text_equal(path_name(library.path), name))
-        argument_translate(argument, STRINGS(text_replace(argument->output.items[0], name, library.path)), NULL);
-}
-
-static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
-    cl_meaning_split_lists(invocation, DIALECT_CL);
-    /* lld wants the helper of delayed loading even where link would find nothing to delay. */
-    if (invocation->tool == TOOL_LINK && invocation_find(invocation, DIALECT_LINK, "DELAYLOAD")) {
-        invocation_append(invocation, STRINGS("/DEFAULTLIB:delayimp.lib"));
-        argument_pass(&invocation->items[invocation->count - 1]);
-    }
-    LIST_FOR_EACH(argument, *invocation) {
-        if (invocation_compiles(invocation) && !argument->for_linker)
-            clang_cl_adjust_compile(toolchain->settings.target, invocation, argument);
-        if (invocation->tool != TOOL_LINK)
-            continue;
-        clang_cl_adjust_link(argument);
-        const char *library = argument->dialect == DIALECT_LINK ? libraries_name_in(argument) : NULL;
-        if (library)
-            resolve_library(toolchain, invocation, argument, library);
-    }
-    llvm_adjust(toolchain, invocation);
-}
-
-static void plan_link(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+static void plan_link(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_LINKER));
     strings_extend(&argv, llvm_linker_flags(toolchain, invocation));
-    invocation_add_output(invocation, &argv);
+    strings_extend(&argv, arguments_words(invocation->sent));
     const char *aliases = libraries_plan_aliases(toolchain, invocation, plan);
     if (aliases)
         strings_add(&argv, text_concat("/LIBPATH:", aliases));
@@ -110,9 +87,22 @@ static void plan_link(const struct toolchain *toolchain, struct invocation *invo
     plan_add(plan, argv, RESPONSE_WINDOWS)->environment = STRINGS(libraries);
 }
 
-static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *result) {
-    static const struct llvm_driver driver = {&clang_cl_planner, RESPONSE_WINDOWS, compile_arguments, plan_link};
+static const struct llvm_driver driver = {&clang_cl_planner, RESPONSE_WINDOWS, clang_cl_verdict, compile_arguments,
+                                          plan_link};
+
+static void read_call(const struct toolchain *toolchain, struct invocation *invocation) {
+    llvm_read(toolchain, invocation);
+    /* lld wants the helper of delayed loading even where link would find nothing to delay. */
+    if (invocation->tool == TOOL_LINK && invocation_find(invocation, DIALECT_LINK, "DELAYLOAD"))
+        invocation_append(invocation, STRINGS("/DEFAULTLIB:delayimp.lib"));
+}
+
+static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
+    return llvm_verdict(&driver, judge, argument);
+}
+
+static void plan(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *result) {
     llvm_plan(&driver, toolchain, invocation, result);
 }
 
-const struct planner clang_cl_planner = {DIALECT_CL, adjust, compiler_flags, plan};
+const struct planner clang_cl_planner = {DIALECT_CL, verdict, compiler_flags, plan, read_call};

@@ -1,31 +1,18 @@
 #include "wrappers/backends/llvm/clang_cl_options.h"
 
+#include "support/base/path.h"
 #include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
-#include "wrappers/options/translate.h"
+#include "wrappers/backends/llvm/libraries.h"
+#include "wrappers/backends/llvm/llvm.h"
 
 #include <string.h>
 
-/* What clang-cl does as cl does. It ignores most other options without a word, so those get the meaning that their
- * rows have for the GNU driver. The patterns leave out the / or -. */
-static const char implemented[] =
-    "D* I* U* c Fo* FI* external:I* external:env:* imsvc* nologo showIncludes* bigobj O* EH* MD MDd MT MTd WX WX- w W0 "
-    "std:c++14 std:c++17 std:c++20 std:c++latest std:c11 std:c17 arch:AVX arch:AVX2 arch:AVX512 "
-    "Gy* Gw* GF* GA GS GS- Gs* Gd Gr Gz Gv GR GR- GX GX- guard:cf* guard:ehcont* hotpatch kernel QIntel-* Qvec Qvec- "
-    "TC TP Tc* Tp* J Zp* openmp* permissive* volatile:* vd* vm* fsanitize=* diagnostics:c* "
-    "Zc:threadSafeInit* Zc:sizedDealloc* Zc:alignedNew* Zc:char8_t* Zc:trigraphs* Zc:twoPhase* Zc:wchar_t* "
-    "Zc:strictStrings* Zc:tlsGuards* Zc:__STDC__ Zc:dllexportInlines* "
-    "Z7 Zi ZI JMC* ZH:* Zl Brepro* E EP P Zs Fi* C X Fp* Yc* Yu* Y- Fa* FA* d1PP d1reportAllClassLayout "
-    "Fe* LD* link clang:* ? help HELP";
-static const char implemented_for_x86[] = "arch:IA32 arch:SSE arch:SSE2";
-
-/* The options that lld-link takes, although their rows drop or refuse them for MinGW. */
-static const char lld_implemented[] =
-    "NOLOGO WHOLEARCHIVE DEBUG:NONE DEBUGTYPE MACHINE:* INCREMENTAL PROFILE GUARD SAFESEH DRIVER KERNEL LINKREPRO";
-
-static bool is_implemented(const char *word) {
-    return *word && pattern_matches_any(word + 1, implemented);
+/* clang-cl ignores most of cl's other options without a word, so those get the meaning that they have for the GNU
+ * driver. */
+static bool is_implemented(const struct option *row, const char *word) {
+    return row && row->llvm && pattern_matches_any(word + 1, row->llvm);
 }
 
 /* clang-cl reads these as the GNU driver does. It moves whatever follows /clang: to the end of the command. */
@@ -43,33 +30,30 @@ struct strings clang_cl_from_gnu(struct strings words) {
     return wrapped;
 }
 
-static void translate_for_gnu_driver(const struct invocation *invocation, struct argument *argument) {
-    translate_by_row(argument);
-    cl_meaning_refine(invocation, argument);
-    if (argument->output.count)
-        argument_translate(argument, clang_cl_from_gnu(argument->output), argument->reason);
-}
-
-static bool names_headers(enum role role) {
-    return role >= ROLE_INCLUDE && role <= ROLE_FORCED_INCLUDE;
-}
-
-static void adjust_own(const struct target *target, const struct invocation *invocation, struct argument *argument) {
-    const char *word = argument->output.items[0], *spelling = argument->option->spelling;
-    if (text_equal(spelling, "Zc:enumTypes")) {
-        argument_refuse(argument, "with Microsoft's ABI clang makes every plain enum an int; give the enum a type");
-    } else if (text_equal(spelling, "EH") && strchr(word, 'r')) {
+static struct verdict for_own(const struct judge *judge, const struct argument *argument, struct verdict usual) {
+    const struct option *row = argument->option;
+    const char *word = usual.words.items[0];
+    if (text_equal(row->spelling, "Zc:enumTypes"))
+        return verdict_refuse("with Microsoft's ABI clang makes every plain enum an int; give the enum a type");
+    if (row->group == GROUP_EXCEPTIONS && strchr(word, 'r')) {
         const char *letters = text_replace(text_replace(argument->value, "r-", ""), "r", "");
-        argument_translate(argument, *letters ? STRINGS(text_concat("/EH", letters)) : (struct strings){0},
-                           "clang always checks noexcept");
-    } else if (names_headers(argument->role) &&
-               !text_ends(argument->words.items[argument->words.count - 1], argument->value)) {
-        argument_translate(argument, STRINGS(text_format("/%s%s", spelling, argument->value)),
-                           "this host's paths have forward slashes");
-    } else if (!is_implemented(word) &&
-               !(text_equal(target->name, "x86") && text_among(spelling, implemented_for_x86))) {
-        translate_for_gnu_driver(invocation, argument);
+        return verdict_translate(argument, *letters ? STRINGS(text_concat("/EH", letters)) : (struct strings){0},
+                                 "clang always checks noexcept");
     }
+    bool names_headers = role_is_include(argument->role) || argument->role == ROLE_FORCED_INCLUDE;
+    if (names_headers && !text_ends(argument->words.items[argument->words.count - 1], argument->value))
+        return verdict_translate(argument, STRINGS(text_format("/%s%s", row->spelling, argument->value)),
+                                 "this host's paths have forward slashes");
+    bool is_for_x86 = row->group == GROUP_ARCH && text_equal(row->translation, "");
+    if (is_implemented(row, word) || (is_for_x86 && text_equal(judge->toolchain->settings.target->name, "x86")))
+        return usual;
+    struct verdict gnu = cl_meaning_verdict(judge->invocation, argument);
+    return gnu.words.count ? verdict_translate(argument, clang_cl_from_gnu(gnu.words), gnu.reason) : gnu;
+}
+
+static bool translation_is_implemented(const struct option *row) {
+    const char *word = row->translation ? text_copy(row->translation, strcspn(row->translation, " ")) : "";
+    return is_implemented(option_find(&cl_options, word, "").option, word);
 }
 
 /* The rows aim at cl, which lacks much that clang has. */
@@ -87,55 +71,54 @@ static bool is_better_as_it_is(const struct argument *argument) {
         return !strstr(argument->words.items[0], "++");
     case ROLE_PLAIN:
     case ROLE_MODE:
-        return !text_equal(row->spelling, "-P") &&
-               !(row->translation && is_implemented(text_copy(row->translation, strcspn(row->translation, " "))));
+        return !text_equal(row->spelling, "-P") && !translation_is_implemented(row);
     default:
         return false;
     }
 }
 
-static void adjust_gnu(struct argument *argument) {
-    if (argument_is(argument, DIALECT_GNU, "-Wall")) {
-        argument_translate(argument, STRINGS("/W3"), "that is clang-cl's name for it");
-    } else if (argument_is(argument, DIALECT_GNU, "-Ofast") && argument->output.count) {
-        argument_translate(argument, STRINGS("/O2", "/clang:-ffast-math"), NULL);
-    } else if (argument_is(argument, DIALECT_GNU, "-v") || argument_is(argument, DIALECT_GNU, "-###") ||
-               argument_is(argument, DIALECT_GNU, "--version")) {
-        argument_pass(argument);
-    } else if (is_better_as_it_is(argument)) {
-        argument_translate(argument, clang_cl_from_gnu(argument->words), NULL);
-    }
+static struct verdict for_gnu(const struct argument *argument, struct verdict usual) {
+    const char *spelling = argument->option->spelling;
+    if (text_equal(spelling, "-Wall"))
+        return verdict_translate(argument, STRINGS("/W3"), "that is clang-cl's name for it");
+    if (text_equal(spelling, "-Ofast") && usual.words.count)
+        return verdict_translate(argument, STRINGS("/O2", "/clang:-ffast-math"), NULL);
+    if (text_among(spelling, "-v -### --version"))
+        return verdict_pass(argument);
+    return is_better_as_it_is(argument) ? verdict_translate(argument, clang_cl_from_gnu(argument->words), NULL) : usual;
 }
 
-/* clang-cl and lld-link would take /nonesuch for a file. They warn of -nonesuch, or know it as their own. */
-static void adjust_unknown(struct argument *argument) {
-    if (argument->output.count == 1 && *argument->output.items[0] == '/')
-        argument_translate(argument, STRINGS(text_concat("-", argument->output.items[0] + 1)),
-                           "with a slash it would be taken for a file");
-}
-
-void clang_cl_adjust_compile(const struct target *target, const struct invocation *invocation,
-                             struct argument *argument) {
-    if (argument->role == ROLE_UNKNOWN && invocation->tool == TOOL_CC)
-        argument_translate(argument, clang_cl_from_gnu(argument->words), NULL);
-    else if (argument->role == ROLE_UNKNOWN)
-        adjust_unknown(argument);
-    else if (argument->option && argument->dialect == DIALECT_GNU)
-        adjust_gnu(argument);
-    else if (argument->option && argument->dialect == DIALECT_CL && argument->output.count)
-        adjust_own(target, invocation, argument);
-}
-
-void clang_cl_adjust_link(struct argument *argument) {
+static struct verdict for_link(const struct judge *judge, const struct argument *argument, struct verdict usual) {
     const struct option *row = argument->option;
+    if (argument_is(argument, DIALECT_GNU, "--version"))
+        return verdict_pass(argument);
+    if (argument->dialect != DIALECT_LINK || (row && row->llvm))
+        return usual;
+    if (row && (!row->translation || !*row->translation))
+        return verdict_of_row(argument);
+    if (argument_is(argument, DIALECT_LINK, "VERBOSE"))
+        return verdict_translate(argument, STRINGS("/VERBOSE"), NULL);
+    if (argument->role == ROLE_DEBUG && text_equal_any_case(argument->value, "FASTLINK"))
+        return verdict_translate(argument, STRINGS("/DEBUG:FULL"), "lld writes only full PDBs");
+    const char *name = usual.words.count == 1 && !usual.parts ? libraries_name_in(argument) : NULL;
+    struct library library = name ? libraries_find(judge->toolchain, judge->invocation, name) : (struct library){0};
+    if (library.path && !library.is_system && !text_equal(path_name(library.path), name))
+        return verdict_translate(argument, STRINGS(text_replace(*usual.words.items, name, library.path)), NULL);
+    return usual;
+}
+
+struct verdict clang_cl_verdict(const struct judge *judge, const struct argument *argument, struct verdict usual) {
+    if (argument->for_linker) /* the link is a call of its own */
+        return usual;
+    if (argument->role == ROLE_UNKNOWN && judge->invocation->tool == TOOL_CC && argument->dialect == DIALECT_GNU)
+        return verdict_translate(argument, clang_cl_from_gnu(argument->words), NULL);
     if (argument->role == ROLE_UNKNOWN)
-        adjust_unknown(argument);
-    else if (argument_is(argument, DIALECT_GNU, "--version"))
-        argument_pass(argument);
-    else if (!row || argument->dialect != DIALECT_LINK || pattern_matches_any(row->spelling, lld_implemented))
-        return;
-    else if (!row->translation || !*row->translation)
-        translate_by_row(argument);
-    else if (text_equal(row->spelling, "VERBOSE"))
-        argument_translate(argument, STRINGS("/VERBOSE"), NULL);
+        return llvm_unknown_verdict(argument, usual);
+    if (judge->invocation->tool == TOOL_LINK)
+        return for_link(judge, argument, usual);
+    if (!argument->option || argument->is_produced)
+        return usual;
+    if (argument->dialect == DIALECT_GNU)
+        return for_gnu(argument, usual);
+    return usual.words.count ? for_own(judge, argument, usual) : usual;
 }

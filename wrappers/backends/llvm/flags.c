@@ -1,14 +1,11 @@
-/* What every command of an LLVM back end gets, and what none can use. */
+/* What every command of an LLVM back end gets. */
 #include "wrappers/backends/llvm/llvm.h"
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/time_macros.h"
-
-#include <string.h>
 
 static void add_reproducible_flags(const struct toolchain *toolchain, const struct invocation *invocation,
                                    struct strings *flags) {
@@ -20,6 +17,9 @@ static void add_reproducible_flags(const struct toolchain *toolchain, const stru
     strings_add(flags, has_directory ? "-ffile-compilation-dir=." : "-fdebug-compilation-dir=.");
     if (!strings_contain(toolchain->lock.compiler_flags, "-ffile-prefix-map"))
         return;
+    struct trees trees = policy_hidden_trees(toolchain, invocation);
+    for (size_t i = trees.count; i-- > 0;) /* the last map that fits a path counts */
+        strings_add(flags, text_format("-ffile-prefix-map=%s=.", path_native(trees.items[i].path)));
     const char *directory = path_native(os_working_directory());
     if (directory[1]) /* a remote worker runs in "/" */
         strings_add(flags, text_concat(text_concat("-ffile-prefix-map=", directory), "=."));
@@ -32,10 +32,12 @@ static void add_reproducible_flags(const struct toolchain *toolchain, const stru
 }
 
 struct strings llvm_compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
-    struct strings flags =
-        STRINGS("-Wno-unused-command-line-argument", "-Wno-unknown-warning-option", "-Wno-overriding-option",
-                "-Wno-deprecated-builtins", "-Wno-ignored-optimization-argument");
-    strings_extend(&flags, cl_meaning_defaults(invocation));
+    struct strings flags = STRINGS("-Wno-overriding-option", "-Wno-deprecated-builtins");
+    if (policy_translates(toolchain)) { /* any other caller knows that this is clang, and wants its own warnings */
+        flags = STRINGS("-Wno-unused-command-line-argument", "-Wno-unknown-warning-option", flags.items[0],
+                        flags.items[1], "-Wno-ignored-optimization-argument");
+        strings_extend(&flags, cl_meaning_defaults(invocation));
+    }
     const char *case_file = path_join(toolchain->local_directory, LLVM_CASE_FILE);
     if (!OS_IS_WINDOWS && file_exists(case_file))
         STRINGS_ADD(&flags, "-ivfsoverlay", case_file, "-Wno-nonportable-system-include-path");
@@ -54,42 +56,17 @@ struct strings llvm_linker_flags(const struct toolchain *toolchain, const struct
     return flags;
 }
 
-/* Triples differ in their vendor, and in how they spell the processor and MinGW. */
-static bool is_own_target(const struct toolchain *toolchain, const struct argument *argument) {
-    const struct target *target = toolchain->settings.target;
-    bool is_x86 = text_after(target->triple, "i686") != NULL;
-    if (argument->role == ROLE_MACHINE)
-        return text_equal(argument->words.items[0], "-m32") == is_x86;
-    const char *triple = text_replace(text_replace(argument->value, "amd64", "x86_64"), "arm64", "aarch64");
-    const char *processor = text_copy(target->triple, strcspn(target->triple, "-") + 1);
-    return (text_after(triple, processor) || (is_x86 && text_matches(triple, "i*86-*"))) &&
-           pattern_matches_any(triple, toolchain->settings.backend->abi == ABI_MSVC
-                                           ? "*-windows-msvc* *-windows *-win32"
-                                           : "*-windows-gnu *-mingw32");
-}
-
-static bool names_a_target(const struct argument *argument) {
-    return argument->dialect == DIALECT_GNU && argument->option &&
-           text_among(argument->option->spelling, "--target -target -m32 -m64");
-}
-
-void llvm_adjust(const struct toolchain *toolchain, struct invocation *invocation) {
-    bool is_strict = invocation_find(invocation, DIALECT_CL, "options:") != NULL;
-    cl_meaning_keep_last(invocation);
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role == ROLE_DEPENDENCY || argument_is(argument, DIALECT_CL, "out"))
-            argument_drop(argument, argument->option->note);
-        else if (names_a_target(argument) && is_own_target(toolchain, argument))
-            argument_drop(argument, "it is the toolchain's own target");
-        else if (names_a_target(argument))
-            argument_refuse(argument, "the toolchain has another target; run `vcwrap init` with --target");
-        else if (is_strict && !argument->for_linker && (argument->role == ROLE_UNKNOWN || argument->warns))
-            argument_refuse(argument, "it is an unknown option, and /options:strict makes that an error");
-        else if (argument->role == ROLE_DEBUG && argument->dialect == DIALECT_LINK &&
-                 text_equal_any_case(argument->value, "FASTLINK") && argument->action == ACTION_PASS)
-            argument_translate(argument, STRINGS("/DEBUG:FULL"), "lld writes only full PDBs");
-        else if (argument->role == ROLE_INPUT && invocation_compiles(invocation) && invocation->mode != MODE_LINK &&
-                 !invocation->is_cuda && !invocation_language_of(invocation, argument))
-            argument_drop(argument, "it is no source file, and nothing is linked");
+void llvm_add_own_flags(const struct toolchain *toolchain, struct strings *argv, struct strings flags) {
+    const char *start = "", *end = "";
+    if (!policy_translates(toolchain) && text_compare_versions(toolchain->lock.clang, "14") < 0) {
+        start = "-Wno-unused-command-line-argument";
+    } else if (!policy_translates(toolchain)) {
+        start = "--start-no-unused-arguments";
+        end = "--end-no-unused-arguments";
     }
+    /* clang-cl moves what follows /clang: behind all the rest, so that needs a pair of its own. */
+    const char *form = planner_of(toolchain)->dialect == DIALECT_CL ? "% /clang:%" : "%";
+    strings_extend(argv, option_fill(*start ? form : "", start, ""));
+    strings_extend(argv, flags);
+    strings_extend(argv, option_fill(*end ? form : "", end, ""));
 }

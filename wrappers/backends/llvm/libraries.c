@@ -60,15 +60,14 @@ const char *libraries_plan_aliases(const struct toolchain *toolchain, const stru
     if (OS_IS_WINDOWS)
         return NULL;
     struct coff_contents wanted = {0};
-    LIST_FOR_EACH(argument, *invocation) {
+    LIST_FOR_EACH(argument, invocation->sent) {
         const char *library = libraries_name_in(argument);
-        if (library && argument->output.count)
+        if (library)
             strings_add(&wanted.libraries, library);
         else if (argument->role == ROLE_INPUT)
             coff_scan_file(argument->value, COFF_LIBRARIES, &wanted);
     }
-    struct aliases aliases = {.plan = plan,
-                              .folder = text_concat(invocation->output ? invocation->output : "vcwrap", ".libraries")};
+    struct aliases aliases = {.plan = plan, .folder = text_concat(invocation_linked_file(invocation), ".libraries")};
     struct string_set seen = {0};
     for (size_t i = 0; i < wanted.libraries.count; i++) { /* the list grows as libraries name more */
         const char *name = with_suffix(wanted.libraries.items[i]);

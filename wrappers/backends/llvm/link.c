@@ -1,11 +1,9 @@
-#include "wrappers/backends/llvm/link.h"
+/* The link that a call of the compiler implies. */
+#include "wrappers/backends/llvm/llvm.h"
 
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "wrappers/backends/exports.h"
 #include "wrappers/backends/llvm/outputs.h"
-#include "wrappers/options/rules.h"
-#include "wrappers/options/translate.h"
 
 /* What cl's own options mean for the link that it starts. */
 static struct strings implied_words(const struct invocation *invocation) {
@@ -34,8 +32,8 @@ static const char *link_wrapper(const struct toolchain *toolchain) {
     return path_join(folder, "link" OS_PROGRAM_SUFFIX);
 }
 
-void llvm_plan_implied_link(const struct llvm_driver *driver, const struct toolchain *toolchain,
-                            const struct invocation *invocation, struct strings inputs, struct plan *plan) {
+void llvm_plan_implied_link(const struct toolchain *toolchain, const struct invocation *invocation,
+                            struct strings inputs, struct plan *plan) {
     struct strings words = implied_words(invocation);
     LIST_FOR_EACH(input, inputs) {
         bool is_definition = text_ends_any_case(*input, ".def") && strings_contain(invocation->inputs, *input);
@@ -47,12 +45,9 @@ void llvm_plan_implied_link(const struct llvm_driver *driver, const struct toolc
         plan_add(plan, argv, RESPONSE_MICROSOFT);
         return;
     }
-    struct invocation link = invocation_parse("link", words);
-    rules_apply(&toolchain->settings, &link);
-    exports_prepare(&link, plan);
-    translate_arguments(&link, driver->planner->dialect, true);
-    driver->planner->adjust(toolchain, &link);
+    struct toolchain own = *toolchain; /* as that wrapper would open it */
+    own.purpose = policy_translates(toolchain) ? own.purpose : PURPOSE_BUILD;
+    const struct invocation *link = planner_plan(&own, planner_read(&own, "link", words, plan), plan);
     if (!plan->rehearsal)
-        translate_check_refusals(&link);
-    driver->plan_link(toolchain, &link, plan);
+        verdict_check_refusals(link);
 }

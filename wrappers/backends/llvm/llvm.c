@@ -2,13 +2,78 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
+#include "support/base/pattern.h"
 #include "support/base/text.h"
-#include "wrappers/backends/llvm/link.h"
+#include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/outputs.h"
-#include "wrappers/options/translate.h"
 #include "wrappers/run/includes.h"
 
 #include <string.h>
+
+/* Bazel sends every assembler source to ml64, and clang assembles those in GNU syntax. */
+static void read_as_compile(struct invocation *invocation) {
+    struct strings words = {0};
+    LIST_FOR_EACH(argument, *invocation)
+        strings_extend(&words, argument->ruling ? argument->ruling->words : argument->words);
+    *invocation = invocation_parse("cl", words);
+}
+
+void llvm_read(const struct toolchain *toolchain, struct invocation *invocation) {
+    if (invocation->tool == TOOL_ML && invocation->inputs.count && text_ends_any_case(*invocation->inputs.items, ".s"))
+        read_as_compile(invocation);
+    if (policy_translates(toolchain))
+        cl_meaning_split_lists(invocation);
+}
+
+/* Triples differ in their vendor, and in how they spell the processor and MinGW. */
+static bool is_own_target(const struct toolchain *toolchain, const struct argument *argument) {
+    const struct target *target = toolchain->settings.target;
+    bool is_x86 = text_after(target->triple, "i686") != NULL;
+    if (argument->role == ROLE_MACHINE)
+        return text_equal(argument->words.items[0], "-m32") == is_x86;
+    const char *triple = text_replace(text_replace(argument->value, "amd64", "x86_64"), "arm64", "aarch64");
+    const char *processor = text_copy(target->triple, strcspn(target->triple, "-") + 1);
+    return (text_after(triple, processor) || (is_x86 && text_matches(triple, "i*86-*"))) &&
+           pattern_matches_any(triple, toolchain->settings.backend->abi == ABI_MSVC
+                                           ? "*-windows-msvc* *-windows *-win32"
+                                           : "*-windows-gnu *-mingw32");
+}
+
+static bool names_a_target(const struct argument *argument) {
+    return argument->dialect == DIALECT_GNU && argument->option &&
+           text_among(argument->option->spelling, "--target -target -m32 -m64");
+}
+
+struct verdict llvm_verdict(const struct llvm_driver *driver, const struct judge *judge,
+                            const struct argument *argument) {
+    const struct invocation *invocation = judge->invocation;
+    const struct option *row = argument->option;
+    if (argument->for_linker && invocation->mode != MODE_LINK)
+        return translate_argument(judge, argument);
+    if (row && (argument->role == ROLE_DEPENDENCY || argument_is(argument, DIALECT_CL, "out")))
+        return verdict_drop(row->note);
+    if (names_a_target(argument))
+        return is_own_target(judge->toolchain, argument)
+                   ? verdict_drop("it is the toolchain's own target")
+                   : verdict_refuse("the toolchain has another target; run `vcwrap init` with --target");
+    const struct argument *last =
+        row && row->group <= GROUP_C && argument->dialect == DIALECT_CL ? invocation->last_cl[row->group] : NULL;
+    if (last && last != argument && !argument->is_produced)
+        return verdict_drop(text_format("the later %s overrides it", last->words.items[0]));
+    bool compiles = invocation_compiles(invocation);
+    if (argument->role == ROLE_INPUT && compiles && invocation->mode != MODE_LINK && !invocation->is_cuda &&
+        !invocation_language_of(invocation, argument))
+        return verdict_drop("it is no source file, and nothing is linked");
+    struct verdict verdict = translate_argument(judge, argument);
+    if (!compiles && invocation->tool != TOOL_LINK)
+        return llvm_tool_verdict(invocation, argument, verdict);
+    verdict = driver->verdict(judge, argument, verdict);
+    if (argument->for_linker) /* the wrapper that links after a compile gives its own warnings */
+        verdict.warns = verdict.warns && !invocation_has_source(invocation, NULL);
+    else if ((argument->role == ROLE_UNKNOWN || verdict.warns) && invocation_find(invocation, DIALECT_CL, "options:"))
+        return verdict_refuse("it is an unknown option, and /options:strict makes that an error");
+    return verdict;
+}
 
 /* cl ignores a standard of the other language, so BUILD files give one to C and C++ alike. clang would stop. */
 static bool is_other_standard(const struct argument *argument, const char *language) {
@@ -25,19 +90,19 @@ static bool is_written_per_source(const struct argument *argument) {
 
 /* cl looks for a forced header as the source's own #include would. clang starts in the working directory. */
 static struct strings output_for_source(const struct argument *argument, const char *source) {
-    if (!source || !argument_is(argument, DIALECT_CL, "FI") ||
-        !text_equal(argument->output.items ? argument->output.items[0] : NULL, "-include"))
-        return argument->output;
+    if (!source || !argument_is(argument, DIALECT_CL, "FI") || !text_equal(argument->words.items[0], "-include"))
+        return argument->words;
     const char *beside = path_join(path_parent(source), argument->value);
-    return path_name(source) != source && file_exists(beside) ? STRINGS("-include", beside) : argument->output;
+    return path_name(source) != source && file_exists(beside) ? STRINGS("-include", beside) : argument->words;
 }
 
 static struct strings compiler_command(const struct llvm_driver *driver, const struct toolchain *toolchain,
                                        const struct invocation *invocation, const struct llvm_compile *compile) {
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
     strings_extend(&argv, driver->planner->compiler_flags(toolchain, invocation));
-    LIST_FOR_EACH(argument, *invocation)
-        if (!is_written_per_source(argument) && !is_other_standard(argument, compile->language))
+    LIST_FOR_EACH(argument, invocation->sent)
+        if (!is_written_per_source(argument) &&
+            !is_other_standard(&invocation->items[argument->origin], compile->language))
             strings_extend(&argv, output_for_source(argument, compile->source));
     return argv;
 }
@@ -63,7 +128,7 @@ static const char *plan_source(const struct llvm_driver *driver, const struct to
     plan_listing(driver, toolchain, invocation, compile, plan);
     struct step *step = plan_add(plan, compiler_command(driver, toolchain, invocation, &compile), driver->response);
     step->fixed = 1; /* --driver-mode decides how clang reads a response file */
-    if (includes_wanted(invocation) && !text_among(compile.language, "assembler cpp-output c++-cpp-output")) {
+    if (includes_wanted(invocation) && !text_among(compile.language, INCLUDES_NOT_PREPROCESSED)) {
         compile.makefile = includes_through_makefile(toolchain, invocation, plan, step);
         if (compile.output && invocation->inputs.count == 1)
             strings_add(&plan->outputs, compile.output);
@@ -73,17 +138,16 @@ static const char *plan_source(const struct llvm_driver *driver, const struct to
 }
 
 static void plan_compiler(const struct llvm_driver *driver, const struct toolchain *toolchain,
-                          struct invocation *invocation, struct plan *plan) {
+                          const struct invocation *invocation, struct plan *plan) {
     struct strings link_words = {0};
     size_t sources = 0;
     LIST_FOR_EACH(argument, *invocation) {
         bool is_input = argument->role == ROLE_INPUT;
-        if (is_input && invocation_language_of(invocation, argument)) {
+        if (invocation_language_of(invocation, argument)) {
             strings_add(&link_words, plan_source(driver, toolchain, invocation, argument, plan));
             sources++;
-        } else if ((is_input || argument->for_linker) && (is_input || argument->dialect != DIALECT_CL) &&
-                   !argument->by_setting) {
-            strings_extend(&link_words, argument->words);
+        } else if (is_input || (argument->for_linker && argument->dialect != DIALECT_CL)) {
+            strings_extend(&link_words, argument->ruling ? argument->ruling->words : argument->words);
         }
     }
     if (sources > 1 && invocation->mode == MODE_COMPILE && invocation->output &&
@@ -91,9 +155,7 @@ static void plan_compiler(const struct llvm_driver *driver, const struct toolcha
         fail_usage("%s cannot hold the objects of %zu sources; name a directory, with a slash at its end",
                    invocation->output, sources);
     if (invocation->mode == MODE_LINK && invocation->inputs.count) {
-        LIST_FOR_EACH(argument, *invocation) /* the wrapper that links gives its own warnings */
-            argument->warns &= !sources || !argument->for_linker;
-        llvm_plan_implied_link(driver, toolchain, invocation, link_words, plan);
+        llvm_plan_implied_link(toolchain, invocation, link_words, plan);
     } else if (!sources && invocation->mode != MODE_LINK) {
         fail_usage("%s was given no source file that it knows; name one, or its language with /TC or /TP",
                    invocation->name);
@@ -106,25 +168,9 @@ static void plan_compiler(const struct llvm_driver *driver, const struct toolcha
     }
 }
 
-/* Bazel sends every assembler source to ml64, and clang assembles those in GNU syntax. */
-static bool retarget_gnu_assembler(const struct llvm_driver *driver, const struct toolchain *toolchain,
-                                   struct invocation *invocation) {
-    if (invocation->tool != TOOL_ML || !invocation->inputs.count ||
-        !text_ends_any_case(invocation->inputs.items[0], ".s"))
-        return false;
-    struct strings words = {0};
-    LIST_FOR_EACH(argument, *invocation)
-        if (!argument->by_setting || argument->output.count)
-            strings_extend(&words, argument->words);
-    *invocation = invocation_parse("cl", words);
-    translate_arguments(invocation, driver->planner->dialect, true);
-    driver->planner->adjust(toolchain, invocation);
-    return true;
-}
-
-void llvm_plan(const struct llvm_driver *driver, const struct toolchain *toolchain, struct invocation *invocation,
+void llvm_plan(const struct llvm_driver *driver, const struct toolchain *toolchain, const struct invocation *invocation,
                struct plan *plan) {
-    if (invocation_compiles(invocation) || retarget_gnu_assembler(driver, toolchain, invocation))
+    if (invocation_compiles(invocation))
         plan_compiler(driver, toolchain, invocation, plan);
     else if (invocation->tool == TOOL_LINK)
         driver->plan_link(toolchain, invocation, plan);

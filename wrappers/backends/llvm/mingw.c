@@ -3,12 +3,13 @@
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/llvm.h"
-#include "wrappers/backends/llvm/mingw_link.h"
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
+    struct strings flags = STRINGS(MINGW_TARGET);
     /* Code written for cl counts on its extensions, and on its never assuming strict aliasing. */
-    struct strings flags =
-        STRINGS("--driver-mode=gcc", MINGW_TARGET, "-fms-extensions", "-fno-strict-aliasing", "-nostdlibinc");
+    if (policy_translates(toolchain))
+        STRINGS_ADD(&flags, "-fms-extensions", "-fno-strict-aliasing");
+    strings_add(&flags, "-nostdlibinc");
     /* MinGW's <intrin.h> includes a header that clang would warn of. */
     strings_add(&flags, "-D_CLANG_DISABLE_CRT_DEPRECATION_WARNINGS");
     if (invocation_find(invocation, DIALECT_CL, "LDd"))
@@ -23,12 +24,15 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
     strings_extend(&flags, llvm_compiler_flags(toolchain, invocation));
     if (toolchain_is_reproducible(toolchain) && strings_contain(toolchain->lock.compiler_flags, "-ffile-prefix-map"))
         strings_add(&flags, strings_join(STRINGS("-ffile-prefix-map=", fixed, "=" LLVM_HEADER_ROOT "/vcwrap"), ""));
-    return flags;
+    bool links_cpp = policy_is_driver(toolchain, invocation->name) && text_ends(invocation->name, "++");
+    struct strings all = STRINGS(links_cpp ? "--driver-mode=g++" : "--driver-mode=gcc");
+    llvm_add_own_flags(toolchain, &all, flags);
+    return all;
 }
 
 static bool has_cpp_standard(const struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation)
-        LIST_FOR_EACH(word, argument->output)
+    LIST_FOR_EACH(argument, invocation->sent)
+        LIST_FOR_EACH(word, argument->words)
             if (text_matches(*word, "-std=*++*"))
                 return true;
     return false;
@@ -47,24 +51,52 @@ static struct strings compile_arguments(const struct invocation *invocation, con
     const struct argument *trigraphs = invocation_find(invocation, DIALECT_CL, "Zc:trigraphs");
     const struct argument *no_trigraphs = invocation_find(invocation, DIALECT_CL, "Zc:trigraphs-");
     if (trigraphs && (!no_trigraphs || no_trigraphs < trigraphs))
-        strings_extend(&words, trigraphs->output);
+        strings_extend(&words, verdict_on(invocation, trigraphs)->words);
     STRINGS_ADD(&words, "-x", compile->language, compile->source);
     return words;
 }
 
-static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
-    cl_meaning_split_lists(invocation, DIALECT_GNU);
-    if (invocation->tool == TOOL_LINK)
-        mingw_adjust_link(toolchain, invocation);
-    else if (invocation_compiles(invocation))
-        LIST_FOR_EACH(argument, *invocation)
-            cl_meaning_refine(invocation, argument);
-    llvm_adjust(toolchain, invocation);
+static struct verdict own_verdict(const struct judge *judge, const struct argument *argument, struct verdict usual) {
+    if (judge->invocation->tool == TOOL_LINK)
+        return mingw_link_verdict(judge, argument, usual);
+    bool has_own_meaning = argument->role == ROLE_PLAIN || argument->role == ROLE_WARNING;
+    return has_own_meaning && argument->dialect == DIALECT_CL && *argument->words.items[argument->words.count - 1]
+               ? cl_meaning_verdict(judge->invocation, argument)
+               : usual;
 }
 
-static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *result) {
-    static const struct llvm_driver driver = {&mingw_planner, RESPONSE_GNU, compile_arguments, mingw_plan_link};
-    llvm_plan(&driver, toolchain, invocation, result);
+static const struct llvm_driver driver = {&mingw_planner, RESPONSE_GNU, own_verdict, compile_arguments,
+                                          mingw_plan_link};
+
+static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
+    return llvm_verdict(&driver, judge, argument);
 }
 
-const struct planner mingw_planner = {DIALECT_GNU, adjust, compiler_flags, plan};
+static struct strings driver_link_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
+    struct strings flags =
+        STRINGS("-fuse-ld=lld", text_concat("--ld-path=", toolchain_tool(toolchain, PROGRAM_LINKER)));
+    LIST_FOR_EACH(directory, toolchain->local.library) /* -B picks the start-up objects of the same thread model */
+        STRINGS_ADD(&flags, text_concat("-L", *directory), text_concat("-B", *directory));
+    if (!invocation->inputs.count) /* a question, and any word for the linker would make it a link */
+        return flags;
+    strings_add(&flags, "-pthread"); /* as MinGW's own gcc does */
+    struct strings own = llvm_linker_flags(toolchain, invocation);
+    LIST_FOR_EACH(flag, own)
+        STRINGS_ADD(&flags, "-Xlinker", text_concat("-Xlink=", *flag));
+    return flags;
+}
+
+static void plan(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *result) {
+    if (!policy_is_driver(toolchain, invocation->name)) {
+        llvm_plan(&driver, toolchain, invocation, result);
+        return;
+    }
+    struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
+    strings_extend(&argv, compiler_flags(toolchain, invocation));
+    strings_extend(&argv, arguments_words(invocation->sent));
+    if (invocation->mode == MODE_LINK) /* last, so that the caller's -L comes first */
+        llvm_add_own_flags(toolchain, &argv, driver_link_flags(toolchain, invocation));
+    plan_add(result, argv, RESPONSE_GNU)->fixed = 1;
+}
+
+const struct planner mingw_planner = {DIALECT_GNU, verdict, compiler_flags, plan, llvm_read};

@@ -1,5 +1,4 @@
-#include "wrappers/backends/llvm/mingw_link.h"
-
+/* link, by clang's GNU driver and lld with MinGW-w64's libraries. */
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/coff.h"
@@ -15,14 +14,12 @@ static const char *stem_of(const char *library) {
     return text_lower(path_with_suffix(library, ""));
 }
 
-static void resolve_library(const struct toolchain *toolchain, const struct invocation *invocation,
-                            struct argument *argument, const char *name) {
+static struct verdict for_library(const struct toolchain *toolchain, const struct invocation *invocation,
+                                  const struct argument *argument, const char *name) {
     struct library library = libraries_find(toolchain, invocation, name);
     bool is_users = library.path && !library.is_system;
-    if (!is_users && (text_among(stem_of(name), shared_runtimes) || text_among(stem_of(name), other_runtimes))) {
-        argument_drop(argument, "MinGW's runtime libraries take its place");
-        return;
-    }
+    if (!is_users && (text_among(stem_of(name), shared_runtimes) || text_among(stem_of(name), other_runtimes)))
+        return verdict_drop("MinGW's runtime libraries take its place");
     const char *spelled = library.path ? library.path : name;
     if (library.is_system || (!library.path && path_name(name) == name)) {
         const char *file = path_name(spelled);
@@ -32,30 +29,28 @@ static void resolve_library(const struct toolchain *toolchain, const struct invo
     }
     bool whole = argument_is(argument, DIALECT_LINK, "WHOLEARCHIVE:") ||
                  (is_users && invocation_find(invocation, DIALECT_LINK, "WHOLEARCHIVE"));
-    argument_translate(
+    return verdict_translate(
         argument, whole ? STRINGS("-Wl,--whole-archive", spelled, "-Wl,--no-whole-archive") : STRINGS(spelled), NULL);
 }
 
-void mingw_adjust_link(const struct toolchain *toolchain, struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation) {
-        const char *library = libraries_name_in(argument);
-        if (library)
-            resolve_library(toolchain, invocation, argument, library);
-        else if (argument_is(argument, DIALECT_LINK, "NODEFAULTLIB:") &&
-                 text_among(stem_of(argument->value), shared_runtimes))
-            argument_drop(argument, "MinGW's runtime libraries take its place");
-        else if (argument_is(argument, DIALECT_LINK, "DEBUG") && !invocation->debugs)
-            argument_drop(argument, "the later /DEBUG:NONE overrides it");
-        else if (argument_is(argument, DIALECT_LINK, "ENTRY") &&
-                 text_among(argument->value, "wmainCRTStartup wWinMainCRTStartup"))
-            argument_translate(argument, STRINGS("-municode"), "MinGW chooses the wide entry point so");
-    }
+struct verdict mingw_link_verdict(const struct judge *judge, const struct argument *argument, struct verdict usual) {
+    const char *library = libraries_name_in(argument);
+    if (library)
+        return for_library(judge->toolchain, judge->invocation, argument, library);
+    if (argument_is(argument, DIALECT_LINK, "NODEFAULTLIB:") && text_among(stem_of(argument->value), shared_runtimes))
+        return verdict_drop("MinGW's runtime libraries take its place");
+    if (argument_is(argument, DIALECT_LINK, "DEBUG") && !judge->invocation->debugs && !argument->is_piece)
+        return verdict_drop("the later /DEBUG:NONE overrides it");
+    if (argument_is(argument, DIALECT_LINK, "ENTRY") &&
+        text_among(argument->value, "wmainCRTStartup wWinMainCRTStartup"))
+        return verdict_translate(argument, STRINGS("-municode"), "MinGW chooses the wide entry point so");
+    return usual;
 }
 
 static struct coff_contents contents_of(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct coff_contents contents = {0};
-    LIST_FOR_EACH(argument, *invocation) {
-        const char *name = argument->output.count ? libraries_name_in(argument) : NULL;
+    LIST_FOR_EACH(argument, invocation->sent) {
+        const char *name = libraries_name_in(argument);
         struct library library = name ? libraries_find(toolchain, invocation, name) : (struct library){0};
         if (library.path && !library.is_system)
             coff_scan_file(library.path, COFF_SYMBOLS, &contents);
@@ -98,11 +93,7 @@ static bool wants_shared_runtime(const struct invocation *invocation) {
     return shared;
 }
 
-static bool makes_dll(const struct invocation *invocation) {
-    return invocation_find(invocation, DIALECT_LINK, "DLL") || invocation_find(invocation, DIALECT_GNU, "-shared");
-}
-
-void mingw_plan_link(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+void mingw_plan_link(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER), "--driver-mode=g++", MINGW_TARGET,
                                   "-fuse-ld=lld", text_concat("--ld-path=", toolchain_tool(toolchain, PROGRAM_LINKER)),
                                   "-pthread", "-Wno-unused-command-line-argument");
@@ -111,13 +102,12 @@ void mingw_plan_link(const struct toolchain *toolchain, struct invocation *invoc
     LIST_FOR_EACH(flag, own)
         STRINGS_ADD(&argv, "-Xlinker", text_concat("-Xlink=", *flag));
 
-    bool dll = makes_dll(invocation);
-    if (!invocation->output && invocation->inputs.count) {
-        invocation->output = path_with_suffix(path_name(invocation->inputs.items[0]), dll ? ".dll" : ".exe");
-        STRINGS_ADD(&argv, "-o", invocation->output);
-    }
-    if (dll && invocation->output && !invocation_find(invocation, DIALECT_LINK, "IMPLIB:"))
-        STRINGS_ADD(&argv, "-Xlinker", text_concat("--out-implib=", path_with_suffix(invocation->output, ".lib")));
+    bool dll = invocation_makes_dll(invocation), has_file = invocation->output || invocation->inputs.count;
+    const char *file = invocation_linked_file(invocation);
+    if (has_file && !invocation->output)
+        STRINGS_ADD(&argv, "-o", file);
+    if (has_file && dll && !invocation_find(invocation, DIALECT_LINK, "IMPLIB:"))
+        STRINGS_ADD(&argv, "-Xlinker", text_concat("--out-implib=", path_with_suffix(file, ".lib")));
     if (dll) /* where MinGW's linkers export everything if nothing is marked, link.exe exports nothing */
         strings_add(&argv, "-Wl,--exclude-all-symbols");
     struct coff_contents contents = contents_of(toolchain, invocation);
@@ -126,7 +116,7 @@ void mingw_plan_link(const struct toolchain *toolchain, struct invocation *invoc
     /* Debuggers that find the DWARF of MinGW's libraries ignore the program's PDB. */
     if (!contents.has_dwarf)
         strings_add(&argv, "-Wl,--strip-debug");
-    invocation_add_output(invocation, &argv);
+    strings_extend(&argv, arguments_words(invocation->sent));
     const struct argument *output = invocation_last(invocation, ROLE_OUTPUT);
     if (output && output->dialect == DIALECT_LINK && !*path_suffix(output->value)) /* clang would add .exe */
         STRINGS_ADD(&argv, "-Xlinker", "-o", "-Xlinker", output->value);

@@ -1,9 +1,13 @@
-#include "wrappers/backends/llvm/resources.h"
-
+/* rc and windres for the LLVM back ends. clang preprocesses, with the back end's target and headers, and llvm-rc
+ * compiles. Between them they lack what this adds: UTF-16 scripts and headers, #pragma code_page, and backslashes in
+ * file names. */
 #include "support/base/encoding.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "wrappers/backends/llvm/clang_cl_options.h"
+#include "wrappers/backends/llvm/llvm.h"
+#include "wrappers/run/includes.h"
 
 #include <string.h>
 
@@ -14,10 +18,10 @@ enum { SCRIPT_LIMIT = 64 * MEBIBYTE };
 struct job {
     const char *source, *output, *preprocessed;
     const char *code_page;
-    struct strings macros;      /* as clang's options */
+    struct strings macros;      /* and the other options for clang */
     struct strings directories; /* where included and embedded files are sought */
     struct strings others;      /* for llvm-rc */
-    bool without_system_headers;
+    bool is_windres;
     struct string_set scanned, aliased;
 };
 
@@ -25,46 +29,38 @@ static const char *with_slashes(const char *path) {
     return text_replace(path, "\\", "/");
 }
 
-static bool is_script(const char *word) {
-    if (*word != '/' && *word != '-')
-        return true;
-    return text_ends_any_case(word, ".rc") && file_exists(word);
+/* GNU's windres hands these to a shell, so build systems escape them once more. */
+static const char *unescaped(const struct job *job, const struct invocation *invocation, const char *text) {
+    if (!job->is_windres || invocation_find(invocation, DIALECT_WINDRES, "--use-temp-file"))
+        return text;
+    struct buffer result = {0};
+    for (; *text; text++) {
+        text += *text == '\\' && (text[1] == '\\' || text[1] == '"');
+        buffer_add_char(&result, *text);
+    }
+    return buffer_text(&result);
 }
 
-/* Returns whether `name` is an option that takes a value. */
-static bool take_option(struct job *job, const char *name, const char *value) {
-    if (text_equal(name, "d") || text_equal(name, "u"))
-        strings_add(&job->macros, text_concat(*name == 'd' ? "-D" : "-U", value));
-    else if (text_equal(name, "i"))
-        strings_add(&job->directories, with_slashes(value));
-    else if (text_equal(name, "fo"))
-        job->output = with_slashes(value);
-    else if (text_equal(name, "c"))
-        job->code_page = value;
-    else if (text_among(name, "l ln"))
-        STRINGS_ADD(&job->others, text_concat("/", name), value);
-    else
-        return false;
-    return true;
-}
-
-static struct job read_arguments(struct strings words) {
-    struct job job = {.code_page = "1252"};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        if (is_script(word)) {
-            job.source = with_slashes(word);
-            continue;
-        }
-        const char *name = text_lower(word + 1);
-        size_t size = text_after(name, "fo") || text_after(name, "ln") ? 2 : *name != 0;
-        const char *value = word + 1 + size;
-        bool is_apart = !*value && i + 1 < words.count;
-        job.without_system_headers |= text_equal(name, "x");
-        if (take_option(&job, text_copy(name, size), is_apart ? words.items[i + 1] : value))
-            i += is_apart;
-        else if (!text_among(name, "r nologo"))
-            strings_add(&job.others, word);
+static struct job job_of(const struct invocation *invocation) {
+    struct job job = {.code_page = "1252", .is_windres = text_equal(invocation->name, "windres")};
+    LIST_FOR_EACH(argument, invocation->sent) {
+        const struct option *row = argument->option;
+        const char *value = argument->value;
+        if (argument->role == ROLE_DEFINE || argument->role == ROLE_UNDEFINE)
+            strings_add(&job.macros,
+                        text_concat(argument->role == ROLE_DEFINE ? "-D" : "-U", unescaped(&job, invocation, value)));
+        else if (argument_is(argument, DIALECT_WINDRES, "--preprocessor-arg"))
+            strings_add(&job.macros, unescaped(&job, invocation, value));
+        else if (argument->role == ROLE_INCLUDE)
+            strings_add(&job.directories, with_slashes(value));
+        else if (argument->role == ROLE_OUTPUT || (argument->role == ROLE_INPUT && job.is_windres && job.source))
+            job.output = with_slashes(value);
+        else if (argument->role == ROLE_INPUT)
+            job.source = with_slashes(value);
+        else if (argument->role == ROLE_CODE_PAGE)
+            job.code_page = value;
+        else if (!row || !text_among(row->spelling, "r nologo"))
+            strings_extend(&job.others, argument->words);
     }
     return job;
 }
@@ -141,9 +137,11 @@ static void scan(struct job *job, const char *path, struct plan *plan, struct st
     }
 }
 
-static struct strings preprocessor_command(const struct toolchain *toolchain, struct job *job, struct plan *plan) {
+static void plan_preprocessor(const struct toolchain *toolchain, const struct invocation *invocation, struct job *job,
+                              struct plan *plan) {
     const struct planner *planner = planner_of(toolchain);
-    struct invocation compile = invocation_parse("cl", job->without_system_headers ? STRINGS("/X") : STRINGS("/c"));
+    struct invocation compile =
+        invocation_parse("cl", invocation_find(invocation, DIALECT_RC, "x") ? STRINGS("/X") : STRINGS("/E"));
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
     strings_extend(&argv, planner->compiler_flags(toolchain, &compile));
     STRINGS_ADD(&argv, "-DRC_INVOKED", "-w");
@@ -151,36 +149,50 @@ static struct strings preprocessor_command(const struct toolchain *toolchain, st
     LIST_FOR_EACH(macro, job->macros)
         add_aliases(job, *macro, plan);
     strings_extend(&argv, job->macros);
-    LIST_FOR_EACH(directory, job->directories)
-        STRINGS_ADD(&argv, "-I", *directory);
+    strings_add_each(&argv, "-I", job->directories);
+    struct step *step = plan_add(plan, argv, RESPONSE_NONE);
+    struct strings listing = {0};
+    if (includes_wanted(invocation))
+        listing = STRINGS("-MD", text_concat("-MF", includes_through_makefile(toolchain, invocation, plan, step)));
+    strings_extend(&step->argv, planner->dialect == DIALECT_GNU ? listing : clang_cl_from_gnu(listing));
     if (planner->dialect == DIALECT_GNU)
-        STRINGS_ADD(&argv, "-E", "-o", job->preprocessed, "-x", "c", job->source);
+        STRINGS_ADD(&step->argv, "-E", "-o", job->preprocessed, "-x", "c", job->source);
     else
-        STRINGS_ADD(&argv, "/P", text_concat("/Fi", job->preprocessed), "/TC", "--", job->source);
-    return argv;
+        STRINGS_ADD(&step->argv, "/P", text_concat("/Fi", job->preprocessed), "/TC", "--", job->source);
 }
 
-void llvm_plan_resources(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
-    struct strings words = {0}, argv = STRINGS(toolchain_tool(toolchain, PROGRAM_RC));
-    invocation_add_output(invocation, &words);
-    struct job *job = arena_allocate(sizeof *job);
-    *job = read_arguments(words);
-    if (!job->source) { /* a question, such as /? */
-        strings_extend(&argv, words);
+/* windres also converts compiled resources, and takes a preprocessor of the caller's. */
+static bool needs_preprocessor(const struct invocation *invocation, const struct job *job) {
+    if (!job->source || !job->is_windres)
+        return job->source;
+    bool is_script = invocation->language ? text_equal_any_case(invocation->language, "rc")
+                                          : !text_ends_any_case(job->source, ".res");
+    return is_script && job->output && !invocation_find(invocation, DIALECT_WINDRES, "--preprocessor") &&
+           !invocation_find(invocation, DIALECT_WINDRES, "--no-preprocess");
+}
+
+void llvm_plan_resources(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
+    struct job job = job_of(invocation);
+    struct strings argv = job.is_windres ? STRINGS(llvm_alias(toolchain, PROGRAM_RC, "windres"), "--target=pe-x86-64")
+                                         : STRINGS(toolchain_tool(toolchain, PROGRAM_RC));
+    if (!needs_preprocessor(invocation, &job)) {
+        strings_extend(&argv, arguments_words(invocation->sent));
         plan_add(plan, argv, RESPONSE_NONE);
         return;
     }
-    job->preprocessed = path_join(plan_temporary(plan), "preprocessed.rc");
-    plan_add(plan, preprocessor_command(toolchain, job, plan), RESPONSE_NONE);
+    job.preprocessed = path_join(plan_temporary(plan), "preprocessed.rc");
+    plan_preprocessor(toolchain, invocation, &job, plan);
 
-    const char *output = job->output ? job->output : path_with_suffix(job->source, ".res");
-    STRINGS_ADD(&argv, "/C", job->code_page, "/no-preprocess", "/I", path_parent(job->source));
-    LIST_FOR_EACH(directory, job->directories)
-        STRINGS_ADD(&argv, "/I", *directory);
-    if (job->aliased.count)
-        STRINGS_ADD(&argv, "/I", plan_temporary(plan));
-    strings_extend(&argv, job->others);
-    STRINGS_ADD(&argv, "/FO", output, "--", job->preprocessed);
+    const char *output = job.output ? job.output : path_with_suffix(job.source, ".res");
+    struct strings folders = STRINGS(path_parent(job.source));
+    strings_extend(&folders, job.directories);
+    if (job.aliased.count)
+        strings_add(&folders, plan_temporary(plan));
+    strings_extend(&argv,
+                   option_fill(job.is_windres ? "-c % --no-preprocess" : "/C % /no-preprocess", job.code_page, ""));
+    strings_add_each(&argv, job.is_windres ? "-I" : "/I", folders);
+    strings_extend(&argv, job.others);
+    strings_extend(&argv, option_fill(job.is_windres ? "-o % -i $" : "/FO % -- $", output, job.preprocessed));
     strings_add(&plan->outputs, output);
     plan_add(plan, argv, RESPONSE_NONE);
 }

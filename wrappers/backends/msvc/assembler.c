@@ -11,16 +11,6 @@
 
 enum { SOURCE_LIMIT = 256 * MEBIBYTE };
 
-void msvc_assembler_order(struct invocation *invocation) {
-    struct invocation ordered = {0};
-    for (int is_own = 0; is_own < 2; is_own++)
-        LIST_FOR_EACH(argument, *invocation)
-            if ((argument->dialect != DIALECT_GNU) == is_own)
-                LIST_ADD(&ordered, *argument);
-    invocation->items = ordered.items;
-    invocation->capacity = ordered.capacity;
-}
-
 /* The file that a line names with INCLUDE, or NULL. */
 static const char *included_by(const char *line) {
     const char *rest = text_after_any_case(line + strspn(line, " \t"), "include");

@@ -5,6 +5,7 @@
 #include "support/base/text.h"
 #include "wrappers/backends/msvc/program_database.h"
 #include "wrappers/backends/time_macros.h"
+#include "wrappers/options/policy.h"
 #include "wrappers/wine/wine.h"
 
 #include <string.h>
@@ -15,24 +16,11 @@ static bool is_option(const char *word) {
     return *word == '/' || *word == '-';
 }
 
-static const char *option_after(const char *word, const char *start) {
-    return is_option(word) ? text_after(word + 1, start) : NULL;
-}
-
-/* By now a CUDA compile has cl's options inside nvcc's -Xcompiler. */
-static const char *listed_after(const char *list, const char *start) {
-    struct strings words = text_split(list, " ,=\"");
-    const char *rest = NULL;
-    for (size_t i = words.count; !rest && i > 0; i--)
-        rest = option_after(words.items[i - 1], start);
-    return rest;
-}
-
 const char *msvc_flags_given(const struct invocation *invocation, const char *start) {
     const char *last = NULL;
-    LIST_FOR_EACH(argument, *invocation)
-        LIST_FOR_EACH(word, argument->output) {
-            const char *rest = invocation->is_cuda ? listed_after(*word, start) : option_after(*word, start);
+    LIST_FOR_EACH(argument, invocation->sent)
+        LIST_FOR_EACH(word, argument->words) {
+            const char *rest = is_option(*word) ? text_after(*word + 1, start) : NULL;
             last = rest && argument->role != ROLE_INPUT ? rest : last;
         }
     return last;
@@ -42,9 +30,9 @@ const char *msvc_flags_given(const struct invocation *invocation, const char *st
 static const char *given_to_linker(const struct invocation *invocation, const char *start) {
     const char *before = os_variable("LINK"), *after = os_variable("_LINK_"), *last = NULL;
     struct strings words = quoting_split(QUOTING_LINKER, before ? before : "");
-    LIST_FOR_EACH(argument, *invocation)
+    LIST_FOR_EACH(argument, invocation->sent)
         if (argument->for_linker || invocation->tool == TOOL_LINK || invocation->tool == TOOL_LIB)
-            strings_extend(&words, argument->output);
+            strings_extend(&words, argument->words);
     strings_extend(&words, quoting_split(QUOTING_LINKER, after ? after : ""));
     LIST_FOR_EACH(word, words)
         if (is_option(*word) && text_after_any_case(*word + 1, start))
@@ -86,8 +74,8 @@ static bool needs_real_paths(const struct invocation *invocation) {
 bool msvc_flags_map_paths(const struct toolchain *toolchain, const struct invocation *invocation) {
     if (invocation->tool == TOOL_LINK)
         return can_use(toolchain, PROGRAM_LINKER, "/pathmap") && !asks_for_incremental_link(invocation);
-    bool runs_cl = invocation_compiles(invocation) || invocation->is_cuda;
-    return runs_cl && can_use(toolchain, PROGRAM_COMPILER, "/pathmap") && !needs_real_paths(invocation);
+    return invocation_compiles(invocation) && can_use(toolchain, PROGRAM_COMPILER, "/pathmap") &&
+           !needs_real_paths(invocation);
 }
 
 bool msvc_flags_need_fixed_directory(const struct toolchain *toolchain, const struct invocation *invocation) {
@@ -131,6 +119,10 @@ static void add_path_maps(struct strings *flags, const struct msvc_paths *paths,
         add_path_map(flags, entry->alias, path_is_absolute(name) ? wine_to_windows(name) : path_join(".", name));
     }
     add_path_map(flags, launcher->directory, ".");
+    /* cl also follows its maps backwards, to a PCH, so no two of them share a name. */
+    struct trees trees = policy_hidden_trees(launcher->toolchain, invocation);
+    LIST_FOR_EACH(tree, trees)
+        add_path_map(flags, wine_to_windows(tree->path), tree->name);
     const char *const roots[][2] = {{local->toolset_root, "msvc"},
                                     {local->sdk_root, "sdk"},
                                     {local->cuda_include, "cuda/include"},
@@ -189,7 +181,8 @@ struct strings msvc_flags_for_compiler(const struct msvc_paths *paths, const str
     if (msvc_flags_map_paths(toolchain, invocation))
         add_path_maps(&flags, paths, invocation);
     /* Without a level, cl ignores /external:I and then misses the headers. */
-    if (msvc_flags_given(invocation, "external:I") && !msvc_flags_given(invocation, "external:W"))
+    if (!invocation->is_cuda && msvc_flags_given(invocation, "external:I") &&
+        !msvc_flags_given(invocation, "external:W"))
         strings_add(&flags, "/external:W0");
     const char *cuda = invocation->is_cuda ? toolchain->lock.cuda : NULL;
     if (cuda && text_compare_versions(cuda, "13.2") >= 0 && toolchain->lock.msc_ver >= FIRST_CONFORMING_PREPROCESSOR &&
@@ -198,21 +191,12 @@ struct strings msvc_flags_for_compiler(const struct msvc_paths *paths, const str
     return flags;
 }
 
-static bool holds_text(struct bytes file, const char *text) {
-    size_t size = strlen(text);
-    const char *end = file.data + file.size;
-    for (const char *at = file.data; (at = memchr(at, *text, (size_t)(end - at))); at++)
-        if ((size_t)(end - at) >= size && memcmp(at, text, size) == 0)
-            return true;
-    return false;
-}
-
 /* What /ZI compiled asks the linker for an incremental link, and it warns if it gets none. */
 static bool is_for_edit_and_continue(const struct invocation *invocation) {
     bool found = msvc_flags_given(invocation, "ZI");
     for (size_t i = 0; !found && i < invocation->inputs.count; i++) {
         struct bytes file = os_map(invocation->inputs.items[i]);
-        found = file.size && holds_text(file, "/EDITANDCONTINUE");
+        found = bytes_contain(file, "/EDITANDCONTINUE");
         if (file.data)
             os_unmap(file);
     }

@@ -88,7 +88,7 @@ void msvc_host_step(const struct launcher *launcher, struct step *step, struct s
     strings_extend(&environment, step->environment);
     step->environment = environment;
     step->limit = COMMAND_LIMIT;
-    launcher_step(launcher, step);
+    step->launcher = launcher;
 }
 
 struct capture msvc_host_capture(const struct toolchain *toolchain, struct strings argv, const char *directory) {

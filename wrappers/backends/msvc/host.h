@@ -16,8 +16,7 @@ struct launcher *msvc_host_nvcc_launcher(const struct toolchain *toolchain);
 /* Whether Bazel made this call, so that only its declared outputs will be kept. `invocation` may be NULL. */
 bool msvc_host_is_bazel(const struct invocation *invocation);
 
-/* Call last on a step whose argv[0] is this host's path of the tool. Puts that environment before the step's own, and
- * hands the step to the launcher. */
+/* Gives a step the launcher, and puts that environment before its own. */
 void msvc_host_step(const struct launcher *launcher, struct step *step, struct strings includes);
 
 /* Asks a tool something, in that environment. `directory` may be NULL. */

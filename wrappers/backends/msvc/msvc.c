@@ -1,23 +1,50 @@
 /* The back end that runs Microsoft's own tools. */
+#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "wrappers/backends/function_macros.h"
 #include "wrappers/backends/msvc/assembler.h"
 #include "wrappers/backends/msvc/flags.h"
+#include "wrappers/backends/msvc/function_macros.h"
 #include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/output.h"
 #include "wrappers/backends/msvc/program_database.h"
 #include "wrappers/backends/msvc/reports.h"
 #include "wrappers/backends/msvc/versions.h"
 #include "wrappers/backends/planner.h"
-#include "wrappers/options/gnu_for_cl.h"
 
-static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation)
-        if (argument->role == ROLE_INPUT && invocation->tool == TOOL_CC && text_equal(argument->value, "-"))
-            argument_refuse(argument, "cl cannot read a source from standard input; name a file");
-    msvc_database_adjust(invocation);
-    msvc_versions_adjust(invocation, toolchain->lock.msc_ver);
+static bool hides_a_header(const char *directory, struct strings system_folders) {
+    struct strings names = os_list(directory);
+    LIST_FOR_EACH(name, names)
+        LIST_FOR_EACH(folder, system_folders)
+            if (file_exists(path_join(*folder, *name)) && file_exists(path_join(directory, *name)))
+                return true;
+    return false;
+}
+
+/* cl has no option that puts a directory behind the system's. */
+static bool comes_late(const struct judge *judge, const struct argument *argument) {
+    if (!invocation_compiles(judge->invocation) || judge->invocation->is_cuda)
+        return false;
+    return argument_is(argument, DIALECT_GNU, "-idirafter") ||
+           (argument->role == ROLE_QUOTE_INCLUDE && hides_a_header(argument->value, judge->toolchain->local.include));
+}
+
+static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
+    const struct invocation *invocation = judge->invocation;
+    struct verdict usual = translate_argument(judge, argument);
+    if (!usual.words.count)
+        return usual;
+    if (argument->role == ROLE_INPUT && invocation->tool == TOOL_CC && text_equal(argument->value, "-"))
+        return verdict_refuse("cl cannot read a source from standard input; name a file");
+    if (function_macros_take(invocation, argument))
+        return verdict_drop("cl gets it in a header");
+    if (comes_late(judge, argument))
+        return verdict_drop("it goes to the end of INCLUDE, behind the system's headers");
+    if (msvc_database_is_asked_for(argument) && msvc_host_is_bazel(invocation))
+        return verdict_translate(argument, STRINGS("/Z7"), "Bazel keeps no PDB that a compile writes");
+    return policy_translates(judge->toolchain) && invocation->tool != TOOL_LIB
+               ? msvc_versions_verdict(judge, argument, usual)
+               : usual;
 }
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
@@ -74,25 +101,44 @@ static struct strings leading_flags(struct msvc_output *output, struct plan *pla
     return flags;
 }
 
-static struct strings arguments_for(struct msvc_output *output, struct invocation *invocation, struct plan *plan) {
-    struct strings arguments = {0};
-    if (!takes_more_flags(invocation)) {
-        invocation_add_output(invocation, &arguments);
-        return arguments;
-    }
-    output->added = leading_flags(output, plan);
-    strings_extend(&arguments, output->added);
-    msvc_database_prepare(output->paths.launcher, invocation);
-    invocation_add_output(invocation, &arguments);
+/* The assemblers apply an option only to the files after it, where gcc's -o may come last. */
+static void add_in_order(struct arguments *arguments, const struct invocation *invocation) {
+    for (int is_late = 0; is_late < 2; is_late++)
+        LIST_FOR_EACH(argument, invocation->sent)
+            if ((invocation->tool == TOOL_ML && argument->dialect != DIALECT_GNU) == is_late)
+                LIST_ADD(arguments, *argument);
+}
+
+/* cl takes its linker's arguments last, after /link. */
+static struct strings words_for(struct msvc_output *output, struct arguments arguments, struct plan *plan) {
+    const struct invocation *invocation = output->invocation;
+    bool compiles = invocation_compiles(invocation), takes_more = takes_more_flags(invocation);
+    struct strings words = {0}, linker = {0};
+    if (takes_more)
+        output->added = leading_flags(output, plan);
+    strings_extend(&words, output->added);
+    LIST_FOR_EACH(argument, arguments)
+        strings_extend(argument->for_linker ? &linker : &words, argument->words);
     bool assembles_for_link = invocation->tool == TOOL_ML && !msvc_flags_given(invocation, "Bl");
-    if (invocation->mode == MODE_LINK && (invocation_compiles(invocation) || assembles_for_link)) {
-        struct strings for_link = msvc_flags_for_linker(output->paths.launcher, invocation);
-        if (for_link.count && !strings_contain(arguments, "/link") && !strings_contain(arguments, "-link"))
-            strings_add(&arguments, "/link");
-        strings_extend(&arguments, for_link);
-        strings_extend(&output->added, for_link);
+    if (takes_more && invocation->mode == MODE_LINK && (compiles || assembles_for_link)) {
+        struct strings own = msvc_flags_for_linker(output->paths.launcher, invocation);
+        strings_extend(&linker, own);
+        strings_extend(&output->added, own);
     }
-    return arguments;
+    if (linker.count && !invocation_find(invocation, DIALECT_ML, "link"))
+        strings_add(&words, "/link");
+    strings_extend(&words, linker);
+    return words;
+}
+
+static struct strings include_folders(const struct toolchain *toolchain, const struct invocation *invocation) {
+    struct strings folders =
+        strings_tail(invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain), 0);
+    LIST_FOR_EACH(argument, *invocation) /* see comes_late() */
+        if (role_is_include(argument->role) && invocation_compiles(invocation) && !argument->for_linker &&
+            verdict_on(invocation, argument)->action == ACTION_DROP)
+            strings_add(&folders, argument->value);
+    return folders;
 }
 
 static void lock_database(struct plan *plan, struct step *step) {
@@ -121,24 +167,23 @@ static void plan_version(const struct toolchain *toolchain, struct plan *plan) {
     msvc_host_step(launcher_for_tools(toolchain, VIEW_SHORT), step, toolchain->local.include);
 }
 
-static void plan_tool(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+static void plan_tool(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     enum program program = program_of(invocation);
     struct strings argv = STRINGS(toolchain_tool(toolchain, program));
     if (runs_linker(invocation))
         toolchain_tool(toolchain, PROGRAM_LINKER);
-    if (invocation->tool == TOOL_ML)
-        msvc_assembler_order(invocation);
-    bool compiles = invocation_compiles(invocation);
-    const char *macros = compiles ? function_macros_prepare(invocation, plan) : NULL;
-    struct strings late =
-        compiles ? translate_late_includes(invocation, toolchain->local.include) : (struct strings){0};
+    struct arguments arguments = {0};
+    const char *macros = function_macros_plan(invocation, plan, &arguments);
+    add_in_order(&arguments, invocation);
     struct msvc_output *output = arena_allocate(sizeof *output);
     output->invocation = invocation;
     output->stdout_is_data = msvc_reports_use_stdout(invocation);
-    output->paths = msvc_paths_translate(toolchain, invocation, view_for(toolchain, invocation),
+    output->paths = msvc_paths_translate(toolchain, arguments, view_for(toolchain, invocation),
                                          msvc_flags_map_paths(toolchain, invocation));
     const struct launcher *launcher = output->paths.launcher;
-    strings_extend(&argv, arguments_for(output, invocation, plan));
+    msvc_database_spell(launcher, invocation, arguments);
+    plan->spelled = arguments;
+    strings_extend(&argv, words_for(output, arguments, plan));
     if (macros && output->notes)
         includes_ignore(output->notes->includes, macros);
 
@@ -156,17 +201,28 @@ static void plan_tool(const struct toolchain *toolchain, struct invocation *invo
     /* A header that cannot be named fails a compile that has already written its object. */
     if (output->notes && invocation->output && invocation->mode == MODE_COMPILE)
         strings_add(&plan->outputs, invocation->output);
-    struct strings includes = invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain);
-    includes = strings_from(includes.items, includes.count);
-    strings_extend(&includes, late);
-    msvc_host_step(launcher, step, includes);
+    msvc_host_step(launcher, step, include_folders(toolchain, invocation));
 }
 
-static void plan_call(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+/* rc lists no headers, so the C preprocessor does. */
+static void plan_script_scan(const struct toolchain *toolchain, const struct invocation *invocation,
+                             struct plan *plan) {
+    struct strings words = STRINGS("/nologo", "/w", "/showIncludes", "/P", "/TC", "/DRC_INVOKED");
+    strings_add(&words, text_concat("/Fi", path_join(plan_temporary(plan), "script.i")));
+    LIST_FOR_EACH(argument, *invocation)
+        if (argument->role == ROLE_DEFINE || argument->role == ROLE_UNDEFINE || argument->role == ROLE_INCLUDE)
+            strings_add(&words, text_format("/%s%s", text_upper(argument->option->spelling), argument->value));
+    strings_add(&words, invocation->inputs.items[invocation->inputs.count - 1]);
+    planner_plan(toolchain, planner_read(toolchain, "cl", words, plan), plan);
+}
+
+static void plan_call(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
+    if (invocation->tool == TOOL_OTHER && invocation->show_includes && invocation->inputs.count)
+        plan_script_scan(toolchain, invocation, plan);
     if (asks_for_version(invocation))
         plan_version(toolchain, plan);
     else
         plan_tool(toolchain, invocation, plan);
 }
 
-const struct planner msvc_planner = {DIALECT_CL, adjust, compiler_flags, plan_call};
+const struct planner msvc_planner = {DIALECT_CL, verdict, compiler_flags, plan_call, NULL};

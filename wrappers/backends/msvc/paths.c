@@ -24,19 +24,15 @@ size_t msvc_path_length(const struct launcher *launcher, const char *path) {
                                   : wide_length(launcher->directory) + 1 + wide_length(path);
 }
 
-static bool is_include(enum role role) {
-    return role == ROLE_INCLUDE || role == ROLE_QUOTE_INCLUDE || role == ROLE_SYSTEM_INCLUDE;
-}
-
 static bool is_directory(enum role role) {
-    return is_include(role) || role == ROLE_LIBRARY_PATH;
+    return role_is_include(role) || role == ROLE_LIBRARY_PATH;
 }
 
 static bool has_path(const struct argument *argument) {
     enum role role = argument->role;
     bool is_file = role == ROLE_INPUT || role == ROLE_OUTPUT || role == ROLE_PATH || role == ROLE_FORCED_INCLUDE ||
                    role == ROLE_LIBRARY;
-    return (is_file || is_directory(role)) && *argument->value && argument->output.count;
+    return (is_file || is_directory(role)) && *argument->value;
 }
 
 static size_t room_for(const struct argument *argument) {
@@ -44,8 +40,8 @@ static size_t room_for(const struct argument *argument) {
 }
 
 /* A source wants room too, for the headers that it names from its own directory. */
-static bool all_fit(const struct launcher *launcher, const struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation)
+static bool all_fit(const struct launcher *launcher, struct arguments arguments) {
+    LIST_FOR_EACH(argument, arguments)
         if (has_path(argument) && msvc_path_length(launcher, argument->value) + ROOM_FOR_NAMES > MSVC_PATH_LIMIT)
             return false;
     return true;
@@ -120,29 +116,27 @@ static void translate(struct msvc_paths *paths, struct argument *argument, bool 
     if (path && hides_directory)
         path = through_working_directory(launcher, path);
     const char *fitted = path ? fit(paths, path, room_for(argument)) : NULL;
-    if (fitted && is_include(argument->role))
+    if (fitted && role_is_include(argument->role))
         strings_add(&paths->includes, fitted);
     struct strings output = {0};
     bool changed = false;
-    LIST_FOR_EACH(word, argument->output) {
+    LIST_FOR_EACH(word, argument->words) {
         /* The value comes last, and a short one may also end the option before it. */
         bool has_value = fitted && word + 1 == word_end && text_ends(*word, argument->value);
         const char *translated = has_value ? with_tail(launcher, *word, argument->value, fitted) : *word;
         strings_add(&output, text_equal(translated, *word) ? translate_word(launcher, argument, *word) : translated);
         changed |= !text_equal(output.items[output.count - 1], *word);
     }
-    if (changed && (argument->by_setting || argument->warns))
-        argument->output = output;
-    else if (changed)
-        argument_translate(argument, output,
-                           fitted != path ? "Microsoft's tools take no path over 259 characters"
-                                          : "the path as the tool sees it");
+    argument->words = output;
+    if (changed && !argument->ruling)
+        argument->reason =
+            fitted != path ? "Microsoft's tools take no path over 259 characters" : "the path as the tool sees it";
 }
 
-static struct launcher *choose_launcher(const struct toolchain *toolchain, const struct invocation *invocation,
+static struct launcher *choose_launcher(const struct toolchain *toolchain, struct arguments arguments,
                                         enum launcher_view view, bool hides_directory) {
     struct launcher *launcher = launcher_for_tools(toolchain, view);
-    if (launcher->wine && !all_fit(launcher, invocation)) {
+    if (launcher->wine && !all_fit(launcher, arguments)) {
         struct launcher *roomy = launcher_for_tools(toolchain, VIEW_FIXED);
         return strlen(roomy->directory) < strlen(launcher->directory) ? roomy : launcher;
     }
@@ -152,10 +146,10 @@ static struct launcher *choose_launcher(const struct toolchain *toolchain, const
     return launcher;
 }
 
-struct msvc_paths msvc_paths_translate(const struct toolchain *toolchain, struct invocation *invocation,
+struct msvc_paths msvc_paths_translate(const struct toolchain *toolchain, struct arguments arguments,
                                        enum launcher_view view, bool hides_directory) {
-    struct msvc_paths paths = {.launcher = choose_launcher(toolchain, invocation, view, hides_directory)};
-    LIST_FOR_EACH(argument, *invocation)
+    struct msvc_paths paths = {.launcher = choose_launcher(toolchain, arguments, view, hides_directory)};
+    LIST_FOR_EACH(argument, arguments)
         translate(&paths, argument, hides_directory);
     return paths;
 }

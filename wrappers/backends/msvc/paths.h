@@ -19,10 +19,10 @@ struct msvc_paths {
     struct strings includes; /* the include directories, as the tools search them */
 };
 
-/* Revises the output of each argument that holds a path. The launcher has `view`, unless the paths need more room.
+/* Spells each path in `arguments` for the tool. The launcher has `view`, unless the paths need more room.
  * With `hides_directory`, the working directory gets one name that /pathmap can replace, however the caller spells it.
  */
-struct msvc_paths msvc_paths_translate(const struct toolchain *toolchain, struct invocation *invocation,
+struct msvc_paths msvc_paths_translate(const struct toolchain *toolchain, struct arguments arguments,
                                        enum launcher_view view, bool hides_directory);
 
 /* A line of a tool's output, with the originals in place of 8.3 names. */

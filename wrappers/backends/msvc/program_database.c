@@ -3,7 +3,6 @@
 #include "support/base/path.h"
 #include "support/base/sha256.h"
 #include "support/base/text.h"
-#include "wrappers/backends/msvc/host.h"
 #include "wrappers/backends/msvc/paths.h"
 #include "wrappers/wine/wine.h"
 
@@ -11,27 +10,21 @@
 
 #define DEFAULT_NAME "vc140.pdb"
 
-static bool asks_for_database(const struct argument *argument) {
-    return argument->role == ROLE_DEBUG && argument->dialect == DIALECT_CL && argument->output.count &&
-           text_among(argument->output.items[0] + 1, "Zi ZI");
+bool msvc_database_is_asked_for(const struct argument *argument) {
+    return argument->role == ROLE_DEBUG && argument->dialect == DIALECT_CL &&
+           text_among(argument->words.items[0] + 1, "Zi ZI");
 }
 
 static bool names_database(const struct argument *argument) {
     return argument_is(argument, DIALECT_CL, "Fd") || argument_is(argument, DIALECT_CL, "Fd:");
 }
 
-void msvc_database_adjust(struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation)
-        if (asks_for_database(argument) && msvc_host_is_bazel(invocation))
-            argument_translate(argument, STRINGS("/Z7"), "Bazel keeps no PDB that a compile writes");
-}
-
 const char *msvc_database_path(const struct invocation *invocation) {
     const char *name = "";
     bool is_written = false;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role == ROLE_DEBUG && !argument->for_linker && argument->output.count)
-            is_written = asks_for_database(argument);
+    LIST_FOR_EACH(argument, invocation->sent) {
+        if (argument->role == ROLE_DEBUG && !argument->for_linker)
+            is_written = msvc_database_is_asked_for(argument);
         if (names_database(argument))
             name = wine_to_host(argument->value);
     }
@@ -42,18 +35,21 @@ const char *msvc_database_path(const struct invocation *invocation) {
     return path_absolute(*path_suffix(name) ? name : text_concat(name, ".pdb"));
 }
 
-void msvc_database_prepare(const struct launcher *launcher, struct invocation *invocation) {
+void msvc_database_spell(const struct launcher *launcher, const struct invocation *invocation,
+                         struct arguments arguments) {
     const char *path = launcher->wine ? msvc_database_path(invocation) : NULL;
     if (!path)
         return;
     const char *lasting = wine_to_windows(path);
     bool is_renamed = (launcher->levels || launcher->drives.count) && strlen(lasting) <= MSVC_PATH_LIMIT;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (is_renamed && names_database(argument))
-            argument_drop(argument, "the PDB is named by its full path instead");
-        else if (is_renamed && asks_for_database(argument))
-            argument_translate(argument, STRINGS(argument->output.items[0], text_concat("/Fd", lasting)),
-                               "the linker must find the PDB from any directory");
+    LIST_FOR_EACH(argument, arguments) {
+        if (is_renamed && names_database(argument)) {
+            argument->words.count = 0;
+            argument->reason = "the PDB is named by its full path instead";
+        } else if (is_renamed && msvc_database_is_asked_for(argument)) {
+            argument->words = STRINGS(argument->words.items[0], text_concat("/Fd", lasting));
+            argument->reason = "the linker must find the PDB from any directory";
+        }
     }
 }
 

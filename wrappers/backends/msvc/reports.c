@@ -21,18 +21,9 @@ static const struct {
     {"Fi", ".i"},
 };
 
-/* The value of the last such option, as the caller wrote it; or NULL. */
 static const char *value_of(const struct invocation *invocation, const char *option) {
-    const char *value = NULL;
-    bool is_next = false;
-    LIST_FOR_EACH(argument, *invocation)
-        LIST_FOR_EACH(word, argument->words) {
-            const char *rest = strchr("/-", **word) && **word ? text_after(*word + 1, option) : NULL;
-            if (is_next || (rest && *rest != ':'))
-                value = text_replace(is_next ? *word : rest, "\\", "/");
-            is_next = rest && !*rest && !text_equal(option, "Fi");
-        }
-    return value;
+    const struct argument *argument = invocation_find(invocation, DIALECT_CL, option);
+    return argument && *argument->value != ':' ? text_replace(argument->value, "\\", "/") : NULL;
 }
 
 /* The JSON reports keep the source's own suffix in their names. */

@@ -1,6 +1,6 @@
-/* The flags that a toolset lacks or has lost, and what takes their place. */
+/* The options that a toolset lacks or has lost, and what takes their place. */
 #pragma once
-#include "wrappers/options/invocation.h"
+#include "wrappers/options/verdict.h"
 
-/* Revises the arguments for the toolset with this _MSC_VER. */
-void msvc_versions_adjust(struct invocation *invocation, unsigned msc_ver);
+/* `usual` is the verdict for a toolset that has the option. */
+struct verdict msvc_versions_verdict(const struct judge *judge, const struct argument *argument, struct verdict usual);

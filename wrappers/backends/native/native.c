@@ -69,36 +69,16 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
     return flags;
 }
 
-static void adjust(const struct toolchain *toolchain, struct invocation *invocation) {
-    (void)toolchain;
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->dialect == DIALECT_CL && argument->role == ROLE_DEBUG && invocation_compiles(invocation))
-            argument_translate(argument, STRINGS("-g"), NULL);
-        else if (argument->role == ROLE_RUNTIME)
-            argument_drop(argument, "it chooses a runtime library of Windows");
-    }
+static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
+    if (argument->dialect == DIALECT_CL && argument->role == ROLE_DEBUG && invocation_compiles(judge->invocation))
+        return verdict_translate(argument, STRINGS("-g"), NULL);
+    if (argument->role == ROLE_RUNTIME)
+        return verdict_drop("it chooses a runtime library of Windows");
+    return translate_argument(judge, argument);
 }
 
-static bool has_source(const struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation) {
-        if (argument->role == ROLE_INPUT && invocation_language_of(invocation, argument))
-            return true;
-    }
-    return false;
-}
-
-/* The compilers write no list for what they do not preprocess. */
-static bool is_preprocessed(const struct invocation *invocation) {
-    LIST_FOR_EACH(argument, *invocation) {
-        const char *language = argument->role == ROLE_INPUT ? invocation_language_of(invocation, argument) : NULL;
-        if (language && text_among(language, "assembler cpp-output c++-cpp-output"))
-            return false;
-    }
-    return true;
-}
-
-static void plan_compiler(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
-    bool compiles = has_source(invocation);
+static void plan_compiler(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
+    bool compiles = invocation_has_source(invocation, NULL);
     bool as_cpp = text_ends(invocation->name, "++") || (invocation->tool == TOOL_CL && invocation->mode == MODE_LINK);
     struct step *step =
         plan_add(plan, STRINGS(as_cpp ? native_cpp_driver(toolchain) : toolchain_tool(toolchain, PROGRAM_COMPILER)),
@@ -106,24 +86,24 @@ static void plan_compiler(const struct toolchain *toolchain, struct invocation *
     strings_add(&step->environment, native_search_path(toolchain));
     if (compiles)
         strings_extend(&step->argv, compiler_flags(toolchain, invocation));
-    invocation_add_output(invocation, &step->argv);
+    strings_extend(&step->argv, arguments_words(invocation->sent));
     struct strings directories = compiles ? planner_cuda_includes(toolchain, invocation) : (struct strings){0};
     LIST_FOR_EACH(directory, directories)
         STRINGS_ADD(&step->argv, "-isystem", *directory);
-    if (compiles && includes_wanted(invocation) && is_preprocessed(invocation))
+    if (compiles && includes_wanted(invocation) && !invocation_has_source(invocation, INCLUDES_NOT_PREPROCESSED))
         STRINGS_ADD(&step->argv, "-MD", "-MF", includes_through_makefile(toolchain, invocation, plan, step));
 }
 
-static void plan(const struct toolchain *toolchain, struct invocation *invocation, struct plan *plan) {
+static void plan(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     if (invocation_compiles(invocation)) {
         plan_compiler(toolchain, invocation, plan);
     } else if (program_named(invocation->name) == PROGRAM_AR) {
         struct step *step = plan_add(plan, STRINGS(toolchain_tool(toolchain, PROGRAM_AR)), RESPONSE_GNU);
-        invocation_add_output(invocation, &step->argv);
+        strings_extend(&step->argv, arguments_words(invocation->sent));
     } else {
         fail("the native back end builds for Linux, and has no %s; use cc or ar, or choose another --backend",
              invocation->name);
     }
 }
 
-const struct planner native_planner = {DIALECT_GNU, adjust, compiler_flags, plan};
+const struct planner native_planner = {DIALECT_GNU, verdict, compiler_flags, plan, NULL};
