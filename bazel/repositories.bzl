@@ -28,7 +28,7 @@ ATTRIBUTES = dict(
     lock = attr.label(allow_single_file = True, doc = "A vcwrap.lock that this machine's compilers must match."),
     patches = attr.label_list(allow_files = True, doc = "Patches for CUDA's headers, in order."),
     reproducible = attr.bool(default = True, doc = "False adds no flags for identical outputs."),
-    required = attr.bool(doc = "Fail every build if the toolchain cannot be made, not only those that select it."),
+    required = attr.bool(doc = "Fail every build if the toolchain cannot be made, not only those that would use it."),
     settings = attr.label(allow_single_file = True, doc = "A vcwrap.ini. Attributes override it."),
     targets = attr.string_list(doc = "In place of `target`, several of x64, x86 and arm64."),
 )
@@ -40,6 +40,12 @@ _VARIABLES = """
 """.strip().replace("\n    ", " ").split(" ")
 
 _USAGE_STATUS = 2
+
+# The templates that a BUILD file may load, with those that they load.
+_RULES = ["cuda/cuda_rules.bzl"] + [
+    "repository/" + name + ".bzl"
+    for name in ["configuration", "precompiled", "resources", "running", "selection", "windows_program"]
+]
 
 # Ends the name of the repository that holds a fetched toolchain's files.
 _FILES_SUFFIX = "_fetched"
@@ -55,7 +61,8 @@ def _name(ctx):
 
 def _watch(ctx, path):
     """Has the repository made again when `path` changes. Bazel refuses to watch the repository's own files."""
-    if not str(path).startswith(str(ctx.path(".")) + "/"):
+    inner, outer = str(path), str(ctx.path(".")) + "/"
+    if not (inner.lower().startswith(outer.lower()) if _host(ctx) == "windows" else inner.startswith(outer)):
         ctx.watch(path)
 
 def _copy(ctx, label, name):
@@ -110,7 +117,7 @@ def _flags(ctx, fetched):
     values["name"] = _name(ctx).lower().replace(".", "_")
     switches = {"--allow-unsupported": ctx.attr.allow_unsupported, "--no-reproducible": not ctx.attr.reproducible}
     flags = ["--%s=%s" % (name, value) for name, value in values.items() if value]
-    return flags + [name for name, is_on in switches.items() if is_on] + _lock_flags(ctx)
+    return ["--module"] + flags + [name for name, is_on in switches.items() if is_on] + _lock_flags(ctx)
 
 def _place_inputs(ctx):
     if ctx.attr.settings:
@@ -121,93 +128,101 @@ def _place_inputs(ctx):
         stem = ctx.path(patch).basename.removesuffix(".patch")
         _copy(ctx, patch, "overlay/patches/%s-%s.patch" % (str(number)[1:], stem))
 
-def _watch_tools(ctx):
-    section = ""
-    for line in ctx.read("vcwrap.local", watch = "no").splitlines():
-        if line.startswith("["):
-            section = line
-        elif section == "[tools]" and " = " in line:
-            _watch(ctx, line.partition(" = ")[2])
-
 def _initialize(ctx, fetched = {}):
-    """Runs `vcwrap init`, and returns why that failed, or None."""
+    """Runs `vcwrap init`.
+
+    Returns:
+      What it told, as the values under each name, and why it failed, or None.
+    """
     _place_inputs(ctx)
     flags = _flags(ctx, fetched)
     ctx.report_progress("Finding the compilers")
     result = ctx.execute([_program(ctx), "init", ctx.path(".")] + flags, timeout = 3600)
-    message = result.stderr.strip()
-    if result.return_code == _USAGE_STATUS:
+    told = {}
+    for line in result.stdout.splitlines():
+        name, _, value = line.partition("=")
+        told.setdefault(name, []).append(value)
+    message = result.stderr.strip() or (result.return_code and "vcwrap: `vcwrap init` ended with status %d" % result.return_code)
+
+    # Such a fault lies in the workspace's files, and so is the same on every machine.
+    if result.return_code == _USAGE_STATUS or "platform" not in told:
         fail(message)
-    if result.return_code:
-        return message.removeprefix("vcwrap: ") or "`vcwrap init` ended with status %d" % result.return_code
-    if message:
+    for path in told.get("tool", []):
+        ctx.watch(path)
+    for path in told.get("tree", []):
+        ctx.watch_tree(path)
+    if message and not result.return_code:
         print(message)  # buildifier: disable=print
-    _watch_tools(ctx)
-    return None
+    return told, message.removeprefix("vcwrap: ") if result.return_code else None
 
 def _fill(ctx, file, source, **values):
     substitutions = {"{{%s}}" % key: repr(value) for key, value in values.items()}
     ctx.template(file, Label("//bazel:" + source), substitutions, executable = False)
 
-def _write_rules(ctx):
-    """The files that `init` would write for BUILD files to load."""
-    has_builtin_rules = native.bazel_version.split(".")[0] in ["7", "8"]
-    _fill(ctx, "compat.bzl", "templates/repository/" + ("builtin.bzl" if has_builtin_rules else "rules_cc.bzl"))
-    for name in ["configuration.bzl", "precompiled.bzl", "resources.bzl"]:
-        _fill(ctx, name, "templates/repository/" + name)
+def _bazel():
+    """The numbers of Bazel's version. A build from source has none, and counts as the newest."""
+    numbers = native.bazel_version.replace("-", ".").replace("rc", ".").split(".")[:2]
+    return tuple([int(number) for number in numbers if number.isdigit()]) or (99,)
 
-def _write_stand_in(ctx):
-    _fill(ctx, "BUILD", "generated/unavailable.BUILD")
-    _write_rules(ctx)
+def _write_context(ctx, platform, served, obstacle = None):
+    """`served` gives each platform the start of its targets' labels, or None if its builds are to fail."""
+    module = {
+        "cuda_libraries": CUDA_LIBRARIES,
+        "name": _name(ctx),
+        "named": str(Label("//bazel:named")),
+        "obstacle": obstacle,
+        "parts_type": str(Label("//bazel:parts_type")),
+        "served": served,
+    }
+    values = {"bazel_numbers": _bazel(), "host": _host(ctx) + "_x86_64", "module": module, "own_platform": platform}
+    _fill(ctx, "context.bzl", "templates/repository/context.bzl.tpl", **values)
+
+def _write_without_compilers(ctx, platform, served, obstacle = None):
+    """What BUILD files name and load, in a repository that `init` has not written."""
+    _write_context(ctx, platform, served, obstacle)
+    _fill(ctx, "BUILD", "selection.BUILD")
+    _fill(ctx, "compat.bzl", "templates/repository/" + ("builtin.bzl" if _bazel() < (9,) else "rules_cc.bzl"))
+    _fill(ctx, "cuda.bzl", "templates/cuda/cuda.bzl.tpl", runtime = str(Label("//:cuda_runtime")))
+    for path in _RULES:
+        _fill(ctx, path.rpartition("/")[2], "templates/" + path)
+
+def _later_targets(ctx):
+    return {"windows_" + _PROCESSORS[target]: "@%s_%s//:" % (_name(ctx), target) for target in ctx.attr.targets}
 
 def _check_bazel(ctx):
     if not hasattr(ctx, "watch"):
         fail("vcwrap: vcwrap_toolchain needs Bazel 7.1; with this one, run `vcwrap init` and import its bazelrc")
 
-def _other_host(ctx):
+def _is_for_this_host(ctx):
+    """If not, it writes the repository."""
     if ctx.attr.host in ["", _host(ctx)]:
-        return None
-    return "vcwrap: the toolchain %s is for %s hosts; select another" % (_name(ctx), ctx.attr.host)
+        return True
+    obstacle = "vcwrap: the toolchain %s is for %s hosts; select another" % (_name(ctx), ctx.attr.host)
+    _write_without_compilers(ctx, "windows_x86_64", {}, obstacle)
+    return False
 
 def _unusable(ctx, cause):
     return "vcwrap: the toolchain %s cannot be used here: %s" % (_name(ctx), cause)
 
-def _obstacle(ctx):
-    """Makes the toolchain if it can. Returns the message for a build that selects it in vain, or None."""
-    cause = _initialize(ctx)
+def _names_its_compilers(ctx, told):
+    return ctx.attr.lock or "version" in told or [name for name in _PLACES if getattr(ctx.attr, name) not in ["", "none"]]
+
+def _installed(ctx):
+    _check_bazel(ctx)
+    if not _is_for_this_host(ctx):
+        return
+    told, cause = _initialize(ctx)
+    (platform,) = told["platform"]
     if not cause:
-        return None
+        _write_context(ctx, platform, {platform: ":"} | _later_targets(ctx))
+        return
     message = _unusable(ctx, cause)
     if ctx.attr.required:
         fail(message)
     print(message)  # buildifier: disable=print
-    return message + ". `bazel fetch --force --configure` (with a WORKSPACE, `bazel sync --configure`) looks again"
-
-def _finish(ctx, obstacle = None):
-    if obstacle:
-        _write_stand_in(ctx)
-    _fill(
-        ctx,
-        "selection.bzl",
-        "generated/selection.bzl.tpl",
-        cuda_libraries = CUDA_LIBRARIES,
-        name = _name(ctx),
-        more_targets = {_PROCESSORS[target]: "@%s_%s//:" % (_name(ctx), target) for target in ctx.attr.targets},
-        named = str(Label("//bazel:named")),
-        obstacle = obstacle,
-        parts_type = str(Label("//bazel:parts_type")),
-    )
-
-    # Whichever repository a BUILD file loads cuda_library from, it links the runtime of the selected toolchain.
-    _fill(ctx, "cuda.bzl", "templates/cuda/cuda.bzl.tpl", runtime = str(Label("//:cuda_runtime")))
-    _fill(ctx, "cuda_rules.bzl", "templates/cuda/cuda_rules.bzl")
-
-    # It names the repository as a module of its own, which this one is not.
-    ctx.delete("MODULE.bazel")
-
-def _installed(ctx):
-    _check_bazel(ctx)
-    _finish(ctx, _other_host(ctx) or _obstacle(ctx))
+    served = {platform: None} | _later_targets(ctx) if _names_its_compilers(ctx, told) else {}
+    advice = ". `bazel fetch --force --configure` (with a WORKSPACE, `bazel sync --configure`) looks again"
+    _write_without_compilers(ctx, platform, served, message + advice)
 
 vcwrap_installed = repository_rule(
     implementation = _installed,
@@ -222,20 +237,13 @@ def _processor(target, attribute):
         fail("vcwrap: %s cannot be %r; use one of: %s" % (attribute, target, ", ".join(_PROCESSORS.keys())))
     return _PROCESSORS[target]
 
-def _target(ctx, plan):
-    """The system and processor of a fetched toolchain, which must be known before it is downloaded."""
-    system = "linux" if (ctx.attr.backend or plan["backend"]) == "native" else "windows"
-    return system, _processor(ctx.attr.target or plan["target"], "target")
-
 def _front(ctx):
     _check_bazel(ctx)
-    obstacle = _other_host(ctx)
-    if not obstacle:
-        system, processor = _target(ctx, read_plan(ctx, _program(ctx)))
-        files = "@%s//:" % (_name(ctx) + _FILES_SUFFIX)
-        _fill(ctx, "BUILD", "generated/front.BUILD.tpl", files = files, host = _host(ctx), os = system, cpu = processor)
-        _write_rules(ctx)
-    _finish(ctx, obstacle)
+    if _is_for_this_host(ctx):
+        plan = read_plan(ctx, _program(ctx))
+        system = "linux" if (ctx.attr.backend or plan["backend"]) == "native" else "windows"
+        platform = system + "_" + _processor(ctx.attr.target or plan["target"], "target")
+        _write_without_compilers(ctx, platform, {platform: "@%s//:" % (_name(ctx) + _FILES_SUFFIX)} | _later_targets(ctx))
 
 vcwrap_front = repository_rule(
     implementation = _front,
@@ -244,10 +252,11 @@ vcwrap_front = repository_rule(
 )
 
 def _initialize_or_fail(ctx, fetched = {}):
-    cause = _initialize(ctx, fetched)
+    told, cause = _initialize(ctx, fetched)
     if cause:
         fail(_unusable(ctx, cause))
-    _finish(ctx)
+    (platform,) = told["platform"]
+    _write_context(ctx, platform, {platform: ":"})
 
 vcwrap_later_target = repository_rule(
     implementation = _initialize_or_fail,

@@ -8,6 +8,7 @@
 #include "toolchains/choose/cuda.h"
 #include "toolchains/choose/lock.h"
 #include "toolchains/write/directory.h"
+#include "toolchains/write/module.h"
 #include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/llvm/llvm.h"
@@ -31,6 +32,7 @@ static void apply_flags(struct survey *survey) {
         SURVEY_SET(survey, reproducible, "false");
     if (cli_has(survey->call, "--allow-unsupported"))
         SURVEY_SET(survey, allow_unsupported, "true");
+    survey->toolchain.local.module = cli_has(survey->call, "--module") ? MODULE_NAME : survey->previous.module;
     survey_places(survey);
     const char *name = survey->toolchain.settings.name;
     if (*name < 'a' || *name > 'z' || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
@@ -72,11 +74,13 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
     if (locked)
         adopt_lock(&survey, locked);
     apply_flags(&survey);
+    module_tell_wishes(&survey);
     repository_choose_bazel(&survey);
 
     cuda_survey_find(&survey);
     survey_backend(&survey);
     cuda_survey_record(&survey);
+    module_tell_findings(&survey);
     const char *lock_text = lock_finish(&survey);
     struct strings differences =
         locked ? identity_differences(&survey.locked, &survey.toolchain.lock) : (struct strings){0};
@@ -110,6 +114,8 @@ static void print_source_mapping(const struct survey *survey) {
 
 static int init(const struct cli_call *call) {
     struct survey survey = initialize(call->operands.items[0], call);
+    if (cli_has(call, "--module"))
+        return 0;
     print("Wrote %s\n  %s\n\n%s\n", path_native(survey.toolchain.directory), strings_join(survey.found, "\n  "),
           strings_join(survey.usage, "\n"));
     if (toolchain_is_reproducible(&survey.toolchain))
@@ -137,6 +143,7 @@ static const struct cli_flag flags[] = {
     {"--name", "NAME", "The name of the repository and of its --config; by default vcwrap"},
     {"--no-reproducible", NULL, "Add no flags for identical outputs"},
     {"--locked", "FILE", "Make the toolchain of this lock, or say what differs"},
+    {"--module", NULL, "For the Bazel module: write its repository, and print what it needs to know"},
     {0},
 };
 

@@ -1,5 +1,6 @@
 /* The program's name says what it is: a tool's wrapper, nvcc's cicc, Bazel's zipper or DEF parser, or vcwrap itself. */
 #include "commands/commands.h"
+#include "commands/under_bazel.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/cicc.h"
 #include "wrappers/backends/exports.h"
@@ -24,6 +25,9 @@ int main(int argc, char **argv) {
     if (text_among(name, "run wine-run")) {
         const char *directory = toolchain_directory_of(os_executable());
         command = STRINGS("run", directory ? directory : "-", "--");
+        words = under_bazel_command(words);
+    } else {
+        under_bazel_leave_runfiles(arguments);
     }
     if (text_equal(name, "python"))
         command = STRINGS("run", toolchain_open_around(os_executable()).directory, "--", name);

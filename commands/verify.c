@@ -39,7 +39,10 @@ static void verify_patches(const struct toolchain *toolchain, struct strings *fi
 }
 
 static int verify(const struct cli_call *call) {
-    struct toolchain toolchain = toolchain_open(call->operands.items[0]);
+    const char *directory = call->operands.count ? call->operands.items[0] : toolchain_directory_of(os_executable());
+    if (!directory)
+        fail_usage("no wrapper directory given; usage: vcwrap verify DIR");
+    struct toolchain toolchain = toolchain_open(directory);
     struct strings findings = identity_setting_differences(&toolchain.lock, &toolchain.settings);
     struct listing hashed = {0};
     LIST_FOR_EACH(tool, toolchain.lock.tools)
@@ -66,7 +69,6 @@ const struct cli_command verify_command = {
     .name = "verify",
     .usage = "DIR",
     .summary = "Check that the compilers, headers, libraries and settings still match vcwrap.lock",
-    .least_operands = 1,
     .most_operands = 1,
     .run = verify,
 };

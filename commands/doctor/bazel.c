@@ -215,7 +215,7 @@ void examine_workspace(struct examination *examination, const char *workspace) {
 
 void examine_bazel(struct examination *examination) {
     examine_workspace(examination, examine_find_workspace());
-    if (examination->toolchain && examination->bazel)
+    if (examination->toolchain && !examination->toolchain->local.module && examination->bazel)
         check_written_for(examination);
     /* With --conflicts, what follows "--" is the compiler's. */
     check_crosstool(examination,

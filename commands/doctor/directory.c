@@ -29,7 +29,8 @@ static void check_locked_tools(void *context) {
 }
 
 static const char *init_command(const struct visit *visit) {
-    return FIX_COMMAND("vcwrap", "init", path_native(visit->directory));
+    struct toolchain named = {.local_directory = visit->directory, .local = visit->toolchain.local};
+    return toolchain_init_command(&named);
 }
 
 /* Where the fix is `init` alone, the report gives that bare command. */

@@ -1,6 +1,7 @@
 /* vcwrap doctor: what does not fit together, and the command that fixes it. */
 #include "commands/commands.h"
 #include "commands/doctor/examination.h"
+#include "support/os/os.h"
 
 static void examine_machine(struct examination *examination) {
     examine_bazel(examination);
@@ -27,8 +28,9 @@ static int run(const struct cli_call *call) {
     struct strings programs = cli_values(call, "--program"), sources = cli_values(call, "--conflicts");
     if (cli_has(call, "--python"))
         examination.python = python_open(cli_value(call, "--python"));
-    if (call->operands.count)
-        examine_directory(&examination, call->operands.items[0]);
+    const char *directory = call->operands.count ? call->operands.items[0] : toolchain_directory_of(os_executable());
+    if (directory)
+        examine_directory(&examination, directory);
     examine_choose_toolkit(&examination);
     /* A question about one file gets an answer, and a status, about that file. */
     if (examination.python || !(programs.count || sources.count))

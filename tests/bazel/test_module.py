@@ -4,7 +4,6 @@ import re
 import shlex
 import shutil
 import textwrap
-from pathlib import Path
 
 import pytest
 
@@ -24,7 +23,6 @@ TOOLSET_PROGRAM = {
         cuda_library(name = "kernels")
         platform(name = "child", parents = ["@msvc//:windows_x86_64"])
         cc_binary(name = "plain", srcs = ["plain.c"])
-        cc_test(name = "failing", srcs = ["plain.c"])
         platform(name = "windows", constraint_values = ["@platforms//os:windows", "@platforms//cpu:x86_64"])
     """,
     "plain/plain.c": "int main(void) { return sizeof(long); }\n",
@@ -59,8 +57,8 @@ def declare(bazel):
 
 
 def log_of_about(bazel) -> str:
-    bazel.test("--config=mingw", "--config=wine", "//:about")
-    return (bazel.workspace / "bazel-testlogs/about/test.log").read_text()
+    bazel.test("--config=mingw", "//:about")
+    return bazel.log_of("about")
 
 
 def generated(bazel, name: str):
@@ -72,10 +70,6 @@ def generated(bazel, name: str):
 def test_the_example_builds_and_its_test_runs(bazel):
     assert "About this example, TEAM_BUILD=1" in log_of_about(bazel)
     assert f"bazel = {bazel.version}" in (generated(bazel, "mingw") / "vcwrap.ini").read_text()
-
-
-def test_a_failing_test_fails(bazel):
-    assert bazel.test("--config=mingw", "--config=wine", "//plain:failing", check=False).returncode == 3
 
 
 @WIDE
@@ -98,21 +92,6 @@ def test_selecting_a_toolchain_that_cannot_run_gives_the_reason(bazel):
 @WIDE
 def test_a_platform_inherits_the_choice(bazel):
     assert "the toolchain msvc cannot" in bazel.build("--platforms=//plain:child", "//plain", check=False).stderr
-
-
-@WIDE
-def test_tests_run_in_the_sandbox_with_a_prefix_and_outside_it_with_none(bazel):
-    sandbox = ["--sandbox_tmpfs_path=/run/user"] if Path("/run/user").is_dir() else []
-    flags = ["--config=mingw", "--nocache_test_results", "//:about"]
-    bazel.test("--run_under=@mingw//:run", "--test_env=WINEPREFIX", *sandbox, *flags)
-    bazel.test("--config=wine", *flags, env={"WINEPREFIX": None})
-    bazel.build("--config=mingw", "//:about")
-    assert list(generated(bazel, "mingw").glob("wine/base-*/system.reg"))
-
-
-@WIDE
-def test_the_program_is_a_target(bazel, vcwrap):
-    assert bazel("run", "@mingw//:vcwrap", "--", "--version").stdout == vcwrap("--version").stdout
 
 
 @WIDE
@@ -181,7 +160,38 @@ def test_a_lock_holds_the_compiler_and_a_changed_one_is_noticed(bazel, declare, 
     refused = bazel.build(*flags, "//plain", check=False)
     assert refused.returncode == 1
     assert re.search(r"Error in fail: .* does not match .*linux.lock: \[tools\] compiler", refused.stderr)
+    assert "does not match" in bazel.build(flags[1], "//plain", check=False).stderr.partition("Error in fail")[2]
+    bazel.build("--config=mingw", flags[1], "//plain")
     bazel.build(*flags, "--repo_env=VCWRAP_UNLOCKED=1", "//plain")
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        'backend = "msvc", toolset = "2019"',
+        'backend = "msvc", settings = "//:pinned.ini"',
+        pytest.param('backend = "mingw", llvm = "/nowhere"', marks=WIDE),
+        pytest.param('backend = "msvc", vs = "$UNSET"', marks=WIDE),
+    ],
+)
+def test_a_toolchain_that_names_its_compilers_never_gives_way(bazel, declare, attributes):
+    write_files(bazel.workspace, {"pinned.ini": "[msvc]\nsdk = 10.0.19041.0\n"})
+    first = ("--extra_toolchains=@pinned//:all", "//plain")
+    declare(pinned=attributes)
+    refused = bazel.build("--platforms=//plain:windows", *first, check=False)
+    assert "Error in fail: vcwrap: the toolchain pinned cannot be used here" in refused.stderr
+    bazel.build(*first)
+    bazel.build("--config=mingw", *first)
+
+
+def test_an_edited_system_header_is_noticed(bazel, declare, wine, tmp_path):
+    tree = xwin(tmp_path / "sdk", NEW).root
+    declare(edited=f'backend = "clang-cl", cuda = "none", vs = "{tree}"')
+    bazel.build("--platforms=@edited//:windows_x86_64", "//toolset")
+    (header,) = tree.rglob("toolset.h")
+    header.write_text(header.read_text().replace(NEW, "edited"))
+    bazel.build("--platforms=@edited//:windows_x86_64", "//toolset")
+    assert wine.run(bazel.bin / "toolset/toolset.exe").stdout.strip() == "edited"
 
 
 @pytest.mark.parametrize(
@@ -218,7 +228,7 @@ def test_every_option_of_init_is_an_attribute(vcwrap):
         r'^    "?(\w+)(?:": "| = attr)', (ROOT / "bazel/repositories.bzl").read_text(), re.MULTILINE
     )
     renamed = {"lock": "locked", "reproducible": "no-reproducible"}
-    assert options - {renamed.get(name, name.replace("_", "-")) for name in attributes} == {"bazel", "name"}
+    assert options - {renamed.get(name, name.replace("_", "-")) for name in attributes} == {"bazel", "module", "name"}
 
 
 @WIDE

@@ -101,7 +101,7 @@ def test_an_archive_is_the_bazel_module(dist, start_bazel, wine, tmp_path, syste
     prefix = path.name.removesuffix(".zip").removesuffix(".tar.gz")
     override = f'archive_override(module_name = "rules_vcwrap", urls = ["{path.as_uri()}"], strip_prefix = "{prefix}")'
     bazel = start_bazel(version, copy_bzlmod_example(tmp_path / "project", override), bzlmod=True)
-    bazel.test("--norepository_disable_download", "--config=mingw", "--config=wine", "//:about")
+    bazel.test("--norepository_disable_download", "--config=mingw", "//:about")
     assert "About this example" in (bazel.workspace / "bazel-testlogs/about/test.log").read_text()
 
 
@@ -163,4 +163,4 @@ def test_from_a_git_url(dist, start_bazel, wine, tmp_path):
     override = f'git_override(module_name = "rules_vcwrap", remote = "{origin.as_uri()}", commit = "{commit}")'
     bazel = start_bazel("8.7.0", copy_bzlmod_example(tmp_path / "project", override))
     assert "none is on PATH" in bazel.build("--config=mingw", "//:about", check=False, env={"PATH": os.defpath}).stderr
-    bazel.test("--config=mingw", "--config=wine", "//:about", env=on_path(vcwrap))
+    bazel.test("--config=mingw", "//:about", env=on_path(vcwrap))

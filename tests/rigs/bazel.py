@@ -58,6 +58,10 @@ class _Commands:
         """bazel-bin, as the last build left it."""
         return (self.workspace / "bazel-bin").resolve()
 
+    def log_of(self, test: str) -> str:
+        """What a test printed when it last ran. `test` is its package and name, joined by a slash."""
+        return (self.workspace / "bazel-testlogs" / test / "test.log").read_text()
+
     def _run(self, *arguments: Argument, **options: Unpack[Options]) -> Result:
         raise NotImplementedError
 
@@ -87,6 +91,7 @@ class Bazel(_Commands):
     ) -> None:
         self.version = version
         self.workspace = workspace
+        self.rules = rules
         major = major_version(version)
         self.bzlmod = major >= 8 if bzlmod is None else bzlmod
         self.env = dict(env or {})

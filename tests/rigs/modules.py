@@ -19,6 +19,21 @@ def copy_bzlmod_example(destination: Path, override: str | None = None) -> Path:
     return destination
 
 
+def declare_toolchain(workspace: Path, attributes: str, more: str = "") -> Path:
+    """Writes a MODULE.bazel with one toolchain, @vcwrap, that has no CUDA."""
+    lines = [
+        'bazel_dep(name = "rules_cc", version = "0.2.22")',
+        'bazel_dep(name = "rules_vcwrap")',
+        f'local_path_override(module_name = "rules_vcwrap", path = "{ROOT}")',
+        'vcwrap = use_extension("@rules_vcwrap//bazel:extensions.bzl", "vcwrap")',
+        f'vcwrap.toolchain(cuda = "none", {attributes})',
+        'use_repo(vcwrap, "vcwrap")',
+        'register_toolchains("@vcwrap//:all")',
+    ]
+    (workspace / "MODULE.bazel").write_text("\n".join([*lines, more]))
+    return workspace
+
+
 def on_path(vcwrap: Vcwrap) -> dict[str, Argument]:
     """The environment of a user who has installed the program."""
     return {"PATH": f"{vcwrap.path.parent}:{os.environ['PATH']}"}

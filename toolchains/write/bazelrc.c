@@ -6,6 +6,7 @@
 #include "support/base/quoting.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "toolchains/find/msvc/runtime.h"
 #include "toolchains/write/template.h"
 #include "wrappers/wine/wine.h"
 
@@ -47,7 +48,7 @@ static void select_toolchain(struct rc *rc) {
     add(rc, "--cpu=", target->cpu); /* it names the output folder, and many projects still select on it */
     if (repository_is_at_least(survey, "7")) {
         add(rc, "--incompatible_enable_cc_toolchain_resolution", "");
-        add(rc, "--platforms=", text_format("%s%s_%s", package, target->os, target->processor));
+        add(rc, "--platforms=", text_concat(package, repository_platform(survey)));
         add(rc, "--extra_toolchains=", text_concat(package, "all"));
         return;
     }
@@ -55,7 +56,7 @@ static void select_toolchain(struct rc *rc) {
     add(rc,
         "--host_crosstool_top=", for_host ? text_concat(package, "toolchain") : "@bazel_tools//tools/cpp:toolchain");
     if (repository_is_at_least(survey, "4")) { /* for projects that select on constraints, or resolve toolchains */
-        add(rc, "--platforms=", text_format("%s%s_%s", package, target->os, target->processor));
+        add(rc, "--platforms=", text_concat(package, repository_platform(survey)));
         add(rc, "--extra_toolchains=", text_concat(package, "all"));
     } else if (!for_host) { /* these versions derive a platform from --cpu, and then find no toolchain for it */
         add(rc, "--platforms=", "@bazel_tools//platforms:host_platform");
@@ -66,14 +67,20 @@ static void allow_wine(struct rc *rc) {
     const char *directory = rc->survey->toolchain.directory, *prefixes = path_join(directory, WINE_FOLDER);
     directory_make(prefixes);
     add(rc, "--sandbox_writable_path=", prefixes);
-    if (directory_exists("/run/user")) /* Debian's wineserver keeps its socket there, and dies if it is read-only */
-        add(rc, "--sandbox_tmpfs_path=", "/run/user");
     add(rc, "--test_env=", "WINEPREFIX");
     /* The command is part of each test's cache key, and a label is the same in every checkout. */
     struct strings command = STRINGS(path_join(directory, "bin/vcwrap"), "run", directory, "--");
     add(rc, "--run_under=",
         repository_is_at_least(rc->survey, "4") ? text_format("@%s//:run", rc->name)
                                                 : quoting_join(QUOTING_SHELL, command, " "));
+}
+
+/* Windows finds the runtime DLLs of a toolset that was not installed, as a fetched one, only through PATH. */
+static void supply_dlls(struct rc *rc, struct survey *survey) {
+    files_write_wrapper(survey, "runtime/run.exe");
+    const char *program = path_join(survey->toolchain.directory, "runtime/run.exe");
+    const char *flag = text_concat("--run_under=", quoting_quote(QUOTING_SHELL, program));
+    strings_add(&rc->lines, text_format("test:%s %s", rc->name, repository_rc_word(flag)));
 }
 
 static struct strings usage_of(const struct survey *survey, const char *name) {
@@ -95,6 +102,8 @@ void bazelrc_write(struct survey *survey) {
     select_toolchain(&rc);
     if (!OS_IS_WINDOWS && survey->toolchain.settings.target != &target_linux)
         allow_wine(&rc);
+    if (OS_IS_WINDOWS && msvc_runtime_folders(&survey->toolchain).count)
+        supply_dlls(&rc, survey);
     strings_extend(&rc.lines, survey->bazelrc);
     files_write(survey, "vcwrap.bazelrc",
                 template_fill("repository/bazelrc.tpl",

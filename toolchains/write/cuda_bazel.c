@@ -3,6 +3,7 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/write/cuda_mingw.h"
+#include "toolchains/write/module.h"
 #include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
 #include "wrappers/backends/cuda/mingw.h"
@@ -156,8 +157,13 @@ static void write_rules(struct survey *survey, const char *runtime) {
 
 void write_cuda_bazel(struct survey *survey) {
     const struct backend *backend = survey->toolchain.settings.backend;
+    /* Whichever of the module's repositories cuda_library comes from, it links the selected toolchain's runtime. */
+    const char *selected = survey->toolchain.local.module ? "@" MODULE_NAME "//:cuda_runtime" : NULL;
     if (!survey->toolchain.lock.cuda) {
-        write_absent_rules(survey, "vcwrap: this toolchain has no CUDA toolkit; run `vcwrap init DIR --cuda PATH`");
+        if (selected)
+            write_rules(survey, selected);
+        else
+            write_absent_rules(survey, "vcwrap: this toolchain has no CUDA toolkit; run `vcwrap init DIR --cuda PATH`");
         return;
     }
     struct writer writer = {.survey = survey};
@@ -175,6 +181,7 @@ void write_cuda_bazel(struct survey *survey) {
         add_windows_targets(&writer, backend->cuda == CUDA_BY_CLANG ? CUDA_MINGW_DIRECTORY "/lib" : "cuda/lib/x64");
     else
         add_linux_targets(&writer);
-    write_rules(survey, strings_contain(writer.targets, "cuda_runtime") ? "//:cuda_runtime" : "//:cuda_headers");
+    const char *own = strings_contain(writer.targets, "cuda_runtime") ? "//:cuda_runtime" : "//:cuda_headers";
+    write_rules(survey, selected ? selected : own);
     add_tensorflow_config(survey, for_windows);
 }

@@ -2,6 +2,6 @@
 #pragma once
 #include "toolchains/choose/survey.h"
 
-/* Values for the templates: "features" is the table for config.bzl, and "crosstool_features" the same for CROSSTOOL. It
- * also writes the rules and the bazelrc lines that features need. */
+/* Values for the templates, among them "features": the table in the language of config.bzl or of CROSSTOOL, whichever
+ * this Bazel reads. It also adds the files and the bazelrc lines that features need. */
 struct strings features_write(struct survey *survey);

@@ -7,9 +7,10 @@
 #include "support/os/os.h"
 #include "toolchains/find/bazel_version.h"
 #include "toolchains/write/features.h"
+#include "toolchains/write/runtime.h"
 #include "toolchains/write/template.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #define USUAL_BAZEL "7"
 
@@ -37,69 +38,84 @@ bool repository_is_at_least(const struct survey *survey, const char *version) {
     return text_compare_versions(survey->bazel, version) >= 0;
 }
 
-static const char *constraints(const struct survey *survey, const char *os, const char *processor) {
-    if (repository_is_at_least(survey, "1"))
-        return template_starlark_list(
-            STRINGS(text_concat("@platforms//os:", os), text_concat("@platforms//cpu:", processor)));
-    return template_starlark_list(
-        STRINGS(text_concat("@bazel_tools//platforms:", os),
-                text_concat("@bazel_tools//platforms:", text_equal(processor, "arm64") ? "aarch64" : processor)));
+const char *repository_platform(const struct survey *survey) {
+    const struct target *target = survey->toolchain.settings.target;
+    return text_format("%s_%s", target->os, target->processor);
 }
 
-static struct strings template_values(struct survey *survey) {
-    const struct target *target = survey->toolchain.settings.target;
+static struct strings template_values(const struct survey *survey) {
     const struct settings *settings = &survey->toolchain.settings;
-    bool native = target == &target_linux;
+    const struct target *target = settings->target;
     const char *family = survey->toolchain.lock.compiler_family;
-    return STRINGS(
-        "name", settings->name, "cpu", target->cpu, "compiler", native ? (family ? family : "gcc") : "msvc-cl",
-        "assembler", target->assembler ? target->assembler : TARGET_X64->assembler, "platform",
-        text_format("%s_%s", target->os, target->processor), "target_constraints",
-        constraints(survey, target->os, target->processor), "host_constraints",
-        constraints(survey, OS_IS_WINDOWS ? "windows" : "linux", "x86_64"), "suffix", OS_PROGRAM_SUFFIX, "definitions",
-        repository_is_at_least(survey, "8") ? "@rules_cc//cc" : "@bazel_tools//tools/cpp", "allow_empty",
-        repository_is_at_least(survey, "1") ? " allow_empty = True," : "", "targets", buffer_text(&survey->build));
+    struct strings values = STRINGS("name", settings->name, "backend", settings->backend->name, "cpu", target->cpu);
+    STRINGS_ADD(&values, "compiler", target == &target_linux ? (family ? family : "gcc") : "msvc-cl");
+    STRINGS_ADD(&values, "assembler", target->assembler ? target->assembler : TARGET_X64->assembler);
+    STRINGS_ADD(&values, "platform", repository_platform(survey), "suffix", OS_PROGRAM_SUFFIX);
+    STRINGS_ADD(&values, "old_processor", text_replace(target->processor, "arm64", "aarch64"));
+    STRINGS_ADD(&values, "definitions",
+                repository_is_at_least(survey, "8") ? "@rules_cc//cc" : "@bazel_tools//tools/cpp");
+    STRINGS_ADD(&values, "allow_empty", repository_is_at_least(survey, "1") ? " allow_empty = True," : "");
+    return values;
+}
+
+/* Copies these files of templates/repository. */
+static void write_plain(struct survey *survey, const char *names) {
+    struct strings each = text_split(names, " ");
+    LIST_FOR_EACH(name, each)
+        files_write(survey, *name, template_text(path_join("repository", *name)));
+}
+
+/* The files that say what the repository is. Of a repository of the module's, the module says that itself. */
+static void write_identity(struct survey *survey, struct strings values) {
+    struct strings numbers = text_split(survey->bazel, ".");
+    LIST_FOR_EACH(number, numbers)
+        *number = text_format("%lu", strtoul(*number, NULL, 10));
+    bool follows_rules_cc = repository_is_at_least(survey, "7");
+    STRINGS_ADD(&values, "bazel_numbers", text_format("(%s,)", strings_join(numbers, ", ")), "module", "None");
+    STRINGS_ADD(&values, "host", OS_IS_WINDOWS ? "\"windows_x86_64\"" : "\"linux_x86_64\"");
+    STRINGS_ADD(&values, "own_platform", template_starlark_string(repository_platform(survey)));
+    STRINGS_ADD(&values, "defaults_repository",
+                follows_rules_cc ? template_text("repository/defaults.MODULE.tpl") : "");
+    files_write(survey, "context.bzl", template_fill("repository/context.bzl.tpl", values));
+    files_write(survey, "WORKSPACE", template_fill("repository/WORKSPACE.tpl", values));
+    files_write(survey, "MODULE.bazel", template_fill("repository/MODULE.bazel.tpl", values));
+    if (follows_rules_cc)
+        write_plain(survey, "defaults.bzl");
 }
 
 /* Bazel before 0.24 reads a toolchain only from a text file. */
 static void write_crosstool(struct survey *survey, struct strings values) {
     if (survey->toolchain.settings.target == &target_linux)
         fail("the native back end needs Bazel 0.24 or later, not %s; choose one with --bazel", survey->bazel);
+    STRINGS_ADD(&values, "targets", buffer_text(&survey->build));
     files_write(survey, "CROSSTOOL", template_fill("crosstool/CROSSTOOL.tpl", values));
     files_write(survey, "BUILD", template_fill("crosstool/BUILD.tpl", values));
 }
 
 static void write_starlark(struct survey *survey, struct strings values) {
     bool native = survey->toolchain.settings.target == &target_linux;
+    strings_extend(&values, runtime_write(survey));
+    const char *init = template_starlark_string(toolchain_init_command(&survey->toolchain));
+    files_write(survey, "version.bzl",
+                template_fill("repository/version.bzl.tpl", STRINGS("bazel", survey->bazel, "init", init)));
     files_write(survey, "features.bzl", template_fill("repository/features.bzl.tpl", values));
     files_write(survey, "config.bzl",
                 template_fill(native ? "repository/linux.bzl.tpl" : "repository/windows.bzl.tpl", values));
-    struct strings plain = STRINGS("program.bzl", "resources.bzl", "selection.bzl");
-    LIST_FOR_EACH(name, plain)
-        files_write(survey, *name, template_fill(path_join("repository", *name), values));
-    files_write(survey, "BUILD", template_fill("repository/BUILD.tpl", values));
-}
-
-/* What `vcwrap run` reads on a remote worker. Before Bazel 7.4, no runfile may have a space in its name. */
-static struct strings run_files(const struct survey *survey) {
-    struct strings files = STRINGS(SETTINGS_FILE, LOCK_FILE, PORTABLE_FILE);
-    LIST_FOR_EACH(folder, survey->toolchain.local.runtime) {
-        const char *relative = path_inside(*folder, survey->toolchain.directory);
-        if (!relative || !text_after(relative, PORTABLE_FOLDER "/") || strstr(relative, "/cuda/") ||
-            (strchr(relative, ' ') && !repository_is_at_least(survey, "7.4")))
-            continue;
-        struct strings names = directory_files(*folder);
-        LIST_FOR_EACH(name, names)
-            strings_add_new(&files, path_join(relative, *name));
+    write_plain(survey, "configuration.bzl program.bzl resources.bzl selection.bzl");
+    if (repository_is_at_least(survey, "6"))
+        write_plain(survey, "precompiled.bzl");
+    if (repository_is_at_least(survey, "7")) {
+        write_plain(survey, "launcher.sh running.bzl under_wine.sh windows_program.bzl");
+        buffer_add_text(&survey->build, template_fill("repository/running.BUILD.tpl", values));
     }
-    return files;
+    STRINGS_ADD(&values, "targets", buffer_text(&survey->build));
+    files_write(survey, "BUILD", template_fill("repository/BUILD.tpl", values));
 }
 
 /* Returns the values that say which files each kind of action has as inputs. */
 static struct strings declare_inputs(struct survey *survey) {
     const char *portable = repository_is_at_least(survey, "1") ? toolchain_portable_text(&survey->toolchain) : NULL;
-    struct strings values =
-        STRINGS("run_files", template_starlark_list(portable ? run_files(survey) : (struct strings){0}));
+    struct strings values = {0};
     struct strings groups = STRINGS("all_files", "archiver_files", "compiler_files", "linker_files");
     LIST_FOR_EACH(group, groups)
         STRINGS_ADD(&values, *group, portable ? *group : "wrapper_files");
@@ -114,8 +130,8 @@ void repository_write(struct survey *survey) {
     struct strings values = declare_inputs(survey);
     strings_extend(&values, template_values(survey));
     strings_extend(&values, features_write(survey));
-    files_write(survey, "WORKSPACE", template_fill("repository/WORKSPACE.tpl", values));
-    files_write(survey, "MODULE.bazel", template_fill("repository/MODULE.bazel.tpl", values));
+    if (!survey->toolchain.local.module)
+        write_identity(survey, values);
     files_write(survey, ".bazelignore", template_fill("repository/bazelignore", values));
     files_write(
         survey, "compat.bzl",

@@ -11,6 +11,9 @@ void repository_write(struct survey *survey);
 /* Whether the files are written for this version or a later one. */
 bool repository_is_at_least(const struct survey *survey, const char *version);
 
+/* The name of the toolchain's platform, as windows_x86_64. */
+const char *repository_platform(const struct survey *survey);
+
 /* `text` as one word of a bazelrc. */
 const char *repository_rc_word(const char *text);
 

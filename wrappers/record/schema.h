@@ -96,6 +96,7 @@ enum key_type { KEY_TEXT, KEY_NUMBER, KEY_BOOLEAN, KEY_WORDS, KEY_LIST, KEY_SECT
     KEY(fingerprint, TEXT, LOCAL, "vcwrap", "fingerprint")     /* the lock's; absent while `init` is at work */ \
     KEY(id, TEXT, LOCAL, "vcwrap", "id") \
     KEY(directory, TEXT, LOCAL, "vcwrap", "directory")         /* where `init` wrote it; its files name that place */ \
+    KEY(module, TEXT, LOCAL, "vcwrap", "module")               /* the Bazel module whose repository this is */ \
     KEY(given_vs, TEXT, LOCAL, "places", "vs")                 /* what the flags of `init` named */ \
     KEY(given_llvm, TEXT, LOCAL, "places", "llvm") \
     KEY(given_mingw, TEXT, LOCAL, "places", "mingw") \

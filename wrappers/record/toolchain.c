@@ -29,6 +29,8 @@ const char *toolchain_directory_of(const char *executable) {
 }
 
 const char *toolchain_init_command(const struct toolchain *toolchain) {
+    if (toolchain->local.module)
+        return "bazel fetch --force --configure";
     return quoting_display(STRINGS("vcwrap", "init", path_native(toolchain->local_directory)));
 }
 

@@ -43,6 +43,9 @@ cc_toolchain_suite(
 
 platform(
     name = "{{platform}}",
-    constraint_values = {{target_constraints}},
+    constraint_values = [
+        "@bazel_tools//platforms:windows",
+        "@bazel_tools//platforms:{{old_processor}}",
+    ],
 )
 {{targets}}

@@ -52,4 +52,5 @@ toolchain {
       env_entry { key: 'VCWRAP_DECLARED' value: '1' }
     }
   }
-{{crosstool_features}}}
+  feature: {{features}}
+}

@@ -1,5 +1,7 @@
 # Written by `vcwrap init`.
 
+# This comes first, so that files for another Bazel say so before they fail in other ways.
+load(":version.bzl", "CHECKED")
 load(":compat.bzl", "cc_import", "cc_library", "cc_toolchain", "cc_toolchain_suite")
 load(":config.bzl", "vcwrap_config")
 load(":program.bzl", "program")
@@ -25,7 +27,14 @@ filegroup(
 
 filegroup(name = "no_files")
 
-vcwrap_config(name = "config")
+config_setting(
+    name = "asks_for_clang_cl",
+    values = {"compiler": "clang-cl"},
+)
+
+vcwrap_config(
+    name = "config",{{config_attributes}}
+)
 
 cc_toolchain(
     name = "cc_toolchain",
@@ -57,15 +66,17 @@ program(
     src = "bin/vcwrap{{suffix}}",
 )
 
-# For --run_under. Under this name, the program runs its arguments as `vcwrap run` does.
+# Under this name, the program runs its arguments as `vcwrap run` does. A remote worker has only these files.
 program(
     name = "run",
     src = "bin/vcwrap{{suffix}}",
     data = {{run_files}},
+    record = {{run_record}},
+)
+
+filegroup(
+    name = "redistributable",
+    srcs = {{redistributable}},
 )
 {{targets}}
-selection(
-    name = "{{platform}}",
-    host = {{host_constraints}},
-    target = {{target_constraints}},
-)
+selection(name = "selection")

@@ -1,16 +1,19 @@
 """A toolchain for Windows, in Visual C++'s dialect whatever the back end. Written by `vcwrap init`.
 
-Its defaults and feature names are those of the MSVC toolchain that comes with this version of Bazel.
+Its defaults and feature names are those of the MSVC toolchain that comes with Bazel or rules_cc.
 """
 
-load("{{definitions}}:cc_toolchain_config_lib.bzl", "action_config", "artifact_name_pattern", "feature", "flag_group", "flag_set", "make_variable", "tool", "tool_path", "variable_with_value")
+load("{{definitions}}:cc_toolchain_config_lib.bzl", "action_config", "artifact_name_pattern", "feature", "flag_group", "flag_set", "make_variable", "tool", "tool_path", "variable_with_value", "with_feature_set")
 load(":compat.bzl", "cc_common_module", "cc_toolchain_config_info")
-load(":features.bzl", "ARCHIVE", "ASSEMBLE", "COMPILE", "LINK", "environment", "flags", "limits", "refusal", "reject_on_command_line")
+load(":context.bzl", "BAZEL", "HOST")
+load(":features.bzl", "ARCHIVE", "ASSEMBLE", "COMPILE", "LINK", "environment", "reject_on_command_line")
+load(":selection.bzl", "CPUS")
 
-{{features}}
-_FACTS = {{facts}}
+_BACKEND = "{{backend}}"
 
 _COVERAGE_TOOLS = {{coverage_tools}}
+
+_UNAVAILABLE = {{unavailable}}
 
 _SUFFIXES = {
     "alwayslink_static_library": ".lo.lib",
@@ -21,65 +24,36 @@ _SUFFIXES = {
     "static_library": ".lib",
 }
 
+def _features(defaults):
+    return {{features}}
+
 def _wrapper(name):
     return "bin/" + name + "{{suffix}}"
 
-def _library_flags(actions, whole_archive):
-    kind_of = "libraries_to_link.type"
-    name = "%{libraries_to_link.name}"
-    whole = "libraries_to_link.is_whole_archive"
-    groups = [flag_group(
-        iterate_over = "libraries_to_link.object_files",
-        flags = ["%{libraries_to_link.object_files}"],
-        expand_if_equal = variable_with_value(name = kind_of, value = "object_file_group"),
-    )] + [
-        flag_group(flags = [name], expand_if_equal = variable_with_value(name = kind_of, value = kind))
-        for kind in ["object_file", "interface_library"]
-    ] + [flag_group(
-        flag_groups = [
-            flag_group(flags = [name], expand_if_false = whole),
-            flag_group(flags = [whole_archive + name], expand_if_true = whole),
-        ],
-        expand_if_equal = variable_with_value(name = kind_of, value = "static_library"),
-    )]
-    return flag_set(
-        actions = actions,
-        flag_groups = [flag_group(iterate_over = "libraries_to_link", flag_groups = groups, expand_if_available = "libraries_to_link")],
-    )
+def _defaults(ctx):
+    """Whether each feature is on, where the workspace or the build decides that."""
+    defaults = dict(ctx.attr.defaults[platform_common.ToolchainInfo].features if ctx.attr.defaults else {})
+    if BAZEL >= (6,):  # The target platform decides whether tests link statically, and --crosstool_top sets none.
+        windows = ctx.attr._windows[platform_common.ConstraintValueInfo]
+        defaults["supports_dynamic_linker"] = ctx.target_platform_has_constraint(windows)
+    return defaults
 
-def _flag_set(row):
-    actions = [action for group in row["for"].split(" ") for action in _TOOLCHAIN["actions"][group]]
-    if "libraries" in row:
-        return _library_flags(actions, row["libraries"])
-    when = [name for name in row.get("if", []) if not name.startswith("!")]
-    unless = [name[1:] for name in row.get("if", []) if name.startswith("!")]
-    return flags(actions, row["flags"], needs = row.get("needs"), lacks = row.get("lacks", []), each = row.get("each"), when = when, unless = unless)
+def _compiler(ctx):
+    if ctx.attr.asks_for_clang_cl and _BACKEND == "clang-cl":
+        return _BACKEND
+    if ctx.attr.asks_for_clang_cl and BAZEL < (7,):  # Later, --compiler chooses nothing.
+        fail("vcwrap: --compiler=clang-cl needs the back end clang-cl, and this toolchain has " + _BACKEND)
+    return "{{compiler_name}}"
 
-def _hold(wanted, facts = _FACTS):
-    return all([(fact.lstrip("!") in facts) != fact.startswith("!") for fact in wanted])
-
-def _here(rows):
-    return [row for row in rows if _hold(row.get("where", []))]
-
-def _links_tests_statically(ctx):
-    """From version 6 on, the target platform decides that. --crosstool_top alone leaves it as the host's."""
-    return "bazel_6" in _FACTS and ctx.target_platform_has_constraint(ctx.attr._windows[platform_common.ConstraintValueInfo])
-
-def _feature(row, facts):
-    if "refused" in row:
-        return refusal(row["feature"], row["refused"])
-    return feature(
-        name = row.get("always") or row["feature"],
-        enabled = "always" in row or ("default" in row and _hold(row["default"], facts)),
-        implies = row.get("implies", []),
-        provides = [row["provides"]] if "provides" in row else [],
-        flag_sets = [_flag_set(each) for each in _here(row.get("sets", []))],
-    )
+def _check_cpu(ctx):
+    if ctx.var["TARGET_CPU"] == CPUS[HOST] and CPUS[HOST] != "{{cpu}}":
+        # buildifier: disable=print
+        print("vcwrap: --cpu is still %s, so a select() on it takes the host's branch, " % CPUS[HOST] +
+              "and the outputs share the host's folder; add --cpu={{cpu}} beside --platforms")
 
 def _implementation(ctx):
-    facts = _FACTS + (["static_tests"] if _links_tests_statically(ctx) else [])
-    rows = _here(_TOOLCHAIN["features"])
-    reject_on_command_line(ctx, {row["unavailable"]: row["reason"] for row in rows if "unavailable" in row})
+    reject_on_command_line(ctx, _UNAVAILABLE)
+    _check_cpu(ctx)
     folder = "".join([part + "/" for part in [ctx.label.workspace_root, ctx.label.package] if part])
     tools = [("cl", COMPILE), ("{{assembler}}", ASSEMBLE), ("link", LINK), ("lib", ARCHIVE)]
     programs = {"ar": "lib", "cpp": "cl", "gcc": "cl", "ld": "link", "ml": "{{assembler}}"}
@@ -94,7 +68,7 @@ def _implementation(ctx):
         target_system_name = "windows",
         target_cpu = "{{cpu}}",
         target_libc = "msvcrt",
-        compiler = "{{compiler_name}}",
+        compiler = _compiler(ctx),
         abi_version = "local",
         abi_libc_version = "local",
         action_configs = [
@@ -105,17 +79,20 @@ def _implementation(ctx):
         artifact_name_patterns = [
             artifact_name_pattern(category_name = category, prefix = "", extension = suffix)
             for category, suffix in _SUFFIXES.items()
+            # Bazel 0.26 crashes on a cc_library with a slash in its name, unless archives have its default names.
+            if not (category.endswith("static_library") and "gnu_archive_names" in ctx.features)
         ],
-        features = [
-            environment({} if "windows_host" in _FACTS else {"PATH": "/usr/bin:/bin"}),
-            limits([row["refused"] for row in rows if "refused" in row]),
-        ] + [_feature(row, facts) for row in rows if "unavailable" not in row],
-        make_variables = [make_variable(name = "DUMPBIN", value = folder + _wrapper("dumpbin"))] if "cl" in _FACTS else [],
+        features = [environment({"PATH": "/usr/bin:/bin"} if HOST.startswith("linux") else {})] + _features(_defaults(ctx)),
+        make_variables = [make_variable(name = "DUMPBIN", value = folder + _wrapper("dumpbin"))] if _BACKEND == "msvc" else [],
         tool_paths = [tool_path(name = name, path = path) for name, path in dict(paths, **_COVERAGE_TOOLS).items()],
     )
 
 vcwrap_config = rule(
     implementation = _implementation,
-    attrs = {"_windows": attr.label(default = "@platforms//os:windows")} if "bazel_6" in _FACTS else {},
+    attrs = dict(
+        {"_windows": attr.label(default = "@platforms//os:windows")} if BAZEL >= (6,) else {},
+        asks_for_clang_cl = attr.bool(),
+        defaults = attr.label(),
+    ),
     provides = [cc_toolchain_config_info],
 )

@@ -1,7 +1,7 @@
-# The features of the toolchain. `vcwrap init` also makes a CROSSTOOL file from them, so they must stay a plain literal.
+# The features of the toolchain for Windows. toolchains/write/features.c turns them into Starlark, or into a CROSSTOOL file.
 #
 # A feature is on unless a build turns it off ("always"), or off unless a build turns it on ("feature"). With "default", it
-# is on where those facts hold. Each set of flags has the groups of actions that get it, and may have conditions:
+# is on where those facts hold, unless config.bzl learns better from the workspace. Each set of flags has the groups of actions that get it, and may have conditions:
 #   "if"     features that must be on, or with ! off
 #   "needs"  a variable that must be available
 #   "lacks"  variables that must not be
@@ -36,7 +36,7 @@ _TOOLCHAIN = {
         {"feature": "dynamic_link_msvcrt"},
 
         # Where Bazel takes the target for another system, it would link every test to DLLs that export nothing.
-        {"feature": "supports_dynamic_linker", "default": ["static_tests"]},
+        {"feature": "supports_dynamic_linker", "default": ["windows_host", "!bazel_6"]},
         {"feature": "shorten_virtual_includes", "default": ["bazel_9"]},
         {"feature": "skip_virtual_includes"},
         {"always": "no_dotd_file", "where": ["windows_host", "bazel_6"]},
@@ -52,9 +52,9 @@ _TOOLCHAIN = {
             {"for": "exe dll", "flags": ["/DEFAULTLIB:msvcrtd.lib"], "if": ["{{dynamic}}", "dbg"]},
             {"for": "exe dll", "flags": ["/DEFAULTLIB:msvcrt.lib"], "if": ["{{dynamic}}", "!dbg"]},
         ]},
+        {"feature": "compiler_msvc_define", "default": ["!bazel_9"], "sets": [{"for": "c cxx", "flags": ["/DCOMPILER_MSVC"]}]},
         {"always": "default_compile_flags", "sets": [
             {"for": "c cxx preprocess assemble", "flags": ["/nologo"]},
-            {"for": "c cxx", "flags": ["/DCOMPILER_MSVC"], "where": ["!bazel_9"]},
             {"for": "c cxx", "flags": ["/DNOMINMAX", "/D_WIN32_WINNT=0x0601"]},
             {"for": "c cxx", "flags": ["/D_CRT_SECURE_NO_DEPRECATE", "/D_CRT_SECURE_NO_WARNINGS"]},
             {"for": "c cxx", "flags": ["/bigobj", "/Zm500", "/EHsc", "/wd4351", "/wd4291", "/wd4250", "/wd4996"]},

@@ -1,0 +1,3 @@
+__declspec(dllexport) int answer(void) {
+    return 42;
+}
