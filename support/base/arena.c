@@ -34,12 +34,21 @@ static char *new_block(size_t size) {
     return block->data;
 }
 
+/* Most runs need only one block, and a static one spares the system a mapping. */
+static char *new_shared_block(void) {
+    static alignas(ALIGNMENT) char first[BLOCK_SIZE + 1];
+    static bool is_taken;
+    char *block = is_taken ? new_block(BLOCK_SIZE) : first;
+    is_taken = true;
+    return block;
+}
+
 void *arena_allocate(size_t size) {
     if (size >= BLOCK_SIZE / 4)
         return new_block(size);
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size > room || !next) {
-        next = new_block(BLOCK_SIZE);
+        next = new_shared_block();
         room = BLOCK_SIZE;
         os_expect_use(next, BLOCK_SIZE / 4); /* about what one compile of a large project takes */
     }
