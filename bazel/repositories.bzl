@@ -8,6 +8,7 @@ _PLACES = {
     "cudnn": "An unpacked cuDNN.",
     "llvm": "An LLVM, for clang-cl and mingw.",
     "mingw": "A MinGW-w64.",
+    "python": "A Python for Windows. With `targets`, it is for the first.",
     "vs": "A Visual Studio, or an msvc-wine or xwin tree.",
 }
 
@@ -42,7 +43,7 @@ _VARIABLES = """
 _USAGE_STATUS = 2
 
 # The templates that a BUILD file may load, with those that they load.
-_RULES = ["cuda/cuda_rules.bzl"] + [
+_RULES = ["cuda/cuda_rules.bzl", "python/python.bzl"] + [
     "repository/" + name + ".bzl"
     for name in ["configuration", "precompiled", "resources", "running", "selection", "windows_program"]
 ]
@@ -304,7 +305,7 @@ def vcwrap_toolchain(name, **attributes):
     # The first target's repository registers the others.
     later = vcwrap_fetched if attributes.get("fetch") else vcwrap_later_target
     for target in targets[1:]:
-        later(name = name + "_" + target, toolchain = name, **dict(attributes, target = target))
+        later(name = name + "_" + target, toolchain = name, **dict(attributes, python = "", target = target))
     if not attributes.get("fetch"):
         vcwrap_installed(name = name, targets = targets[1:], **attributes)
         return

@@ -59,6 +59,7 @@ static void list_files(struct survey *survey) {
     write_cuda_view(survey);
     write_vc(survey);
     write_cuda_bazel(survey);
+    write_python(survey);
     repository_write(survey);
     write_build_systems(survey);
 }
@@ -139,6 +140,7 @@ static const struct cli_flag flags[] = {
     {"--cudnn", "PATH", "An unpacked cuDNN"},
     {"--cuda-arch", "LIST", "As 7.5,8.0,sm_90a or native"},
     {"--allow-unsupported", NULL, "Use a compiler and a CUDA that refuse each other"},
+    {"--python", "PATH", "A Python for Windows, to build extensions for and to run tests with; or none"},
     {"--bazel", "VERSION", "The Bazel to write for; by default the one in use"},
     {"--name", "NAME", "The name of the repository and of its --config; by default vcwrap"},
     {"--no-reproducible", NULL, "Add no flags for identical outputs"},

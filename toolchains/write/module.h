@@ -11,3 +11,5 @@ void module_tell_wishes(const struct survey *survey);
 
 /* cuda, nvcc's version; and each tool and tree outside the directory, whose change calls for a new toolchain. */
 void module_tell_findings(const struct survey *survey);
+/* One such line. Bazel makes the repository again when a "tool" or anything in a "tree" changes. */
+void module_tell(const struct survey *survey, const char *name, const char *value);

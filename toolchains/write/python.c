@@ -5,6 +5,7 @@
 #include "support/base/text.h"
 #include "toolchains/find/python/target.h"
 #include "toolchains/write/files.h"
+#include "toolchains/write/module.h"
 #include "toolchains/write/repository.h"
 #include "toolchains/write/template.h"
 
@@ -48,6 +49,11 @@ void write_python(struct survey *survey) {
     local->python_folders = python.folders;
     strings_add(&survey->found, text_format("Python %s for the target, %s NumPy: %s", python.version,
                                             python.numpy_include ? "with" : "without", path_native(python.program)));
+
+    module_tell(survey, "tool", python.library);
+    module_tell(survey, "tree", python.include);
+    module_tell(survey, python.numpy_include ? "tree" : "tool",
+                python.numpy_include ? python.numpy_include : path_join(python.prefix, "Lib/site-packages/numpy"));
 
     files_write_wrapper(survey, TARGET_PYTHON_PROGRAM);
     copy_headers(survey, "include", python.include);

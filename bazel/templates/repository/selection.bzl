@@ -15,7 +15,7 @@ _RUNNER_TYPE = "@bazel_tools//tools/cpp:test_runner_toolchain_type"
 _TESTS = "@bazel_tools//tools/test:"
 
 # What rules_vcwrap promises under a toolchain's name, wherever its files are.
-_PUBLIC = ["run", "toolchain", "vcwrap", "vcwrap.lock"]
+_PUBLIC = ["numpy_headers", "python", "python_headers", "run", "toolchain", "vcwrap", "vcwrap.lock"]
 
 def _constraints(platform):
     os, _, cpu = platform.partition("_")

@@ -118,6 +118,7 @@ struct target_python target_python_open(const char *path) {
     require(base, "include/pyconfig.h", "headers");
     python.library = require(base, text_format("libs/%s.lib", stem), "import library");
     require(base, "Lib/os.py", "standard library");
+    python.prefix = prefix;
     python.version = stated_version(python.include);
     python.is_free_threaded = text_ends(stem, "t");
     const char *expected = text_concat("python", text_replace(text_version_start(python.version, 2), ".", ""));

@@ -10,6 +10,7 @@
 
 struct target_python {
     const char *program;
+    const char *prefix;  /* the folder that its packages are installed in */
     const char *version; /* "3.12.4" */
     const char *machine; /* "x64", "x86" or "arm64" */
     bool is_free_threaded;
