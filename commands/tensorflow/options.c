@@ -1,4 +1,4 @@
-/* The options of the build: configure's answers, the toolchain, and the fixes for new compilers. */
+/* The options of the build: the toolchain, and configure's answers. */
 #include "commands/tensorflow/setup.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
@@ -6,35 +6,6 @@
 #include "support/os/os.h"
 #include "toolchains/find/cuda/view.h"
 #include "toolchains/write/repository.h"
-
-/* What TensorFlow's pinned sources need of tools that came after them. Each is harmless with an older one. */
-static const struct fix {
-    const char *facts;   /* those of facts_of() that must all hold */
-    const char *options; /* space-separated */
-    const char *reason;
-} fixes[] = {
-    {"msvc-abi", "--per_file_copt=external/nsync/.*@/FIchrono",
-     "nsync uses std::chrono, and Microsoft's <mutex> no longer includes <chrono>."},
-    {"msvc-abi clang", "--cxxopt=-D__has_trivial_assign(T)=__is_trivially_assignable(T&,::std::add_const_t<T>&)",
-     "Abseil asserts that the two agree, and for Microsoft's std::pair clang's do not."},
-    {"mingw-abi", "--cxxopt=/std:c++14", "The kernels must have the language of the other files, not CUDA's C++17."},
-    {"linux-abi", "--cxxopt=-std=c++14", "The sources are older than C++17, which is now the default of gcc and nvcc."},
-    {"linux-host", "--host_cxxopt=-std=c++14", "Likewise for the tools that run during the build."},
-    {"cross", "--host_copt=-O0", "Those tools run for seconds, and take much longer to optimise."},
-    {"cuda windows", "--features=gnu_archive_names",
-     "Bazel crashes on the GPU libraries of contrib, whose names have a slash, if archives end in .lib."},
-    {"cuda linux-abi", "--define=no_nccl_support=true", "The wrapper directory has no NCCL."},
-};
-
-static struct strings facts_of(const struct setup *setup) {
-    const struct backend *backend = setup->toolchain->settings.backend;
-    return STRINGS(backend->abi == ABI_MSVC    ? "msvc-abi"
-                   : backend->abi == ABI_MINGW ? "mingw-abi"
-                                               : "linux-abi",
-                   setup->for_windows ? "windows" : "", backend->vendor == VENDOR_LLVM ? "clang" : "",
-                   OS_IS_WINDOWS ? "" : "linux-host", setup->is_cross ? "cross" : "",
-                   setup->toolchain->lock.cuda ? "cuda" : "");
-}
 
 struct options {
     const struct setup *setup;
@@ -205,21 +176,6 @@ static void add_answers(struct options *options) {
         add(options, "build", "--define=override_eigen_strong_inline=true");
 }
 
-static void add_fixes(struct options *options) {
-    struct strings facts = facts_of(options->setup);
-    for (const struct fix *fix = fixes; fix < fixes + COUNT_OF(fixes); fix++) {
-        struct strings wanted = text_split(fix->facts, " "), words = text_split(fix->options, " ");
-        bool applies = true;
-        LIST_FOR_EACH(fact, wanted)
-            applies = applies && strings_contain(facts, *fact);
-        if (!applies)
-            continue;
-        heading(options, fix->reason);
-        LIST_FOR_EACH(word, words)
-            add(options, "build", *word);
-    }
-}
-
 void setup_plan_options(struct setup *setup) {
     struct options options = {
         setup,
@@ -227,7 +183,7 @@ void setup_plan_options(struct setup *setup) {
     add_toolchain(&options);
     add_repositories(&options);
     add_answers(&options);
-    add_fixes(&options);
+    strings_extend(&options.lines, setup->fixes);
     setup_add_file(setup, path_name(SETUP_RC), text_concat(strings_join(options.lines, "\n"), "\n"));
     LIST_FOR_EACH(name, setup->repositories)
         if (!text_equal(*name, "bazel_tools"))

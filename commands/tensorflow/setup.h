@@ -42,6 +42,7 @@ struct setup {
     const char *without_wheel; /* likewise for the wheel */
     const char *packer;        /* the Python that packs the wheel, or NULL */
     struct strings repositories;
+    struct strings fixes; /* lines of SETUP_RC */
     LIST_OF(struct setup_file);
 };
 
@@ -59,6 +60,7 @@ const char *setup_action_variable(const struct bazelrc *bazelrc, const char *nam
 void setup_plan_cuda(struct setup *setup);
 void setup_plan_def_files(struct setup *setup);
 void setup_plan_wheel(struct setup *setup);
+void setup_plan_fixes(struct setup *setup);
 void setup_plan_options(struct setup *setup);
 void setup_add_file(struct setup *setup, const char *name, const char *text);
 /* From bazel/templates/tensorflow. */

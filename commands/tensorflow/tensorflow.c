@@ -118,6 +118,7 @@ static int run(const struct cli_call *call) {
     setup_plan_cuda(&setup);
     setup_plan_def_files(&setup);
     setup_plan_wheel(&setup);
+    setup_plan_fixes(&setup);
     setup_plan_options(&setup);
     print_changes(dry_run ? "Would write in" : "Wrote in", setup.checkout, setup_apply(&setup, dry_run));
     if (dry_run)

@@ -8,7 +8,8 @@ import pytest
 
 from rigs import run, write_files
 from rigs.tensorflow import add_libraries, bazel_on_path, checkout, whole_toolkit
-from rigs.toolkits import NO_AMBIENT, small_toolkit
+from rigs.toolkits import NO_AMBIENT, small_toolkit, windows_toolkit
+from tools.pinned import tool
 
 RC = ".vcwrap-tensorflow/bazelrc"
 CONFIG = ".vcwrap-tensorflow/local_config_cuda/cuda/cuda/cuda_config.h"
@@ -85,6 +86,16 @@ def test_the_users_lines_stay_and_come_back_as_they_were_saved(tensorflow, sourc
     assert contents(source) == before
 
 
+def test_a_private_file_and_its_copy_stay_private(tensorflow, source):
+    rc = write_files(source, {".bazelrc.user": "build --remote_header=token\n"}) / ".bazelrc.user"
+    rc.chmod(0o600)
+    tensorflow()
+    holders = [path for path, data in contents(source).items() if data and b"=token" in data]
+    assert [path.stat().st_mode & 0o777 for path in holders] == [0o600, 0o600]
+    tensorflow("--undo")
+    assert rc.stat().st_mode & 0o777 == 0o600
+
+
 def test_lines_added_after_the_set_up_outlive_it(tensorflow, source):
     tensorflow()
     with (source / ".bazelrc.user").open("a") as file:
@@ -137,6 +148,73 @@ def test_the_printed_command_makes_the_names_that_tensorflow_loads(vcwrap, tenso
     assert '#define TF_CUDA_LIB_VERSION "12"' in (source / CONFIG).read_text()
     vcwrap(*shlex.split(command)[1:], cwd=source, check=False)
     assert (source / "cuda-aliases/libcufft.so.12").samefile(wrap / "cuda/lib64/libcufft.so.11")
+
+
+def test_a_port_gets_its_targets_macros_and_options(tensorflow, source):
+    targets = ("cub_headers", "cufft_headers", "curand_headers", "cusolver_headers", "cusparse_headers", "nvtools")
+    files = {
+        "BUILD.tpl": "".join(f'name = "{name}",\n' for name in targets),
+        "build_defs.bzl.tpl": 'return if_cuda(["-x", "cuda", "-DPORTED"] + %{more})\n',
+        "cuda_config.h.tpl": '#define TF_CUFFT_VERSION "%{a}"\n#define TF_CUDART_VERSION "%{b}"\n',
+    }
+    write_files(source / "third_party/gpus/cuda", files)
+    assert "need patches of yours" not in tensorflow().stdout
+    assert '#define TF_CUFFT_VERSION "11"\n' in (source / CONFIG).read_text()
+    package = (source / CONFIG).parents[1]
+    assert '["-x", "cuda", "-DPORTED"]' in (package / "build_defs.bzl").read_text()
+    assert not (package / "guard").exists()
+
+
+def test_what_the_set_up_would_ignore_is_reported_first(tensorflow, source):
+    write_files(source, {"third_party/gpus/cuda_configure.bzl": ""})
+    for command in ("init", "add .", "-c user.name=a -c user.email=a commit -m a"):
+        run("git", *command.split(), cwd=source)
+    write_files(source, {"third_party/gpus/cuda_configure.bzl": "# mine\n"})
+    assert "does not use your changes to third_party/gpus/cuda_configure.bzl" in tensorflow().stdout
+    write_files(source, {"third_party/gpus/cuda/BUILD.tpl": 'name = "npp",\n'})
+    result = tensorflow(check=False)
+    assert (result.returncode, "lacks this checkout's npp" in result.stdout) == (1, True)
+
+
+def environment(root, version, numpy):
+    metadata = f"lib/python{version}/site-packages/numpy-{numpy}.dist-info/METADATA"
+    return write_files(root, {"bin/python": "", metadata: f"Name: numpy\nVersion: {numpy}\n"})
+
+
+def test_advice_on_python_can_be_followed(tensorflow, source, tmp_path):
+    printed = tensorflow("--python", environment(tmp_path / "new", "3.12", "1.26.4")).stdout
+    assert ("install Python 3.7" in printed, "numpy<" in printed) == (True, False)
+    assert "'numpy<1.19'" in tensorflow("--python", environment(tmp_path / "old", "3.7", "1.21.6")).stdout
+
+    port = """'numpy >= 1.22.0, < 1.24;python_version>="3.7"',\n'Programming Language :: Python :: 3.8',\n"""
+    write_files(source, {"tensorflow/tools/pip_package/setup.py": port})
+    assert "'numpy>=1.22.0,<1.24'" in tensorflow("--python", environment(tmp_path / "port", "3.8", "1.18.5")).stdout
+
+
+def test_a_cross_build_is_advised_packages_for_windows(vcwrap, tensorflow, real_studio, source, tmp_path):
+    python, wrap = tool("python-windows-3.7"), tmp_path / "wrap"
+    options = ("--vs", real_studio.root, "--cuda", windows_toolkit(), "--python", python, "--bazel", "0.26.1")
+    vcwrap("init", wrap, "--backend", "msvc", *options, env=NO_AMBIENT)
+    write_files(source, {"tools/python_bin_path.sh": "export PYTHON_BIN_PATH=/usr/bin/python3\n"})
+    printed = tensorflow(directory=wrap, check=False).stdout
+    installs = [line for line in printed.splitlines() if "pip install" in line]
+    assert all("--platform=win_amd64" in line for line in installs)
+    assert all(name in "".join(installs) for name in ("nvidia-cudnn-cu13", "cublas", "keras_preprocessing"))
+    assert "would label the wheel as one for Linux" in printed
+    assert "is a Python for Windows" in tensorflow("--python", python, directory=wrap, check=False).stdout
+
+
+def test_the_wheels_set_up_goes_without_harm_to_what_it_links_to(vcwrap, tensorflow, real_studio, source, tmp_path):
+    wrap, before = tmp_path / "wrap", contents(source)
+    options = ("--backend", "msvc", "--vs", real_studio.root, "--cuda", "none", "--bazel", "0.26.1")
+    vcwrap("init", wrap, *options, "--python", tool("python-windows-3.7"))
+    tensorflow(directory=wrap)
+    assert "There is nothing to change" in tensorflow(directory=wrap).stdout
+    vcwrap("init", wrap, "--python", "none")
+    assert "tools/python_bin_path.sh: removed" in tensorflow(directory=wrap).stdout
+    assert not (source / ".vcwrap-tensorflow/packages").exists()
+    tensorflow("--undo")
+    assert contents(source) == before
 
 
 def test_a_directory_without_cuda_sets_up_a_build_for_the_cpu(vcwrap, tensorflow, source, tmp_path):

@@ -8,9 +8,12 @@ from rigs import Bazel, WindowsBazel, run, write_files
 from rigs.cuda_programs import device_images, dump_fatbins
 from rigs.tensorflow import bazel_on_path, checkout, whole_toolkit, windows_programs
 from rigs.toolkits import NO_AMBIENT
+from tools.pinned import tool
 
 WIDE = pytest.mark.wide
 CORE = "//tensorflow/core:"
+CUB = CORE + "ops/reduce_gpu"
+WHEEL = "//tensorflow/tools/pip_package:build_pip_package"
 IMAGES = {"sm_75.cubin", "sm_75.ptx", "sm_86.cubin", "sm_86.ptx"}
 
 
@@ -45,7 +48,7 @@ def test_linux(vcwrap, linux_cuda, tmp_path):
     source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", "--backend", "native", "--cuda", linux_cuda)
     assert "    bazel build --config=opt //tensorflow/tools/pip_package:build_pip_package\n" in printed
     with Bazel("0.26.1", source) as bazel:
-        assert "WARNING" not in bazel.build("--config=opt", CORE + "kernels", CORE + "versions").output
+        assert "WARNING" not in bazel.build("--config=opt", CORE + "kernels", CORE + "versions", CUB).output
         assert_kernels(bazel.bin / "tensorflow/core/libkernels.a")
         assert run(bazel.bin / "tensorflow/core/versions").stdout == "12.9 12 9 7 7 7.5 8.6"
         assert "no targets found" in bazel.build("//.vcwrap-tensorflow/...", check=False).output
@@ -79,14 +82,44 @@ def test_linux_to_windows(vcwrap, real_studio, windows_cuda, tmp_path):
     source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", *options)
     assert "its wheel does not: it needs a Python for Windows" in printed
     with Bazel("0.26.1", source, own_tools=False) as bazel:
-        bazel.build("--config=opt", *(CORE + name for name in ("kernels", "generated", "versions", "tensorflow.dll")))
+        names = ("kernels", "generated", "versions", "tensorflow.dll")
+        bazel.build("--config=opt", CUB, *(CORE + name for name in names))
         built = bazel.bin / "tensorflow/core"
-        assert_kernels(built / "kernels.lib")
-        assert runtimes(built / "kernels.lib") == {b"MSVCRT"}
+        assert_kernels(built / "libkernels.a")
+        assert runtimes(built / "libkernels.a") == {b"MSVCRT"}
         assert (source / "bazel-genfiles/tensorflow/core/generated.h").read_text() == "#define HOST_CHAR -1\n"
         assert vcwrap("run", tmp_path / "wrap", "--", built / "versions.exe").stdout == "64_130 64_13 64_9 7 7 7.5 8.6"
         exports = run(tmp_path / "wrap/bin/dumpbin", "/exports", built / "tensorflow.dll").stdout
         assert re.findall(r"\?\w+@\w*", exports) == ["?Now@tensorflow", "?answer@tensorflow"]
+
+
+def test_the_wheel_from_linux(vcwrap, real_studio, tmp_path):
+    python = tool("python-windows-3.7")
+    options = ("--backend", "msvc", "--vs", real_studio.root, "--cuda", "none", "--python", python)
+    source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", *options)
+    build, pack = (line.split() for line in printed.splitlines() if line.startswith("    bazel"))
+    assert build == ["bazel", "build", "--config=opt", WHEEL]
+    with Bazel("0.26.1", source, own_tools=False) as bazel:
+        bazel(*build[1:])
+        assert len(list(bazel.output_base.glob("execroot/*/bazel-out/*/bin/**/internal.o*"))) == 1
+        run(pack[0], tmp_path / "wheel", cwd=source)
+
+    def windows_python(*arguments):
+        return vcwrap("run", tmp_path / "wrap", "--", "python", "-B", *arguments, cwd=tmp_path).stdout
+
+    windows_python(
+        "-m", "pip", "install", "--no-index", "-t", "site", "wheel/tensorflow-1.15.5-cp37-cp37m-win_amd64.whl"
+    )
+    use = "import sys; sys.path.append('site'); import tensorflow as t; print(t.__doc__, t.matmul([1, 2], [3, 4]))"
+    assert windows_python("-c", use) == "Made on win32. 11\n"
+
+
+@WIDE
+def test_clang_cl_compiles_what_abseil_asserts(vcwrap, real_studio, tmp_path):
+    options = ("--backend", "clang-cl", "--vs", real_studio.root, "--cuda", "none")
+    source, _ = set_up(vcwrap, tmp_path, "1.15", "0.26.1", *options)
+    with Bazel("0.26.1", source) as bazel:
+        bazel.build("--config=opt", CORE + "api")
 
 
 @WIDE
@@ -94,7 +127,7 @@ def test_linux_to_windows_with_1_13(vcwrap, real_studio, windows_cuda, tmp_path)
     options = ("--backend", "msvc", "--vs", real_studio.root, "--cuda", windows_cuda)
     source, _ = set_up(vcwrap, tmp_path, "1.13", "0.19.1", *options)
     with Bazel("0.19.1", source, own_tools=False) as bazel:
-        bazel.build("--config=cuda", "--config=opt", "--copt=-DOLD_INCLUDE_PATHS", CORE + "kernels", CORE + "api")
+        bazel.build("--config=cuda", "--config=opt", "--copt=-DOLD_INCLUDE_PATHS", CORE + "kernels", CORE + "api", CUB)
         assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")
 
 
@@ -103,8 +136,8 @@ def test_linux_to_windows_with_mingw(vcwrap, linux_cuda, tmp_path):
     source, printed = set_up(vcwrap, tmp_path, "1.15", "0.26.1", "--backend", "mingw", "--cuda", linux_cuda)
     assert "Its DLLs and its wheel do not" in printed
     with Bazel("0.26.1", source) as bazel:
-        bazel.build("--config=opt", CORE + "kernels", CORE + "generated")
-        assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")
+        bazel.build("--config=opt", CORE + "kernels", CORE + "generated", CUB)
+        assert_kernels(bazel.bin / "tensorflow/core/libkernels.a")
 
 
 def test_the_config_alone_gives_host_tools_the_hosts_flags(vcwrap, linux_cuda, start_bazel, tmp_path):
@@ -131,8 +164,8 @@ def test_windows(vcwrap_exe, wine, real_studio, windows_cuda):
     assert "cudart64_130.dll, cufft64_13.dll, cupti64_130.dll" in printed
     bazel = WindowsBazel("0.25.1", source, wine)
     bazel.build("--config=opt", "--config=using_cuda", CORE + "kernels", CORE + "api")
-    assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")
-    assert runtimes(bazel.bin / "tensorflow/core/kernels.lib") == {b"MSVCRT"}
+    assert_kernels(bazel.bin / "tensorflow/core/libkernels.a")
+    assert runtimes(bazel.bin / "tensorflow/core/libkernels.a") == {b"MSVCRT"}
 
 
 def test_host_flags_that_reach_nvcc_as_one_word(vcwrap_exe, wine, real_studio, windows_cuda):

@@ -1,23 +1,24 @@
 """A genrule whose tool is a py_binary that is built for Windows, and runs under Wine. Written by `vcwrap tensorflow`."""
 
-# It does what Bazel's own start-up script does. The arguments are in it, since they outgrow a Windows command line.
-_STARTER = """import os, runpy, sys
-root = os.path.abspath(%r)
-sys.path[:1] = [os.path.join(root, name) for name in [""] + %r + sorted(os.listdir(root))]
+# It does what the tool's start-up script would, and takes the folders of `imports` from it, since the providers that
+# hold them differ among Bazels. The arguments are in it because they outgrow a Windows command line.
+_STARTER = """import os, re, runpy, sys
+script = os.path.abspath(%r)
+root = script + ".runfiles"
+imports = re.search("python_imports = '(.*)'", open(script).read()).group(1).split(":")
+sys.path[:1] = [os.path.normpath(os.path.join(root, name)) for name in [""] + imports + sorted(os.listdir(root))]
 sys.argv = %r
 runpy.run_path(os.path.normpath(os.path.join(root, sys.argv[0])), run_name="__main__")
 """
 
 def _implementation(ctx):
-    tool = ctx.attr.tool
-    main = [file for file in tool.files.to_list() if file.extension == "py"][0]
+    main = [file for file in ctx.files.tool if file.extension == "py"][0]
     command = ctx.expand_location(ctx.attr.cmd.partition(")")[2], ctx.attr.srcs)
     command = command.replace("$(@D)", ctx.genfiles_dir.path + "/" + ctx.label.package)
     command = command.replace("$(OUTS)", " ".join([file.path for file in ctx.outputs.outs]))
     words = [ctx.workspace_name + "/" + main.short_path] + [word for word in command.split(" ") if word]
-    imports = getattr(tool.py, "imports", depset()).to_list()
     starter = ctx.actions.declare_file(ctx.label.name + "_starter.py")
-    ctx.actions.write(starter, _STARTER % (ctx.executable.tool.path + ".runfiles", imports, words))
+    ctx.actions.write(starter, _STARTER % (ctx.executable.tool.path, words))
     ctx.actions.run(
         executable = ctx.executable._python,
         arguments = ["-B", starter.path],

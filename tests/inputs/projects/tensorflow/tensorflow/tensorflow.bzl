@@ -18,7 +18,7 @@ config_setting(name = "using_nvcc", values = {"define": "using_cuda_nvcc=true"})
 
 config_setting(name = "using_clang", values = {"define": "using_cuda_clang=true"})
 
-[cc_library(name = name + "_headers", hdrs = glob(["third_party/**"]), includes = ["."]) for name in ["cublas", "cupti"]]
+[cc_library(name = name + "_headers", hdrs = glob(["third_party/**"]), includes = ["."]) for name in ["cublas", "cuda", "cupti"]]
 
 cc_library(name = "cudnn_header")
 """

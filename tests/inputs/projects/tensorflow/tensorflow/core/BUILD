@@ -22,6 +22,20 @@ cc_library(
     ]),
 )
 
+# As contrib's GPU libraries do, it has a slash in its name.
+# buildifier: disable=native-cc-library
+cc_library(
+    name = "ops/reduce_gpu",
+    srcs = ["reduce_gpu.cu.cc"],
+    copts = cuda_default_copts(),
+    linkstatic = True,
+    deps = ["//third_party/cub"] + select({
+        "//tensorflow:no_nccl_support": [],
+        "//tensorflow:windows": [],
+        "//conditions:default": ["@nccl_is_absent//:nccl"],
+    }),
+)
+
 # As protoc and the generators of operations are, it is built for the host, with whatever the build gives it of CUDA.
 # buildifier: disable=native-cc-binary
 cc_binary(

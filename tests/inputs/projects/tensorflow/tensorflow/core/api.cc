@@ -1,3 +1,11 @@
+#include <type_traits>
+#include <utility>
+
+#ifdef _MSC_VER // Abseil has this check.
+using Pair = std::pair<int, int>;
+static_assert(__has_trivial_assign(Pair) == std::is_trivially_copy_assignable<Pair>::value, "they disagree");
+#endif
+
 long long nsync_now();
 
 namespace tensorflow {
