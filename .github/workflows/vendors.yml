@@ -165,11 +165,12 @@ jobs:
           cc_binary(name = "program", deps = [":kernel"])
           END
           fi
-          case $RUNNER_OS:$BACKEND in
-            *:native) options=(--platforms=@vcwrap//:linux_x86_64) ;;
-            Linux:*) options=(--platforms=@vcwrap//:windows_x86_64 --run_under=@vcwrap//:run) ;;
-            *) options=(--platforms=@vcwrap//:windows_x86_64) ;;
-          esac
+          platform=windows_x86_64
+          [[ $BACKEND != native ]] || platform=linux_x86_64
           for mode in fastbuild dbg; do
-            bazel test "${options[@]}" -c "$mode" --test_output=errors //...
+            bazel test --platforms="@vcwrap//:$platform" -c "$mode" --test_output=errors //...
           done
+          if [[ $RUNNER_OS:$BACKEND == Linux:clang-cl ]]; then
+            bazel coverage --platforms="@vcwrap//:$platform" --experimental_generate_llvm_lcov //...
+            grep -q '^DA:' bazel-testlogs/greeting_test/coverage.dat
+          fi

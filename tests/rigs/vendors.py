@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from rigs.llvm import LLVM_VERSION, SYSTEM
 from rigs.mirror import Mirror
 from rigs.packing import Contents, Files, Link, files_below, msi_of, tar_xz_of, zip_of
 from rigs.real_studio import RealStudio
@@ -185,13 +186,12 @@ LLVM_LINKS: Files = {"bin/clang": Link("clang-19"), "bin/lld-link": Link("lld"),
 
 def real_llvm() -> Files:
     """Debian's, with the libraries that its programs look for in ../lib."""
-    root, system = Path("/usr/lib/llvm-19"), Path("/usr/lib/x86_64-linux-gnu")
+    programs = [f"bin/{name}" for name in ("lld", "llvm-ar", "llvm-cov", "llvm-profdata")]
     return {
         **LLVM_LINKS,
-        **files_below(root, "bin/llvm-cov", "bin/llvm-profdata"),
-        **files_below(root, "bin/lld", "bin/llvm-ar", "lib/libclang-cpp.so.19.1", "lib/clang/19/include/*.h"),
-        **files_below(system, "libLLVM.so.19.1", prefix="lib/"),
-        "bin/clang-19": root / "bin/clang",
+        **files_below(SYSTEM, *programs, "lib/libclang-cpp.so.*.*", f"lib/clang/{LLVM_VERSION}/include/*.h"),
+        **files_below(Path("/usr/lib/x86_64-linux-gnu"), f"libLLVM.so.{LLVM_VERSION}.*", prefix="lib/"),
+        "bin/clang-19": SYSTEM / "bin/clang",
     }
 
 

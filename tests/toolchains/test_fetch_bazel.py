@@ -39,6 +39,11 @@ MODULE = """
     use_repo(vcwrap, "vcwrap")
     register_toolchains("@vcwrap//:all")
 """
+# Bazel downloads its own, which only filters and joins such files.
+MERGER = {
+    "BUILD": 'filegroup(name = "merger", srcs = ["merge.sh"], visibility = ["//visibility:public"])\n',
+    "merge.sh": '#!/bin/sh\ncat "$COVERAGE_DIR"/*.dat > "$COVERAGE_OUTPUT_FILE"\n',
+}
 WINDOWS = "--platforms=@vcwrap//:windows_x86_64"
 FATBIN_MAGIC = b"\x50\xed\x55\xba"
 
@@ -105,6 +110,21 @@ def test_fetch_init_and_bazel_with_the_real_cl_and_nvcc(fetch, vcwrap, start_baz
     assert FATBIN_MAGIC in (bazel.bin / "program.exe").read_bytes()
 
 
+@pytest.mark.usefixtures("microsoft")
+def test_programs_get_all_their_dlls_from_the_fetched_tree(fetch, vcwrap, strict_exe, strict_wine, tmp_path):
+    """Wine's own C library would print 300, and the strict prefix has no runtime installed."""
+    vcwrap(*fetch("--toolset=auto")[1:], "--cuda=none")
+    source = '#include <stdio.h>\nint main() { try { throw 300; } catch (int n) { printf("%hhd", n); } }\n'
+    root = write_files(strict_wine.directory(), {"a.cc": source})
+    run(tmp_path / "tools-wrap/bin/cl", "/MD", "/EHsc", "a.cc", "/Ferelease.exe", cwd=root)
+    assert vcwrap("run", tmp_path / "tools-wrap", "--", root / "release.exe").stdout == "44"
+
+    strict_exe("init", root / "wrap", "--backend=msvc", "--vs", tmp_path / "tools", "--cuda=none")
+    strict_wine.run(root / "wrap/bin/cl.exe", "/MDd", "/EHsc", "a.cc", "/Fedebug.exe", cwd=root)
+    assert strict_wine.run(root / "debug.exe", check=False).returncode
+    assert strict_exe("run", root / "wrap", "--", root / "debug.exe").stdout == "44"
+
+
 @pytest.mark.usefixtures("microsoft", "wine")
 def test_one_declaration_serves_this_machine_and_a_bare_worker(fetch, mirror, start_module, tmp_path):
     vendors.llvm(mirror, "19.1.7", vendors.real_llvm())
@@ -134,6 +154,19 @@ def test_one_declaration_serves_this_machine_and_a_bare_worker(fetch, mirror, st
         second = start_module("7.7.1", 'backend = "clang-cl", accept_license = ["microsoft"]', "elsewhere")
         assert second.build(*remotely).processes == {"remote cache hit": 4}
         assert not mirror.requests
+
+
+@WIDE
+@pytest.mark.usefixtures("microsoft", "wine")
+def test_coverage_needs_nothing_but_the_lock(fetch, mirror, start_module):
+    vendors.llvm(mirror, "19.1.7", vendors.real_llvm())
+    fetch("--toolset=auto", "--llvm=19")
+    bazel = start_module("7.7.1", 'accept_license = ["microsoft"]')
+    write_files(bazel.workspace / "merger", MERGER)
+    options = ("--config=mirror", WINDOWS, "--coverage_output_generator=//merger", "--test_output=errors")
+    bazel("coverage", *options, "--experimental_generate_llvm_lcov", "//:answer_test")
+    report = (bazel.workspace / "bazel-testlogs/answer_test/coverage.dat").read_text()
+    assert "DA:2,1" in report.partition("SF:answer.cc\n")[2].partition("end_of_record")[0]
 
 
 @WIDE

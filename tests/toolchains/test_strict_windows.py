@@ -1,7 +1,10 @@
 """vcwrap.exe under a Wine that is as strict as Windows."""
 
+import pytest
+
 from rigs import write_files
-from rigs.strict_windows import NETWORK_DRIVE, compile_windows, strict_copy
+from rigs.strict_windows import NETWORK_DRIVE, SCANNER, compile_windows, strict_copy
+from rigs.visual_studio import visual_studio
 
 PROBE = r"""
     #include <stdio.h>
@@ -57,3 +60,63 @@ def test_the_rig_refuses_what_windows_refuses(strict_wine):
     assert works("ucrtbase.dll", "load")
     assert not works("vcruntime140.dll", "load")
     strict_wine.run_as_bazel(probe, root, "directory", cwd=root)
+
+
+@pytest.fixture(scope="module")
+def studio(strict_wine):
+    return visual_studio(strict_wine.directory(), 2022)
+
+
+@pytest.fixture
+def init(strict_exe, studio):
+    def call(wrap, *options, **more):
+        strict_exe("init", wrap, "--vs", studio.root, "--cuda", "none", "--bazel", "7.7.1", *options, **more)
+        return wrap
+
+    return call
+
+
+@pytest.mark.parametrize("env", [SCANNER, NETWORK_DRIVE], ids=str)
+def test_init_and_a_compile_on_a_scanned_or_a_network_drive(init, strict_exe, strict_wine, env):
+    root = write_files(strict_wine.directory(), {"a.c": ""})
+    wrap = init(root / "wrap", env=env)
+    strict_wine.run(wrap / "bin/cl.exe", "/c", "a.c", "/Foa.obj", cwd=root, env=env)
+    strict_exe("zip", "c", "a.zip", "a.obj", cwd=root, env=env)
+    strict_exe("zip", "x", "a.zip", "-d", "out", cwd=root, env=env)
+    assert (root / "out/a.obj").exists()
+    strict_exe("verify", wrap)
+
+
+def test_a_running_wrapper_renews_its_own_directory(init, strict_exe, strict_wine):
+    root = write_files(strict_wine.directory(), {"a.c": ""})
+    wrap = init(root / "wrap")
+    with strict_wine.held_open(wrap / "vcwrap.lock", seconds=1):
+        strict_wine.run(wrap / "bin/vcwrap.exe", "init", wrap, "--name", "other")
+    strict_wine.run(wrap / "bin/cl.exe", "/c", "a.c", cwd=root)
+    strict_exe("verify", wrap)
+
+
+def test_paths_in_bazels_letter_case(init, strict_wine, studio):
+    root = write_files(strict_wine.directory(), {"Sources/A.c": "", "Sources/A.h": ""})
+    wrap = init(root / "Wrap")
+    header = strict_wine.windows_path(root / "Sources/A.h")
+    studio.reply(f"Note: including file: {header}\r\n".encode())
+    try:
+        result = strict_wine.run_as_bazel(wrap / "bin/cl.exe", "/c", "/showIncludes", "Sources/A.c", cwd=root)
+    finally:
+        studio.reply()
+    assert "a.h" in result.stdout.lower()
+    strict_wine.run_as_bazel(wrap / "bin/vcwrap.exe", "verify", wrap)
+    lock = (wrap / "vcwrap.lock").read_text()
+    strict_wine.run_as_bazel(
+        wrap / "bin/vcwrap.exe", "init", wrap, "--vs", studio.root, "--locked", wrap / "vcwrap.lock"
+    )
+    assert (wrap / "vcwrap.lock").read_text() == lock
+
+
+def test_a_directory_whose_files_have_paths_over_the_limit(init, strict_exe, strict_wine):
+    root = write_files(strict_wine.directory(), {"a.c": ""})
+    wrap = init(strict_wine.directory(230))
+    assert max(len(strict_wine.windows_path(path)) for path in wrap.rglob("*")) > 260
+    strict_wine.run(wrap / "bin/cl.exe", "/c", "a.c", cwd=root)
+    strict_exe("verify", wrap)
