@@ -27,7 +27,6 @@ jobs:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
       - uses: actions/checkout@v6
         with:
-          fetch-depth: 0
           persist-credentials: false
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: ${{ matrix.command }}

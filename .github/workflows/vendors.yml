@@ -46,7 +46,6 @@ jobs:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git msitools
       - uses: actions/checkout@v6
         with:
-          fetch-depth: 0 # The tests build the first release from the history.
           persist-credentials: false
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: ./dev build

@@ -6,16 +6,17 @@
 
 #include <string.h>
 
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\r';
+/* The size of the blank at `at`, or 0. Text that was pasted from a web page has no-break spaces. */
+static int blank_at(const char *at) {
+    return *at == ' ' || *at == '\t' || *at == '\r' ? 1 : at[0] == '\xC2' && at[1] == '\xA0' ? 2 : 0;
 }
 
 /* Works in place: each wrapper call parses three files. */
 static char *trim(char *start, char *end) {
-    while (start < end && is_blank(*start))
-        start++;
-    while (end > start && is_blank(end[-1]))
-        end--;
+    while (start < end && blank_at(start))
+        start += blank_at(start);
+    while (end > start && (blank_at(end - 1) == 1 || (end - 1 > start && blank_at(end - 2) == 2)))
+        end -= blank_at(end - 1) == 1 ? 1 : 2;
     *end = 0;
     return start;
 }

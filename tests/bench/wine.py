@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from bench.meter import Cost, adopt_daemons, medians
+from bench.released import released
 from bench.replay import abseil_compiles
 from bench.timing import VCWRAP, CannotRunError, Figure
 from rigs import RealStudio, Vcwrap, Wine, run, write_files
 from rigs.process import Argument
-from rigs.released import released
 from rigs.toolkits import windows_toolkit
 
 # The wrappers get the environment of a user who has set nothing up.

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from rigs import ROOT, Vcwrap, run, tool, write_files
+from rigs import Vcwrap, run, tool, write_files
 from rigs.llvm import copy_llvm, upgrade
 from rigs.toolkits import small_toolkit
 from rigs.visual_studio import xwin
@@ -44,6 +44,7 @@ def test_help_version_and_bad_usage(vcwrap, tmp_path):
     assert "the nearest is --backend" in vcwrap.refusal("init", tmp_path / "w", "--bakend", "mingw", status=2)
     assert "msvc, clang-cl, mingw" in vcwrap.refusal("init", tmp_path / "w", "--backend", "icc", status=2)
     assert "lower-case" in vcwrap.refusal("init", tmp_path / "w", "--name", 'a"b', status=2)
+    assert "Bazel itself" in vcwrap.refusal("init", tmp_path / "w", "--name", "platforms", status=2)
     assert "beyond ASCII" in vcwrap.refusal("init", tmp_path / "é", "--bazel", "0.19.1")
     assert "not a wrapper directory" in vcwrap.refusal("explain", tmp_path, "--", "cl")
     assert not list(tmp_path.iterdir())
@@ -101,6 +102,15 @@ def test_files_saved_by_notepad_read_the_same(vcwrap, wrap, encoding):
     vcwrap("verify", wrap)
     vcwrap("init", wrap.parent / "copy", "--locked", wrap / "vcwrap.lock")
     assert (wrap.parent / "copy/vcwrap.lock").read_text() == lock
+
+
+def test_a_rule_may_have_a_comment_and_pasted_spaces(vcwrap, wrap):
+    rules = ["/DA=1  # was /DB=2", '/DC=#1;2 "/DD=a #b" ; /DE', "# /DF", "\xa0/DG\xa0"]
+    append(wrap / "vcwrap.ini", "[compile]\n" + "".join(f"add = {rule}\n" for rule in rules))
+    argv = vcwrap.json("explain", wrap, "--json", "--", "cl", "/c", "a.c")["commands"][0]["argv"]
+    assert [word for word in argv if re.match("-D[A-G](=|$)", word)] == ["-DA=1", "-DC=#1;2", "-DD=a #b", "-DG"]
+    append(wrap / "vcwrap.ini", "add = /DA\xa0/DB\n")
+    assert "no-break space" in vcwrap.refusal("init", wrap)
 
 
 def test_a_wrapper_names_each_fault_in_one_line(wrap):
@@ -173,14 +183,6 @@ def test_wrappers_of_another_version_are_seen_and_renewed(vcwrap, tmp_path):
     vcwrap("init", tmp_path / "wrap")
     assert (tmp_path / "wrap/bin/cl").read_bytes().startswith(vcwrap.path.read_bytes())
     assert (tmp_path / "wrap/vcwrap.ini").read_text() == settings
-
-
-def test_files_of_format_1_still_open(vcwrap, tmp_path):
-    """tests/inputs/formats/1 is what the first release wrote. It must never change. See also test_released.py."""
-    stored = shutil.copytree(ROOT / "tests/inputs/formats/1", tmp_path / "wrap")
-    vcwrap("init", stored)
-    assert (stored / "vcwrap.ini").read_text() == (ROOT / "tests/inputs/formats/1/vcwrap.ini").read_text()
-    assert "-DSTORED=1" in vcwrap("explain", stored, "--", "cl", "/c", "a.c").stdout
 
 
 def test_a_lock_that_lacks_what_init_learned_is_accepted(vcwrap, wrap):

@@ -93,3 +93,11 @@ def test_a_running_program_renews_its_own_directory_on_windows(strict_exe, stric
     own("init", root / "wrap", "--no-reproducible")
     own("verify", root / "wrap")
     assert "/Brepro" not in own("explain", root / "wrap", "--", "cl", "/c", "a.c").stdout
+
+
+def test_a_name_that_cmd_mangles_is_named(vcwrap_exe, wine):
+    root = wine.directory()
+    result = vcwrap_exe("init", root / "a%OS%b", "--vs", visual_studio(root / "drive", 2022).root, "--bazel", "7.7.1")
+    assert "vcwrap-env.cmd cannot work here" in result.stdout
+    result = wine.run("cmd", "/c", "vcwrap-env.cmd", cwd=root / "a%OS%b", check=False)
+    assert (result.returncode, "percent sign" in result.output) == (1, True)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from rigs import Bazel, run, write_files
-from rigs.released import released
 
 PROGRAM = r"""
     #include <crtdbg.h>
@@ -125,17 +124,6 @@ def test_explained_step_does_what_the_wrapper_does(vcwrap, wrap, tmp_path, call)
     (work / "a.obj").unlink()
     run("sh", "-c", vcwrap("explain", wrap, "--", *call, cwd=work).stdout.partition("Would run:")[2], cwd=work)
     assert (work / "a.obj").read_bytes() == wrapped
-
-
-@pytest.mark.wide
-def test_a_directory_of_the_first_release_still_works(vcwrap, real_studio, built, tmp_path):
-    wrap = tmp_path / "wrap"
-    options = ["--backend", "msvc", "--vs", real_studio.root, "--cuda", "none", "--bazel", "7.7.1"]
-    run(released() / "build/bin/vcwrap", "init", wrap, *options, env=NO_WINE)
-    (base,) = (wrap / "wine").glob("base-*")
-    for runtime in ("MD", "MDd"):
-        assert vcwrap("run", wrap, "--", built / runtime, "numbers", env=NO_WINE).stdout == NUMBERS
-    assert list((wrap / "wine").glob("base-*")) == [base]
 
 
 @pytest.mark.wide

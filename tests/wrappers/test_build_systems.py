@@ -115,18 +115,35 @@ def test_cmake_builds_cuda_with_nvcc_exe(vcwrap, real_studio, tmp_path, version)
 
 def test_paths_stay_text_in_each_file(vcwrap, tmp_path):
     wrap = initialize(vcwrap, tmp_path / "it's @DIRNAME@ é ${x} \"#%")
-    clang = str(wrap / "tools/clang")
     settings = tomllib.loads((wrap / "vcwrap-cargo.toml").read_text())
+    (clang,) = map(str, wrap.glob("cargo/*/tools/clang"))
     assert settings["target"]["x86_64-pc-windows-gnu"]["linker"] == clang
     assert settings["env"]["CC_x86_64_pc_windows_gnu"] == clang
-
-    write_files(tmp_path, {"show.cmake": 'include("$ENV{FILE}")\nmessage("${CMAKE_C_COMPILER}")'})
-    cmake = tool("cmake-4.5") / "cmake/data/bin/cmake"
-    assert run(cmake, "-P", "show.cmake", cwd=tmp_path, env={"FILE": wrap / "vcwrap.cmake"}).stderr == clang + "\n"
 
     project = "project('p')\nconfigure_file(output: 'answers.json', output_format: 'json', configuration: {'ar': %s})"
     source = write_files(tmp_path / "source", {"meson.build": project % "find_program('ar').full_path()"})
     assert Meson(wrap, source, tmp_path / "build").answers() == {"ar": str(wrap / "tools/ar")}
+
+
+@pytest.mark.parametrize("name", ['a"b', "a$b", "a;b", "a:b"])
+def test_a_path_that_cmake_cannot_use_is_named(vcwrap, tmp_path, name):
+    cause = f"CMake cannot use a compiler whose path has '{name[1]}'"
+    assert cause in vcwrap("init", tmp_path / name, "--backend", "mingw", "--cuda", "none").stdout
+    assert (
+        cause
+        in run(tool("cmake-4.5") / "cmake/data/bin/cmake", "-P", tmp_path / name / "vcwrap.cmake", check=False).stderr
+    )
+
+
+def test_a_copied_cmake_file_takes_the_wrappers_beside_it_or_else_the_original(vcwrap, tmp_path):
+    wrap = initialize(vcwrap, tmp_path / "it's é #%")
+    run("cp", "-a", wrap, tmp_path / "copy")
+    run("cp", wrap / "vcwrap.cmake", tmp_path)
+    write_files(tmp_path, {"show.cmake": 'include("$ENV{FILE}")\nmessage("${CMAKE_C_COMPILER}")'})
+    cmake = tool("cmake-4.5") / "cmake/data/bin/cmake"
+    for folder, wrappers in [(wrap, wrap), (tmp_path / "copy", tmp_path / "copy"), (tmp_path, wrap)]:
+        shown = run(cmake, "-P", "show.cmake", cwd=tmp_path, env={"FILE": folder / "vcwrap.cmake"}).stderr
+        assert shown == f"{wrappers}/tools/clang\n"
 
 
 def compile_with_ccache(wrap, backend, directory):

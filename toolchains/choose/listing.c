@@ -5,15 +5,14 @@
 #include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-
-enum { LARGEST_OWN_FILE = 16 * MEBIBYTE };
+#include "wrappers/record/trees.h"
 
 /* The stamp is taken first, so that a change during the hashing shows. */
 static struct ledger_entry describe(struct bytes known, enum ledger_role role, const char *name, const char *path) {
     struct ledger_entry before = ledger_find(known, role, name), now = {role, name, os_stamp(path), NULL, 0};
     if (before.digest && text_equal(before.path, name) && ledger_stamps_equal(before.stamp, now.stamp))
         now.digest = before.digest;
-    else if (role == LEDGER_WRITTEN && now.stamp.size > LARGEST_OWN_FILE) /* CUDA's view leads to gigabytes */
+    else if (role == LEDGER_WRITTEN && now.stamp.size > LEDGER_LARGEST_WRITTEN)
         now.digest = sha256_of(bytes_of_text(text_format("%llu", (unsigned long long)now.stamp.size)));
     else
         now.digest = sha256_of_file(path);
@@ -21,12 +20,15 @@ static struct ledger_entry describe(struct bytes known, enum ledger_role role, c
 }
 
 const char *listing_add_file(struct listing *listing, enum ledger_role role, const char *path) {
-    /* Tools share libraries of a hundred megabytes. */
-    if (role == LEDGER_TOOL)
-        LIST_FOR_EACH(entry, listing->entries)
-            if (entry->role == role && text_equal(entry->path, path))
-                return entry->digest;
-    struct ledger_entry entry = describe(listing->known, role, path, path);
+    struct ledger_entry entry = {role, path, {0}, NULL, 0};
+    if (role == LEDGER_TOOL) { /* tools share libraries of a hundred megabytes, under several names */
+        entry.stamp = os_stamp(path);
+        LIST_FOR_EACH(other, listing->entries)
+            if (ledger_stamps_equal(other->stamp, entry.stamp) && os_same_file(other->path, path))
+                entry.digest = other->digest;
+    }
+    if (!entry.digest)
+        entry = describe(listing->known, role, path, path);
     if (entry.digest)
         LIST_ADD(&listing->entries, entry);
     return entry.digest;
@@ -39,25 +41,12 @@ struct ledger_entry listing_written(struct bytes known, const char *directory, c
     return entry;
 }
 
-static enum ledger_role role_of(const char *tree) {
-    return text_after(tree, "library") ? LEDGER_LIBRARY : LEDGER_HEADER;
-}
-
-/* A linker reads only the folder itself, where GCC also keeps its compilers. */
-static struct strings library_files(const char *directory) {
-    struct strings names = directory_list(directory), libraries = {0};
-    LIST_FOR_EACH(name, names)
-        if (ledger_is_library(*name) && file_exists(path_join(directory, *name)))
-            strings_add(&libraries, *name);
-    return libraries;
-}
-
 const char *listing_add_tree(struct listing *listing, const char *name, const char *directory) {
-    struct strings files = text_after(name, "library.") ? library_files(directory) : directory_files(directory);
+    struct strings files = tree_files(name, directory);
     struct string_set folders = {0};
     struct buffer lines = {0};
     LIST_FOR_EACH(file, files) {
-        const char *path = path_join(directory, *file), *digest = listing_add_file(listing, role_of(name), path);
+        const char *path = path_join(directory, *file), *digest = listing_add_file(listing, tree_role(name), path);
         if (!digest)
             fail("cannot read %s: %s", path_native(path), os_error());
         buffer_format(&lines, "%s %s/%s\n", digest, name, *file);
@@ -68,8 +57,8 @@ const char *listing_add_tree(struct listing *listing, const char *name, const ch
 }
 
 struct strings listing_changes(struct bytes before, struct bytes now, const char *name, const char *directory) {
-    struct ledger_entries old = ledger_below(before, role_of(name), directory);
-    struct ledger_entries new = ledger_below(now, role_of(name), directory);
+    struct ledger_entries old = ledger_below(before, tree_role(name), directory);
+    struct ledger_entries new = ledger_below(now, tree_role(name), directory);
     struct strings changes = {0};
     LIST_FOR_EACH(entry, new) {
         struct ledger_entry then = ledger_find(before, entry->role, entry->path);

@@ -5,10 +5,12 @@
 #include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
+#include "toolchains/choose/parts.h"
 
 #include <string.h>
 
 const char *lock_finish(struct survey *survey) {
+    parts_survey(survey);
     struct lock *lock = &survey->toolchain.lock;
     struct ini surveyed = schema_all_lines(lock_keys, lock);
     lock->fingerprint = sha256_of(bytes_of_text(ini_format(&surveyed)));
@@ -40,7 +42,7 @@ void lock_apply_settings(struct survey *survey) {
         const struct key *setting = schema_find(settings_keys, section, key);
         if (setting)
             survey_set(survey, setting, entry->value);
-        else if (!strings_contain(ini_get_all(&had, section, key), entry->value))
+        else if (!strings_contain(ini_get_all(&had, section, key), settings_without_comment(entry->value)))
             survey->settings = text_format("%s\n[%s]\n%s = %s\n", survey->settings, section, key, entry->value);
     }
     survey->toolchain.settings =

@@ -1,17 +1,18 @@
+#include "wrappers/backends/native/native.h"
 #include "support/base/capture.h"
 #include "support/base/file.h"
+#include "support/base/path.h"
 #include "support/base/text.h"
 #include "toolchains/choose/cuda.h"
 #include "toolchains/find/cuda/host_compilers.h"
+#include "wrappers/record/trees.h"
 
 /* The programs behind the driver, which decide the output as much as it does. */
 static const struct {
     const char *program, *families;
 } helpers[] = {
-    {"cc1", "gcc"},
-    {"cc1plus", "gcc"},
-    {"as", "gcc"},
-    {"ld", "gcc clang"},
+    {"cc1", "gcc"},         {"cc1plus", "gcc"}, {"collect2", "gcc"}, {"lto1", "gcc"},
+    {"lto-wrapper", "gcc"}, {"as", "gcc"},      {"ld", "gcc clang"},
 };
 
 static const char *helper_of(const char *compiler, const char *program) {
@@ -46,6 +47,28 @@ static const char *named_compiler(const struct survey *survey) {
     return file_exists(path) ? path : NULL;
 }
 
+/* The folder of a file that the compiler links by itself, or NULL. */
+static const char *folder_of(const char *compiler, const char *question) {
+    struct capture answer = capture_output(STRINGS(compiler, question));
+    const char *path = answer.succeeded ? text_trim(answer.out) : "";
+    return path_is_absolute(path) && file_exists(path) ? os_real_path(path_parent(path)) : NULL;
+}
+
+static void record_libraries(struct survey *survey, const char *compiler) {
+    static const char *const questions[][2] = {
+        {TREE_COMPILER_LIBRARIES, "-print-file-name=crtbegin.o"},
+        {TREE_COMPILER_LIBRARIES, "-print-file-name=libclang_rt.builtins-x86_64.a"},
+        {TREE_COMPILER_LIBRARIES, "-print-file-name=libclang_rt.builtins.a"},
+        {TREE_C_LIBRARY, "-print-file-name=crt1.o"},
+        {TREE_C_LIBRARY, "-print-file-name=libc.so.6"},
+    };
+    for (size_t i = 0; i < COUNT_OF(questions); i++) {
+        const char *folder = folder_of(compiler, questions[i][1]);
+        if (folder)
+            survey_more_files(survey, questions[i][0], folder);
+    }
+}
+
 static void record(struct survey *survey, const struct host_compiler *compiler, const char *path) {
     survey_tool(survey, PROGRAM_COMPILER, path, compiler->version);
     survey->toolchain.lock.compiler_family = compiler->family;
@@ -56,6 +79,10 @@ static void record(struct survey *survey, const struct host_compiler *compiler, 
         if (helper)
             survey_tool_part(survey, PROGRAM_COMPILER, helpers[i].program, helper, NULL);
     }
+    const char *driver = native_cpp_driver(&survey->toolchain);
+    if (!os_same_file(driver, path))
+        survey_tool_part(survey, PROGRAM_COMPILER, "c++", driver, NULL);
+    record_libraries(survey, path);
     LIST_FOR_EACH(folder, compiler->include)
         survey_tree(survey, &survey->toolchain.local.private_include, *folder);
 }

@@ -6,6 +6,7 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "wrappers/record/mark.h"
+#include "wrappers/record/trees.h"
 
 #include <string.h>
 
@@ -92,16 +93,30 @@ bool survey_knows_tools(const struct survey *survey) {
     return true;
 }
 
-void survey_tree(struct survey *survey, struct strings *list, const char *directory) {
-    struct toolchain *toolchain = &survey->toolchain;
-    const char *key = schema_key_of(local_keys, &toolchain->local, list)->name;
+static const char *next_tree(const struct toolchain *toolchain, const char *kind) {
     size_t number = 1;
-    while (ini_get(&toolchain->lock.trees, "trees", text_format("%s.%zu", key, number)))
+    while (ini_get(&toolchain->lock.trees, "trees", text_format("%s.%zu", kind, number)))
         number++;
-    const char *name = text_format("%s.%zu", key, number);
+    return text_format("%s.%zu", kind, number);
+}
+
+static void add_tree(struct survey *survey, const char *name, const char *directory) {
     progress_show("Reading %s", path_native(directory));
-    directory = path_absolute(directory);
-    ini_add(&toolchain->lock.trees, "trees", name, listing_add_tree(&survey->listing, name, directory));
-    ini_add(&toolchain->local.trees, "trees", name, directory);
-    strings_add(list, directory);
+    ini_add(&survey->toolchain.lock.trees, "trees", name, listing_add_tree(&survey->listing, name, directory));
+    ini_add(&survey->toolchain.local.trees, "trees", name, directory);
+}
+
+void survey_tree(struct survey *survey, struct strings *list, const char *directory) {
+    const char *kind = schema_key_of(local_keys, &survey->toolchain.local, list)->name;
+    add_tree(survey, next_tree(&survey->toolchain, kind), path_absolute(directory));
+    strings_add(list, path_absolute(directory));
+}
+
+void survey_more_files(struct survey *survey, const char *kind, const char *directory) {
+    const char *name = next_tree(&survey->toolchain, kind);
+    LIST_FOR_EACH(tree, survey->toolchain.local.trees)
+        if (text_after(tree->key, kind) && os_same_file(tree->value, directory))
+            return;
+    if (tree_files(name, directory).count)
+        add_tree(survey, name, path_absolute(directory));
 }

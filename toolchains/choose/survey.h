@@ -63,7 +63,7 @@ void survey_tool(struct survey *survey, enum program program, const char *path, 
 /* Likewise for a file that the program loads or runs. */
 void survey_tool_part(struct survey *survey, enum program program, const char *part, const char *path,
                       const char *version);
-/* Likewise for a file under a key of its own, such as a part of LOCKED_RUNTIME. */
+/* Likewise for a file under a key of its own. */
 void survey_file(struct survey *survey, const char *key, const char *path, const char *version);
 
 /* Whether the last `init` here recorded the tools that this one has so far, so that what it learned still holds. */
@@ -71,3 +71,5 @@ bool survey_knows_tools(const struct survey *survey);
 
 /* Adds a directory of headers or libraries to `list`, a member of toolchain.local, and hashes it into the lock. */
 void survey_tree(struct survey *survey, struct strings *list, const char *directory);
+/* Hashes those files of a directory into the lock that a kind of wrappers/record/trees.h covers, if it has any. */
+void survey_more_files(struct survey *survey, const char *kind, const char *directory);

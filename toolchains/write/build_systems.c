@@ -66,14 +66,15 @@ static struct tool_names names_of(const struct toolchain *toolchain) {
                                .cuda = has_cuda ? if_present(toolchain, PROGRAM_NVCC, "nvcc") : NULL};
 }
 
-static const char *relative_path(const char *name) {
-    return text_format(VERBATIM_FOLDER "/%s" OS_PROGRAM_SUFFIX, name);
+static const char *wrapper_in(const char *folder, const char *name) {
+    return text_format("%s/%s" OS_PROGRAM_SUFFIX, folder, name);
 }
 
 /* What a file needs besides its template: how its language writes a string, and a line that sets a key. */
 struct language {
     const char *(*quote)(const char *text);
     const char *before, *between, *after;
+    const char *own_folder; /* how a string starts with the file's own folder, if the language has a way */
 };
 
 static const char *cmake_string(const char *text) {
@@ -108,24 +109,30 @@ static const char *toml_string(const char *text) {
     return text_format("\"%s\"", buffer_text(&quoted));
 }
 
-static const struct language cmake = {cmake_string, "set(", " ", ")"};
-static const struct language meson = {meson_string, "", " = ", ""};
-static const struct language toml = {toml_string, "", " = ", ""};
+static const struct language cmake = {cmake_string, "set(", " ", ")", "${CMAKE_CURRENT_LIST_DIR}"};
+static const struct language meson = {meson_string, "", " = ", "", NULL};
+static const struct language toml = {toml_string, "", " = ", "", NULL};
 
-/* `pairs` alternates keys and wrappers, of which it writes those that exist. A full path stands for itself. */
-static const char *tool_lines(struct survey *survey, const struct language *language, struct strings pairs) {
+/* Writes the wrapper `name` into `folder`, and returns its path as a string. A full path stands for itself. */
+static const char *tool_string(struct survey *survey, const struct language *language, const char *folder,
+                               const char *name) {
+    if (path_is_absolute(name))
+        return language->quote(name);
+    const char *wrapper = wrapper_in(folder, name);
+    files_write_wrapper(survey, wrapper);
+    return language->own_folder ? text_format("\"%s/%s\"", language->own_folder, wrapper)
+                                : language->quote(path_join(survey->toolchain.directory, wrapper));
+}
+
+/* `pairs` alternates keys and tools, of which it writes those that exist. */
+static const char *tool_lines(struct survey *survey, const struct language *language, const char *folder,
+                              struct strings pairs) {
     struct strings lines = {0};
-    for (size_t i = 0; i < pairs.count; i += 2) {
-        const char *path = pairs.items[i + 1];
-        if (path && !path_is_absolute(path)) {
-            files_write_wrapper(survey, relative_path(path));
-            path = path_join(survey->toolchain.directory, relative_path(path));
-        }
-        if (path)
-            strings_add(&lines, strings_join(STRINGS(language->before, pairs.items[i], language->between,
-                                                     language->quote(path), language->after),
-                                             ""));
-    }
+    for (size_t i = 0; i < pairs.count; i += 2)
+        if (pairs.items[i + 1])
+            strings_add(&lines,
+                        text_format("%s%s%s%s%s", language->before, pairs.items[i], language->between,
+                                    tool_string(survey, language, folder, pairs.items[i + 1]), language->after));
     return strings_join(lines, "\n");
 }
 
@@ -154,11 +161,24 @@ static void write_cmake(struct survey *survey, const struct tool_names *names) {
     STRINGS_ADD(&tools, "CMAKE_OBJCOPY", llvm_tool(toolchain, "objcopy"));
     STRINGS_ADD(&tools, "CMAKE_STRIP", names->ranlib ? llvm_tool(toolchain, "strip") : NULL);
     STRINGS_ADD(&tools, "CMAKE_CROSSCOMPILING_EMULATOR", RUNNER);
-    struct strings values = STRINGS("tools", tool_lines(survey, &cmake, tools), "id", toolchain_id(toolchain));
+    struct strings values =
+        STRINGS("tools", tool_lines(survey, &cmake, VERBATIM_FOLDER, tools), "id", toolchain_id(toolchain));
     STRINGS_ADD(&values, "processor", processor_of(toolchain)->cmake, "folder", VERBATIM_FOLDER);
     STRINGS_ADD(&values, "include", cmake_list(toolchain->local.include));
     STRINGS_ADD(&values, "library", cmake_list(toolchain->local.library));
+    STRINGS_ADD(&values, "original", cmake_string(path_join(toolchain->directory, CMAKE_FILE)));
     files_write(survey, CMAKE_FILE, template_fill("build_systems/vcwrap.cmake.tpl", values));
+
+    /* CMake copies a compiler's path into its own files and lists without escaping it. */
+    const char *mark = strpbrk(toolchain->directory, OS_IS_WINDOWS ? "$;" : "$;\":\\");
+    if (!mark)
+        return;
+    const char *message =
+        text_format("CMake cannot use a compiler whose path has '%c'; run `vcwrap init` on a directory "
+                    "without it",
+                    *mark);
+    strings_add(&survey->found, message);
+    files_write(survey, CMAKE_FILE, template_fill("build_systems/unusable.cmake.tpl", STRINGS("message", message)));
 }
 
 static void write_meson(struct survey *survey, const struct tool_names *names) {
@@ -179,7 +199,7 @@ static void write_meson(struct survey *survey, const struct tool_names *names) {
     for (size_t i = 0; i < COUNT_OF(sdk_tools); i++)
         STRINGS_ADD(&tools, program_keys[sdk_tools[i]],
                     if_present(toolchain, sdk_tools[i], program_keys[sdk_tools[i]]));
-    struct strings values = STRINGS("tools", tool_lines(survey, &meson, tools));
+    struct strings values = STRINGS("tools", tool_lines(survey, &meson, VERBATIM_FOLDER, tools));
     STRINGS_ADD(&values, "processor", processor_of(toolchain)->meson);
     files_write(survey, MESON_FILE, template_fill("build_systems/vcwrap-meson.ini.tpl", values));
 }
@@ -200,6 +220,8 @@ static void write_cargo(struct survey *survey, const struct tool_names *names) {
     const struct toolchain *toolchain = &survey->toolchain;
     const char *triple = text_format("%s-pc-windows-%s", processor_of(toolchain)->rust,
                                      toolchain->settings.backend->abi == ABI_MINGW ? "gnu" : "msvc");
+    /* Cargo builds again when the path of the linker or of a build script's compiler has changed, and only then. */
+    const char *folder = text_format("cargo/%.8s/" VERBATIM_FOLDER, toolchain_id(toolchain));
     struct strings variables = STRINGS("CC", names->c, "CXX", names->cxx, "AR", names->archiver);
     STRINGS_ADD(&variables, "RANLIB", names->ranlib, "RC", names->resources, "NVCC", names->cuda);
     STRINGS_ADD(&variables, "CC_MASM_ASM", names->masm);
@@ -207,9 +229,9 @@ static void write_cargo(struct survey *survey, const struct tool_names *names) {
     for (size_t i = 0; i < variables.count; i += 2)
         variables.items[i] = text_format("%s_%s", variables.items[i], text_replace(triple, "-", "_"));
     struct strings tools = STRINGS("linker", names->linker ? names->linker : names->c);
-    struct strings values = STRINGS("triple", triple, "linker", tool_lines(survey, &toml, tools));
-    STRINGS_ADD(&values, "runner", toml_string(path_join(toolchain->directory, relative_path(RUNNER))));
-    STRINGS_ADD(&values, "variables", tool_lines(survey, &toml, variables));
+    struct strings values = STRINGS("triple", triple, "linker", tool_lines(survey, &toml, folder, tools));
+    STRINGS_ADD(&values, "runner", tool_string(survey, &toml, VERBATIM_FOLDER, RUNNER));
+    STRINGS_ADD(&values, "variables", tool_lines(survey, &toml, folder, variables));
     STRINGS_ADD(&values, "search_path", write_missing_dll(survey));
     files_write(survey, CARGO_FILE, template_fill("build_systems/vcwrap-cargo.toml.tpl", values));
 }

@@ -5,6 +5,7 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/write/outputs.h"
+#include "wrappers/record/trees.h"
 
 #include <string.h>
 
@@ -23,8 +24,7 @@ static struct ledger_entries read_hashes(const char *directory, const struct loc
         if (!slash)
             continue;
         const char *tree = text_copy(name, (size_t)(slash - name)), *root = ini_get(&local->trees, "trees", tree);
-        enum ledger_role role = text_after(tree, "library") ? LEDGER_LIBRARY : LEDGER_HEADER;
-        LIST_ADD(&entries, (struct ledger_entry){.role = root ? role : LEDGER_WRITTEN,
+        LIST_ADD(&entries, (struct ledger_entry){.role = root ? tree_role(tree) : LEDGER_WRITTEN,
                                                  .path = root ? path_join(root, slash + 1) : slash + 1,
                                                  .digest = text_copy(*line, DIGEST_SIZE)});
     }

@@ -14,15 +14,27 @@
 
 #define USUAL_BAZEL "7"
 
+/* The generated files would stand in for a repository that Bazel, or they themselves, need. */
+static void check_name(const char *name) {
+    static const char taken[] = "abseil-cpp apple_support bazel_features bazel_skylib bazel_tools buildozer "
+                                "host_platform platforms protobuf remote_coverage_tools zlib";
+    if (text_among(name, taken) || text_after(name, "rules_") || text_after(name, "local_config_"))
+        fail_usage("the name cannot be \"%s\", since Bazel itself or its rules have a repository of that name; choose "
+                   "another",
+                   name);
+    if (text_ends(name, "-") || text_ends(name, "_"))
+        fail_usage("the name cannot be \"%s\"; Bazel takes only one that ends with a letter or a digit", name);
+}
+
 void repository_choose_bazel(struct survey *survey) {
+    if (!survey->toolchain.local.module) /* whose repository has the name that Bazel gave it */
+        check_name(survey->toolchain.settings.name);
     const char *setting = survey->toolchain.settings.bazel;
     struct bazel_version bazel = {bazel_version_parse(setting), "--bazel or vcwrap.ini"};
     if (*setting && (!bazel.version || text_compare_versions(bazel.version, "0.19") < 0))
         fail_usage("the Bazel version cannot be \"%s\"; use one from 0.19 on, such as 7.7.1", setting);
     if (!bazel.version)
-        bazel = bazel_version_requested(os_working_directory());
-    if (!bazel.version)
-        bazel = bazel_version_installed();
+        bazel = bazel_version_in_use(os_working_directory());
     survey->bazel = bazel.version ? bazel.version : USUAL_BAZEL;
     if (!repository_is_at_least(survey, "0.24") && !OS_IS_WINDOWS && !encoding_is_ascii(survey->toolchain.directory))
         fail("Bazel %s crashes on a CROSSTOOL file whose path has letters beyond ASCII; name another directory",
@@ -31,7 +43,9 @@ void repository_choose_bazel(struct survey *survey) {
         strings_add(&survey->found, text_format("Bazel %s, as %s says", bazel.version, bazel.source));
     else
         strings_add(&survey->found,
-                    "No Bazel was found, so the files are for Bazel " USUAL_BAZEL "; --bazel VERSION chooses another");
+                    text_format("%s, so the files are for Bazel " USUAL_BAZEL "; --bazel VERSION chooses another",
+                                bazel.source ? text_format("Which Bazel %s runs is unknown", bazel.source)
+                                             : "No Bazel was found"));
 }
 
 bool repository_is_at_least(const struct survey *survey, const char *version) {

@@ -111,8 +111,18 @@ static const char *bazel_vc(const struct toolchain *toolchain) {
 static void write_environment_scripts(struct survey *survey, const char *programs) {
     const struct toolchain *toolchain = &survey->toolchain;
     const char *vc = bazel_vc(toolchain);
+    /* vcvarsall.bat leaves a folder off PATH if Bazel could not read its name back. */
+    const char *search_path = batch_path_list(STRINGS(toolchain->directory))
+                                  ? ""
+                                  : text_format("set \"PATH=%%~dp0%s;%%PATH%%\"\n", path_with_backslashes(programs));
     write_script(survey, "vcwrap-env.cmd",
-                 template_fill("vc/environment.cmd.tpl", STRINGS("directory", own_folder(toolchain))));
+                 template_fill("vc/environment.cmd.tpl",
+                               STRINGS("directory", own_folder(toolchain), "search_path", search_path)));
+    if (strchr(toolchain->directory, '%')) {
+        strings_add(&survey->found,
+                    "vcwrap-env.cmd cannot work here, since cmd mangles the % in this directory's name");
+        write_script(survey, "vcwrap-env.cmd", template_text("vc/unusable.cmd"));
+    }
     struct strings values = STRINGS("bazel_vc", powershell_string(vc));
     STRINGS_ADD(&values, "programs", powershell_string(path_native(programs)));
     STRINGS_ADD(&values, "include", powershell_string(wine_to_windows_list(msvc_host_includes(toolchain))));

@@ -15,10 +15,17 @@ static const char *brief(const char *value) {
                                                             : value;
 }
 
+/* Earlier releases recorded a flag rule with its comment. */
+static const char *values_of(const struct ini *ini, const struct ini_entry *line) {
+    struct strings values = ini_get_all(ini, line->section, line->key);
+    LIST_FOR_EACH(value, values)
+        *value = settings_without_comment(*value);
+    return strings_join(values, ", ");
+}
+
 static void compare(const struct ini_entry *line, const struct ini *wanted, const struct ini *found,
                     struct strings *differences) {
-    const char *first = strings_join(ini_get_all(wanted, line->section, line->key), ", ");
-    const char *second = strings_join(ini_get_all(found, line->section, line->key), ", ");
+    const char *first = values_of(wanted, line), *second = values_of(found, line);
     if (!text_equal(first, second))
         strings_add_new(differences, text_format("[%s] %s: the lock has %s, here it is %s", line->section, line->key,
                                                  brief(first), brief(second)));

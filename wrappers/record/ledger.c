@@ -1,8 +1,8 @@
 #include "wrappers/record/ledger.h"
 
-#include "support/base/path.h"
 #include "support/base/sha256.h"
 #include "support/base/text.h"
+#include "support/os/os.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ enum {
     NUMBERS_AT = DIGEST_AT + DIGEST_SIZE + 1,
     NUMBER_WIDTH = 17,
     PATH_AT = NUMBERS_AT + 4 * NUMBER_WIDTH,
-    FIRST_STRIDE = 2048,
+    SPARE_BYTES = 512,
 };
 
 /* Orders paths without regard to letter case, since Microsoft's tools name a file as the source spelled it. */
@@ -58,6 +58,13 @@ struct bytes ledger_lines(struct bytes file) {
     return is_ledger ? (struct bytes){file.data + size, file.size - size} : (struct bytes){0};
 }
 
+struct bytes ledger_read_tools(const char *path, const struct ini *tools) {
+    size_t size = sizeof HEADING + SPARE_BYTES;
+    LIST_FOR_EACH(tool, *tools)
+        size += PATH_AT + strlen(tool->value) + 1;
+    return ledger_lines(os_read_file(path, size));
+}
+
 /* Where the next line starts, after the one that holds `offset`. */
 static size_t next_line(struct bytes ledger, size_t offset) {
     const char *end = memchr(ledger.data + offset, '\n', ledger.size - offset);
@@ -75,18 +82,17 @@ static bool is_before(struct bytes ledger, size_t line, enum ledger_role role, s
     return letter == (char)role ? compare_paths(path_at(ledger, line), path) < 0 : letter < (char)role;
 }
 
-/* The first line that is not before the path. For a tool it strides from the start, to stay on the first page. */
+/* The first line that is not before the path. */
 static size_t seek(struct bytes ledger, enum ledger_role role, struct bytes path) {
     size_t low = 0, high = ledger.size;
-    for (size_t stride = role == LEDGER_TOOL ? FIRST_STRIDE : high; low < high; stride *= 2) {
-        size_t half = (high - low) / 2, line = low + (stride < half ? stride : half);
+    while (low < high) {
+        size_t line = low + (high - low) / 2;
         while (line > low && ledger.data[line - 1] != '\n')
             line--;
         if (is_before(ledger, line, role, path))
             low = next_line(ledger, line);
         else
             high = line;
-        stride = stride < half ? stride : half;
     }
     return low;
 }
@@ -143,8 +149,4 @@ uint64_t ledger_origin(const char *path) {
     struct os_stamp stamp = os_stamp(path);
     return hexadecimal(
         sha256_of(bytes_of_text(text_format("%" PRIu64 " %" PRIu64 " %s", stamp.size, stamp.modified, path))));
-}
-
-bool ledger_is_library(const char *name) {
-    return text_among(text_lower(path_suffix(name)), ".a .o .lib .obj .dll") || strstr(name, ".so");
 }

@@ -3,12 +3,16 @@
  * lines are sorted, so a look-up reads only a few of them. */
 #pragma once
 #include "support/base/buffer.h"
-#include "support/base/list.h"
+#include "support/formats/ini.h"
 #include "support/os/stamp.h"
 
 #include <stdbool.h>
 
 #define LEDGER_FILE "vcwrap.files"
+
+/* The view of CUDA leads to gigabytes of libraries. For a written file beyond this size, the hash is that of its size.
+ */
+enum { LEDGER_LARGEST_WRITTEN = 16 * 1024 * 1024 };
 
 /* Each is the first letter of its lines. The tools come first, since every call looks for them. */
 enum ledger_role {
@@ -16,6 +20,7 @@ enum ledger_role {
     LEDGER_FOLDER = 'f', /* of headers or libraries; its stamp changes when a file comes or goes */
     LEDGER_HEADER = 'h',
     LEDGER_LIBRARY = 'l',
+    LEDGER_RUNTIME = 'r',
     LEDGER_WRITTEN = 'w', /* by `init`; its path is relative to the wrapper directory */
 };
 
@@ -35,6 +40,8 @@ struct ledger_entries {
 struct bytes ledger_format(struct ledger_entries entries);
 /* The lines of a ledger's file; `data` is NULL if it is no ledger of this format. */
 struct bytes ledger_lines(struct bytes file);
+/* Only the first lines, enough for these tools of vcwrap.local. */
+struct bytes ledger_read_tools(const char *path, const struct ini *tools);
 
 /* The entry for a path, in another letter case if there is no other. Its own path is NULL if there is none. */
 struct ledger_entry ledger_find(struct bytes ledger, enum ledger_role role, const char *path);
@@ -44,5 +51,3 @@ struct ledger_entries ledger_below(struct bytes ledger, enum ledger_role role, c
 bool ledger_stamps_equal(struct os_stamp a, struct os_stamp b);
 /* A number that changes with a file's path, size and time. */
 uint64_t ledger_origin(const char *path);
-/* Whether a linker can take a file of this name. */
-bool ledger_is_library(const char *name);

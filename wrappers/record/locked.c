@@ -5,8 +5,8 @@
 #include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-#include "wrappers/record/ledger.h"
 #include "wrappers/record/mark.h"
+#include "wrappers/record/trees.h"
 
 #include <string.h>
 
@@ -93,9 +93,10 @@ static void finish(struct check *check) {
 }
 
 void locked_check_tools(const struct toolchain *toolchain, const char *key) {
-    if (!toolchain->ledger)
+    if (!toolchain->ledger || (key && !string_set_add(toolchain->checked_tools, key)))
         return;
-    struct check check = begin(toolchain);
+    struct check check = {.toolchain = toolchain,
+                          .ledger = ledger_read_tools(toolchain->ledger, &toolchain->local.tools)};
     LIST_FOR_EACH(tool, toolchain->local.tools) {
         const char *rest = key ? text_after(tool->key, key) : "";
         if (!rest || (*rest && *rest != '.'))
@@ -129,7 +130,7 @@ static void check_none_gone(struct check *check, const char *folder) {
 
 static bool is_in_tree(const struct toolchain *toolchain, const char *path) {
     LIST_FOR_EACH(tree, toolchain->local.trees)
-        if (!text_after(tree->key, "library") && path_inside(path, tree->value))
+        if (tree_role(tree->key) == LEDGER_HEADER && path_inside(path, tree->value))
             return true;
     return false;
 }
@@ -164,18 +165,35 @@ void locked_check_headers(const struct toolchain *toolchain, struct strings head
     LIST_FOR_EACH(path, headers)
         add_header(&check, *path);
     LIST_FOR_EACH(tree, toolchain->local.trees)
-        if (!text_after(tree->key, "library"))
+        if (tree_role(tree->key) == LEDGER_HEADER)
             check_none_gone(&check, tree->value);
     finish(&check);
 }
 
-static void check_none_added(const struct check *check, const char *folder) {
-    struct strings names = has_new_names(check, folder) ? directory_list(folder) : (struct strings){0};
-    LIST_FOR_EACH(name, names) {
-        const char *path = path_join(folder, *name);
-        if (ledger_is_library(*name) && !text_equal(ledger_find(check->ledger, LEDGER_LIBRARY, path).path, path) &&
-            file_exists(path))
-            fail_added(check->toolchain, "library", path);
+static void add_trees(struct check *check, enum ledger_role role, const char *what) {
+    struct ledger_entries entries = ledger_below(check->ledger, role, NULL);
+    LIST_FOR_EACH(entry, entries)
+        LIST_ADD(check, (struct locked_file){what, *entry});
+    LIST_FOR_EACH(tree, check->toolchain->local.trees) {
+        bool may_have_more = tree_role(tree->key) == role && has_new_names(check, tree->value);
+        struct strings names = may_have_more ? tree_files(tree->key, tree->value) : (struct strings){0};
+        LIST_FOR_EACH(name, names) {
+            const char *path = path_join(tree->value, *name);
+            if (!text_equal(ledger_find(check->ledger, role, path).path, path))
+                fail_added(check->toolchain, what, path);
+        }
+    }
+}
+
+/* The import libraries that `init` made, and on Windows its copies of the toolkit's libraries. */
+static void add_written(struct check *check, const char *folder) {
+    const char *name = folder ? own_name(check->toolchain, folder) : NULL;
+    struct ledger_entries entries =
+        name ? ledger_below(check->ledger, LEDGER_WRITTEN, name) : (struct ledger_entries){0};
+    LIST_FOR_EACH(entry, entries) {
+        entry->path = path_join(folder, entry->path + strlen(name) + 1);
+        if (text_ends(entry->path, ".lib") && entry->stamp.size <= LEDGER_LARGEST_WRITTEN)
+            LIST_ADD(check, (struct locked_file){"library", *entry});
     }
 }
 
@@ -183,12 +201,22 @@ void locked_check_libraries(const struct toolchain *toolchain) {
     if (!toolchain->ledger)
         return;
     struct check check = begin_with_ledger(toolchain);
-    struct ledger_entries libraries = ledger_below(check.ledger, LEDGER_LIBRARY, NULL);
-    LIST_FOR_EACH(entry, libraries)
-        LIST_ADD(&check, (struct locked_file){"library", *entry});
-    LIST_FOR_EACH(tree, toolchain->local.trees)
-        if (text_after(tree->key, "library"))
-            check_none_added(&check, tree->value);
+    add_trees(&check, LEDGER_LIBRARY, "library");
+    add_written(&check, toolchain->local.cuda_library);
+    LIST_FOR_EACH(folder, toolchain->local.library)
+        add_written(&check, *folder);
     finish(&check);
-    locked_check_tools(toolchain, LOCKED_LIBRARIES);
+}
+
+/* A directory of an earlier release has no ledger, and its lock covers none of them. */
+void locked_check_runtime(const struct toolchain *toolchain) {
+    if (!toolchain->ledger)
+        return;
+    struct check check = begin(toolchain);
+    add_trees(&check, LEDGER_RUNTIME, "runtime library");
+    struct ledger_entries libraries = ledger_below(check.ledger, LEDGER_LIBRARY, NULL);
+    LIST_FOR_EACH(entry, libraries) /* MinGW keeps its DLLs among its libraries */
+        if (text_ends(entry->path, ".dll"))
+            LIST_ADD(&check, (struct locked_file){"runtime library", *entry});
+    finish(&check);
 }

@@ -3,11 +3,6 @@
 #pragma once
 #include "wrappers/record/toolchain.h"
 
-/* Keys of [tools] that stand for no program: their parts are the libraries that no tree covers, and the shared
- * libraries that built programs load. */
-#define LOCKED_LIBRARIES "library"
-#define LOCKED_RUNTIME "runtime"
-
 /* The tool with this key and its parts; all tools for NULL. */
 void locked_check_tools(const struct toolchain *toolchain, const char *key);
 
@@ -16,3 +11,6 @@ void locked_check_headers(const struct toolchain *toolchain, struct strings head
 
 /* All libraries, since objects and other libraries name them too, and no linker says which it read. */
 void locked_check_libraries(const struct toolchain *toolchain);
+
+/* The DLLs that a built program may load from the toolchain. */
+void locked_check_runtime(const struct toolchain *toolchain);

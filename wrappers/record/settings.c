@@ -43,7 +43,24 @@ static const char *checked_value(const struct key *setting, const struct ini_ent
          text_replace(text_replace(setting->choices, " ", ", "), "NUMBER", "a number"));
 }
 
-static const char *checked_rule(const struct ini_entry *entry, const char *path) {
+const char *settings_without_comment(const char *rule) {
+    char quote = 0;
+    for (const char *c = rule; *c; c++) {
+        if (!quote && (*c == '#' || *c == ';') && (c == rule || c[-1] == ' ' || c[-1] == '\t'))
+            return text_trim(text_copy(rule, (size_t)(c - rule)));
+        if (*c == '\\' && (c[1] == '"' || c[1] == '\\'))
+            c++;
+        else if (quote ? *c == quote : *c == '"' || (*c == '\'' && c == rule))
+            quote = (char)(quote ? 0 : *c);
+    }
+    return rule;
+}
+
+static const char *checked_rule(struct ini_entry *entry, const char *path) {
+    entry->value = settings_without_comment(entry->value);
+    if (strstr(entry->value, "\u00A0") && !strchr(entry->value, '"'))
+        fail("%s:%u: %s has a no-break space, which would join two arguments; type a space in its place",
+             path_native(path), entry->line, entry->key);
     const char *bare = text_unquote(entry->value);
     if (text_equal(entry->key, "replace")) {
         if (*bare && !strstr(bare, "=>"))

@@ -6,6 +6,9 @@
  * `target` is Linux. An unknown key, a bad value or a newer format ends the run. `path` is for messages. */
 struct settings settings_parse(const char *text, const char *path);
 
+/* A flag rule up to its comment, which is a # or ; that starts a word outside quotes. */
+const char *settings_without_comment(const char *rule);
+
 /* A setting's value as text, in its usual spelling. */
 const char *settings_text(const struct settings *settings, const struct key *key);
 

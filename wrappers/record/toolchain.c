@@ -146,6 +146,7 @@ struct toolchain toolchain_open(const char *directory) {
              "` finds matching ones or says what differs",
              path_native(path_join(toolchain.local_directory, LOCAL_FILE)), toolchain_init_command(&toolchain));
     check_choices(&toolchain);
+    toolchain.checked_tools = arena_allocate(sizeof *toolchain.checked_tools);
     toolchain.ledger = toolchain.portable ? NULL : path_join(toolchain.local_directory, LEDGER_FILE);
     if (toolchain.lock.overlay) /* patched headers are inputs, so a worker gets them with the action */
         toolchain.local.cuda_include = path_join(toolchain.directory, OVERLAY_INCLUDE);

@@ -24,10 +24,11 @@ enum purpose {
 };
 
 struct toolchain {
-    const char *directory;       /* absolute */
-    const char *local_directory; /* where vcwrap.local was found: `directory`, except on a remote worker */
-    bool portable;               /* its tools came with the action, whose key vouches for them */
-    const char *ledger;          /* its path; NULL if no file needs a check, as in `init` or if it is portable */
+    const char *directory;            /* absolute */
+    const char *local_directory;      /* where vcwrap.local was found: `directory`, except on a remote worker */
+    bool portable;                    /* its tools came with the action, whose key vouches for them */
+    const char *ledger;               /* its path; NULL if no file needs a check, as in `init` or if it is portable */
+    struct string_set *checked_tools; /* their keys */
     enum purpose purpose;
     struct settings settings;
     struct lock lock;

@@ -1,5 +1,11 @@
 # Written by `vcwrap init`; do not edit it. Use it as: cmake -G Ninja -B build --toolchain THIS_FILE
 
+# A copy of the whole wrapper directory has wrappers of its own. A copy of this file alone follows the original.
+if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/vcwrap.local" AND NOT CMAKE_CURRENT_LIST_FILE STREQUAL {{original}})
+  include({{original}})
+  return()
+endif()
+
 # On Windows too, since only a cross build runs try_run() through the emulator, which supplies the runtime's DLLs.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_VERSION 10.0)

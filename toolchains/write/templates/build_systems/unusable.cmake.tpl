@@ -1,0 +1,3 @@
+# Written by `vcwrap init`; do not edit it.
+
+message(FATAL_ERROR [[{{message}}]])
