@@ -20,7 +20,7 @@ from typing import Any
 
 import pytest
 
-from rigs import ROOT, Bazel, RealRules, RealStudio, Vcwrap, Wine
+from rigs import ROOT, Bazel, RealRules, RealStudio, Vcwrap, Wine, meaning, transparency
 from rigs.strict_windows import StrictWine, strict_copy
 
 NO_STUDIO = "a real Visual Studio"
@@ -167,6 +167,11 @@ def pytest_runtest_makereport():
 def pytest_unconfigure(config: pytest.Config) -> None:
     """Comes after pytest's own summary, so that these are the last lines."""
     reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and "not wide" in config.option.markexpr and not config.option.file_or_dir:
+        sets = {"transparency": transparency.read_cases(), "meaning": meaning.read_cases()}
+        left = [f"{sum(not case.is_quick for case in cases)} of {len(cases)} on {name}" for name, cases in sets.items()]
+        reporter.write_line(f"NOT RUN: the tests marked wide, with these cases: {', '.join(left)}.", yellow=True)
+        reporter.write_line("`./dev test --all` runs them.", yellow=True)
     skipped = reporter.stats.get("skipped", []) if reporter else []
     for want, advice in WANTS.items():
         if count := sum(want in str(report.longrepr) for report in skipped):

@@ -60,7 +60,8 @@ static void add_unit(struct buffer *buffer, uint32_t unit) {
 }
 
 struct bytes encoding_to_utf16(const char *text) {
-    struct buffer wide = {0};
+    size_t most = 2 * strlen(text) + 3;
+    struct buffer wide = {arena_allocate(most), 0, most};
     add_unit(&wide, 0xFEFF);
     while (*text) {
         uint32_t character = encoding_next(&text);

@@ -5,6 +5,8 @@
 #include "support/base/text.h"
 #include "support/os/files.h"
 
+#include <string.h>
+
 bool file_exists(const char *path) {
     return path && os_stat(path).kind == OS_FILE;
 }
@@ -25,7 +27,9 @@ struct bytes file_read(const char *path, const char *what, size_t limit) {
 }
 
 const char *file_read_text(const char *path, const char *what, size_t limit) {
-    const char *text = encoding_decode(file_read(path, what, limit));
+    struct bytes file = file_read(path, what, limit);
+    bool is_plain = (unsigned char)*file.data < 0x80 && strlen(file.data) == file.size; /* and needs no copy */
+    const char *text = is_plain ? file.data : encoding_decode(file);
     if (!text)
         fail("%s %s is not text (it holds a NUL byte); save it as UTF-8", what, path_native(path));
     return text;

@@ -45,7 +45,10 @@ bool strings_contain(struct strings list, const char *text) {
 }
 
 char *strings_join(struct strings list, const char *separator) {
-    struct buffer joined = {0};
+    size_t size = 1;
+    LIST_FOR_EACH(item, list)
+        size += strlen(*item) + strlen(separator);
+    struct buffer joined = {arena_allocate(size), 0, size};
     for (size_t i = 0; i < list.count; i++) {
         if (i)
             buffer_add_text(&joined, separator);

@@ -78,3 +78,11 @@ def test_explained_commands_make_the_same_object(vcwrap, wrap, tmp_path):
     run("sh", stdin="\n".join(script).encode(), cwd=tmp_path)
     assert (tmp_path / "k.obj").read_bytes() == (tmp_path / "wrapper.obj").read_bytes()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["factor.h", "k.cu", "k.obj", "wrapper.obj"]
+
+
+def test_a_standard_means_in_a_cuda_file_what_it_means_in_any_other(wrap, tmp_path):
+    source = "#ifndef __CUDA_ARCH__\n#if __cplusplus != 201703L || _MSVC_TRADITIONAL\n#error\n#endif\n#endif\n"
+    write_files(tmp_path, {"k.cc": source, "k.cu": source})
+    for name in ("k.cc", "k.cu"):
+        run(wrap / "bin/cc", "-std=c++17", "-c", name, "-o", f"{name}.o", cwd=tmp_path)
+        assert (tmp_path / f"{name}.o").exists()

@@ -2,6 +2,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "tests/fuzz/support.h"
+#include "tests/fuzz/targets.h"
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/options/response.h"
 #include "wrappers/record/identity.h"
@@ -60,15 +61,14 @@ static void rehearse(void *context) {
     }
 }
 
-/* Its tools need not exist, since those of a portable toolchain are not checked. */
-static struct toolchain toolchain_for(const struct backend *backend) {
+struct toolchain fuzz_toolchain(const struct backend *backend, const char *settings) {
     const char *root = path_absolute("absent");
     struct toolchain toolchain = {
         .directory = root,
         .local_directory = root,
         .portable = true,
-        .settings =
-            settings_parse(text_format("[vcwrap]\nbackend = %s\n[cuda]\narchitectures = 8.6", backend->name), "a"),
+        .settings = settings_parse(
+            text_format("[vcwrap]\nbackend = %s\n[cuda]\narchitectures = 8.6\n%s", backend->name, settings), "a"),
         .lock = {.toolset = "14.44.35207",
                  .msc_ver = 1944,
                  .sdk = "10.0.26100.0",
@@ -82,7 +82,7 @@ static struct toolchain toolchain_for(const struct backend *backend) {
                   .programs = STRINGS(root),
                   .toolset_root = root,
                   .sdk_root = root,
-                  .wine = root,
+                  .wine = os_executable(),
                   .cuda = root,
                   .cuda_include = root,
                   .cuda_library = root},
@@ -100,7 +100,7 @@ void fuzz_plans(struct bytes input) {
     for (const struct backend *backend = backends; words.count && backend->name; backend++) {
         if (!text_among(words.items[0], backend->wrappers))
             continue;
-        const char *own = fail_catch(rehearse, &(struct call){toolchain_for(backend), words});
+        const char *own = fail_catch(rehearse, &(struct call){fuzz_toolchain(backend, ""), words});
         failure = failure ? own : NULL;
     }
     if (failure)

@@ -14,12 +14,13 @@ from rigs.wine import Wine
 class Host:
     wrap: Path
     wine: Wine | None = None
+    folder: str = "bin"
 
     def __call__(self, tool: str, *arguments: Argument, **options: Unpack[Options]) -> Result:
         __tracebackhide__ = True
         if self.wine:
-            return self.wine.run(self.wrap / f"bin/{tool}.exe", *arguments, **options)
-        return run(self.wrap / "bin" / tool, *arguments, **options)
+            return self.wine.run(self.wrap / self.folder / f"{tool}.exe", *arguments, **options)
+        return run(self.wrap / self.folder / tool, *arguments, **options)
 
     def native(self, path: Argument) -> str:
         return self.wine.windows_path(Path(path)) if self.wine else str(path)

@@ -5,13 +5,16 @@ import re
 import shlex
 import struct
 import subprocess
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rigs import ROOT
 from rigs.process import Result
 
 VARIABLES = {"cl": "_CL_", "link": "_LINK_"}
+QUICK_SHARE = 5  # Without --all, one case in so many runs.
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,14 @@ class Case:
     may_fail: bool
     differs: str  # What follows "~", or nothing.
 
+    @property
+    def is_quick(self) -> bool:
+        name = " ".join([self.call.tool, *self.call.words, *map(repr, self.call.files.values())])
+        return not zlib.crc32(name.encode()) % QUICK_SHARE
 
-def read_cases(path: Path) -> list[Case]:
-    cases, section = [], [""]
+
+def read_cases() -> list[Case]:
+    cases, section, path = [], [""], ROOT / "tests/inputs/transparency.txt"
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         if line.startswith("["):
             section = line.strip("[]").split()

@@ -85,6 +85,18 @@ UNIT_TEST(loops_depth_and_missing_files_are_refused) {
     unit_assert_fails(expand_path, path_join(directory, "30"), "includes itself");
 }
 
+UNIT_TEST(too_many_words_or_empty_lines_are_refused) {
+    const char *path = path_join(unit_directory(), "many");
+    struct strings pieces = STRINGS("a ", "\n", "\r\n");
+    LIST_FOR_EACH(piece, pieces) {
+        struct buffer text = {0};
+        for (int i = 0; i < RESPONSE_WORD_LIMIT + 2; i++)
+            buffer_add_text(&text, *piece);
+        file_write_text(path, buffer_text(&text));
+        unit_assert_fails(expand_path, path, "500000 words");
+    }
+}
+
 UNIT_TEST(makefiles_keep_spaces_and_windows_paths) {
     const char *text = "C:\\o\\a.obj : a.c \\\r\n  my\\ dir/a$$.h C:\\x\\b.h\\\n c\\#.h\n\nc\\#.h:\n";
     unit_assert_strings(includes_parse_makefile(text), STRINGS("a.c", "my dir/a$.h", "C:\\x\\b.h", "c#.h"));

@@ -1,19 +1,17 @@
-"""The msvc back end against Microsoft's bare tools, on both hosts, for each case of transparency.txt."""
+"""The msvc back end against the bare tools, on both hosts and through DIR/tools, for each case of transparency.txt."""
 
 import re
 import shutil
-import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
-from rigs import ROOT, RealStudio, Result, Vcwrap, Wine, write_files
+from rigs import RealStudio, Result, Vcwrap, Wine, write_files
 from rigs.hosts import Host, windows_host
 from rigs.transparency import Call, Case, outcome, read_cases, variants
 
-CASES = read_cases(ROOT / "tests/inputs/transparency.txt")
-QUICK_SHARE = 5  # ./dev test takes one case in so many.
+CASES = read_cases()
 
 SOURCES = {
     "a.c": "int main(void) { return 0; }\n",
@@ -106,7 +104,7 @@ class Bench:
     def plan(self, vcwrap: Vcwrap, host: Host, call: Call) -> str:
         """The same for two calls that differ only in how they spell their options."""
         write_files(self.directory, call.files)
-        words = ("explain", host.wrap, "--json", "--", call.tool, *call.words)
+        words = ("explain", host.wrap, "--json", "--", f"{host.folder}/{call.tool}", *call.words)
         commands = vcwrap.json(*words, env=call.env, cwd=self.directory)["commands"]
         return repr([([re.sub(r"^-(?=\w|\?)", "/", word) for word in each["argv"]], each["env"]) for each in commands])
 
@@ -129,9 +127,7 @@ def hosts(real_studio, real_wrappers, vcwrap_exe, wine) -> tuple[Host, Host]:
 
 
 def parameter(case: Case):
-    name = " ".join([case.call.tool, *case.call.words, *map(repr, case.call.files.values())])
-    marks = [pytest.mark.wide] if zlib.crc32(name.encode()) % QUICK_SHARE else []
-    return pytest.param(case, id=f"{case.line}-{case.call.tool}", marks=marks)
+    return pytest.param(case, id=f"{case.line}-{case.call.tool}", marks=() if case.is_quick else pytest.mark.wide)
 
 
 @pytest.mark.parametrize("case", [*map(parameter, CASES)])
@@ -141,10 +137,13 @@ def test_the_wrapper_agrees_with_the_bare_tool(vcwrap, bench, hosts, case) -> No
     assert case.may_fail or expected["status"] == 0, expected
     linux, windows = hosts
     plans = set()
-    for call in variants(case.call, str(bench.directory)):
-        if (plan := bench.plan(vcwrap, linux, call)) not in plans:
-            plans.add(plan)
-            assert bench.observe(case, call, linux) == expected, f"{call} from Linux"
+    has_twin = (linux.wrap / "tools" / case.call.tool).exists()
+    for host in (linux, replace(linux, folder="tools")) if has_twin else (linux,):
+        for call in variants(case.call, str(bench.directory)):
+            plan = bench.plan(vcwrap, host, call)
+            if plan not in plans:
+                plans.add(plan)
+                assert bench.observe(case, call, host) == expected, f"{call} from Linux, through {host.folder}"
     # vcwrap.exe reads arguments by the same code and is slower to ask, so the cases take the spellings in turn.
     spellings = [*variants(case.call, on_z)]
     call = spellings[case.line % len(spellings)]

@@ -16,7 +16,7 @@ struct expansion {
     const char *quoting;
     struct strings words, linker_words;
     struct strings open_files;
-    size_t files, size;
+    size_t files, size, word_count;
 };
 
 static bool is_linker(enum tool tool) {
@@ -70,7 +70,8 @@ static void add_scope(struct expansion *expansion, struct strings words) {
 }
 
 static void add_text(struct expansion *expansion, enum quoting quoting, const char *text) {
-    if (quoting != QUOTING_WINDOWS && quoting != QUOTING_LINES) {
+    bool has_scopes = quoting == QUOTING_WINDOWS && expansion->tool == TOOL_CL && strstr(text, "link");
+    if (!has_scopes && quoting != QUOTING_LINES) {
         add_scope(expansion, quoting_split(quoting, text));
         return;
     }
@@ -86,8 +87,20 @@ static void add_text(struct expansion *expansion, enum quoting quoting, const ch
 
 /* Microsoft's tools stop at Ctrl-Z, and take a file that has no BOM to be in the ANSI code page. */
 static const char *as_microsoft_reads(const char *text) {
-    text = text_copy(text, strcspn(text, "\x1A"));
+    if (strchr(text, '\x1A'))
+        text = text_copy(text, strcspn(text, "\x1A"));
     return encoding_is_utf8(text) ? text : os_from_ansi(text);
+}
+
+/* Words and empty lines are counted before the text is split, since each takes far more memory than its letters. */
+static size_t count_words(const char *text) {
+    size_t count = 0;
+    for (bool was_blank = true; *text; text++) {
+        bool is_blank = (unsigned char)*text <= ' ';
+        count += (was_blank && !is_blank) || (*text == '\n' && (text[1] == '\n' || text_after(text + 1, "\r\n")));
+        was_blank = is_blank;
+    }
+    return count;
 }
 
 static void add_file(struct expansion *expansion, const char *path) {
@@ -99,9 +112,12 @@ static void add_file(struct expansion *expansion, const char *path) {
              RESPONSE_DEPTH_LIMIT);
     const char *text = file_read_text(path, "response file", RESPONSE_SIZE_LIMIT);
     expansion->size += strlen(text);
-    if (++expansion->files > RESPONSE_FILE_LIMIT || expansion->size > RESPONSE_SIZE_LIMIT)
-        fail("response file %s takes this command over the limit of %d files or %d MiB in all", path_native(path),
-             RESPONSE_FILE_LIMIT, RESPONSE_SIZE_LIMIT / MEBIBYTE);
+    expansion->word_count += count_words(text);
+    if (++expansion->files > RESPONSE_FILE_LIMIT || expansion->word_count > RESPONSE_WORD_LIMIT ||
+        expansion->size > RESPONSE_SIZE_LIMIT)
+        fail("response file %s takes this command over the limit of %d files, %d words or %d MiB in all; split the "
+             "command",
+             path_native(path), RESPONSE_FILE_LIMIT, RESPONSE_WORD_LIMIT, RESPONSE_SIZE_LIMIT / MEBIBYTE);
     if (OS_IS_WINDOWS || !(is_gnu(expansion->tool) || expansion->tool == TOOL_OTHER))
         text = as_microsoft_reads(text);
     strings_add(&expansion->open_files, path);

@@ -2,7 +2,12 @@
 #pragma once
 #include "wrappers/options/invocation.h"
 
-enum { RESPONSE_DEPTH_LIMIT = 32, RESPONSE_FILE_LIMIT = 10000, RESPONSE_SIZE_LIMIT = 128 * 1024 * 1024 };
+enum {
+    RESPONSE_DEPTH_LIMIT = 32,
+    RESPONSE_FILE_LIMIT = 10000,
+    RESPONSE_WORD_LIMIT = 500000,
+    RESPONSE_SIZE_LIMIT = 128 * 1024 * 1024
+};
 
 /* The tool's whole argument list. `quoting` is the setting response_quoting. */
 struct strings response_expand(enum tool tool, struct strings words, const char *quoting);

@@ -59,15 +59,15 @@ static bool is_option(const char *word) {
 
 /* link cannot read a very long line, and cl looks for an option's value, and for what /link takes, on one line only. */
 static const char *microsoft_lines(struct strings words) {
-    struct buffer text = {0};
+    struct strings pieces = {0};
     bool after_link = false;
     LIST_FOR_EACH(word, words) {
         after_link |= text_equal(*word, "/link");
-        buffer_add_text(&text, quoting_quote(QUOTING_WINDOWS, *word));
+        strings_add(&pieces, quoting_quote(QUOTING_WINDOWS, *word));
         bool takes_next = word + 1 < word_end && is_option(*word) && !is_option(word[1]);
-        buffer_add_text(&text, after_link || takes_next ? " " : "\r\n");
+        strings_add(&pieces, after_link || takes_next ? " " : "\r\n");
     }
-    return buffer_text(&text);
+    return strings_join(pieces, "");
 }
 
 static struct strings through_response_file(struct plan *plan, const struct step *step) {

@@ -96,7 +96,8 @@ static const char *through_working_directory(const struct launcher *launcher, co
 }
 
 static const char *with_tail(const struct launcher *launcher, const char *word, const char *tail, const char *path) {
-    return text_concat(text_copy(word, strlen(word) - strlen(tail)), launcher_to_tool(launcher, path));
+    path = launcher_to_tool(launcher, path);
+    return text_equal(path, tail) ? word : text_format("%.*s%s", (int)(strlen(word) - strlen(tail)), word, path);
 }
 
 /* In a word that no table explains, a Linux path needs a drive only where it could be taken for an option. */
