@@ -4,6 +4,8 @@
 #include "support/base/text.h"
 #include "wrappers/backends/exports.h"
 #include "wrappers/backends/layering.h"
+#include "wrappers/backends/libraries.h"
+#include "wrappers/backends/masm.h"
 #include "wrappers/backends/precompiled.h"
 #include "wrappers/options/gnu_for_cl.h"
 #include "wrappers/options/linker_pieces.h"
@@ -56,6 +58,7 @@ const struct invocation *planner_read(const struct toolchain *toolchain, const c
     if (toolchain->settings.backend->abi != ABI_LINUX && invocation->mode == MODE_LINK)
         linker_pieces_read(invocation);
     exports_read(invocation, plan);
+    libraries_read(toolchain, invocation);
     if (planner->read)
         planner->read(toolchain, invocation);
     if (planner->dialect == DIALECT_CL)
@@ -73,6 +76,8 @@ struct judge planner_judge(const struct toolchain *toolchain, const struct invoc
 
 const struct invocation *planner_plan(const struct toolchain *toolchain, const struct invocation *invocation,
                                       struct plan *plan) {
+    if (masm_takes(toolchain, invocation))
+        return masm_plan(toolchain, invocation, plan);
     invocation = verdict_decide(planner_judge(toolchain, invocation));
     planner_of(toolchain)->plan(toolchain, invocation, plan);
     return invocation;

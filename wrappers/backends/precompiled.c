@@ -7,12 +7,9 @@
 #include "wrappers/backends/shadows.h"
 #include "wrappers/run/includes.h"
 #include "wrappers/run/launcher.h"
+#include "wrappers/run/probes.h"
 
 #include <string.h>
-
-/* Given to the compile that makes the header. It adds directory_mark() to that compile's .d file, which only we read.
- */
-#define MAKING_OPTION "--precompiling"
 
 enum { RECORD_LIMIT = 64 * MEBIBYTE };
 
@@ -89,12 +86,13 @@ static struct strings texts_of(const struct json *object, const char *key) {
     return texts;
 }
 
-/* A precompiled header holds absolute paths. This stands for the working directory as the compiler spells it. */
+/* A precompiled header holds absolute paths. In its .d file, which only we read, this stands for the working directory
+ * as the compiler spells it. */
 static const char *directory_mark(const struct toolchain *toolchain) {
     const char *directory = OS_IS_WINDOWS ? os_working_directory() : "/proc/self/cwd";
     if (toolchain->settings.backend->launch == LAUNCH_WINDOWS)
         directory = launcher_for_tools(toolchain, VIEW_SHORT)->directory;
-    return text_concat(MAKING_OPTION "=", strings_join(text_split(text_lower(directory), "/\\:"), ","));
+    return text_concat(PRECOMPILING_OPTION "=", strings_join(text_split(text_lower(directory), "/\\:"), ","));
 }
 
 /* Makes the compile use this form of the header, or returns why it cannot. */
@@ -112,11 +110,14 @@ static const char *try_form(const struct toolchain *toolchain, struct invocation
         return "it was made in a directory of another name; run all actions in one place, or build with "
                "--features=-precompiled_headers";
     LIST_FOR_EACH(path, read)
-        if (!text_equal(*path, mark))
+        if (text_after(*path, PROBED_MARK))
+            strings_add(&search.probed, text_after(*path, PROBED_MARK));
+        else if (!text_equal(*path, mark))
             strings_add(&search.headers, *path);
     const char *shadow = shadows_find(&search, own.folders, path_normalize(path_parent(invocation->inputs.items[0])));
     if (shadow)
-        return text_format("%s may hide one of its headers; add that file's library to the precompiled_header's deps",
+        return text_format("%s may hide one of its headers, or be one that it asks for; add that file's library to the "
+                           "precompiled_header's deps",
                            shadow);
 
     strings_extend(&invocation->also_read, search.headers);
@@ -154,7 +155,7 @@ static bool choose_form(const struct toolchain *toolchain, struct invocation *in
 }
 
 void precompiled_read(const struct toolchain *toolchain, struct invocation *invocation) {
-    if (invocation_find(invocation, DIALECT_CROSSTOOL, MAKING_OPTION))
+    if (invocation_find(invocation, DIALECT_CROSSTOOL, PRECOMPILING_OPTION))
         strings_add(&invocation->also_read, directory_mark(toolchain));
     const struct argument *option = invocation_find(invocation, DIALECT_CROSSTOOL, PRECOMPILED_OPTION);
     const char *header = option ? option->value : NULL;

@@ -147,7 +147,7 @@ static struct verdict for_output(const struct invocation *invocation, const stru
 
 static struct verdict for_library(const struct invocation *invocation, const struct argument *argument) {
     const char *name = *argument->value == ':' ? argument->value + 1 : text_concat(argument->value, ".lib");
-    const char *path = library_file_of_caller(invocation, name);
+    const char *path = library_file_in(&invocation->libraries->callers, name);
     return verdict_translate(argument, STRINGS(path && !text_equal(path_name(path), name) ? path : name), NULL);
 }
 

@@ -120,7 +120,7 @@ static void note(struct invocation *invocation, const struct argument *argument)
 
 static void note_library_folder(struct invocation *invocation, const struct argument *argument) {
     if (argument->role == ROLE_LIBRARY_PATH)
-        strings_add(&invocation->library_folders, argument->value);
+        strings_add(&invocation->libraries->callers.paths, argument->value);
     for (size_t i = 0; argument->pieces && i < argument->pieces->count; i++)
         note_library_folder(invocation, &argument->pieces->items[i]);
 }
@@ -132,6 +132,7 @@ struct arguments invocation_arguments(struct invocation *invocation) {
 void invocation_set(struct invocation *invocation, struct arguments arguments) {
     *invocation = (struct invocation){.name = invocation->name,
                                       .tool = invocation->tool,
+                                      .libraries = arena_allocate(sizeof *invocation->libraries),
                                       .items = arguments.items,
                                       .count = arguments.count,
                                       .also_read = invocation->also_read,

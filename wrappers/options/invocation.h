@@ -1,6 +1,7 @@
 /* One call of a wrapper: its arguments, what each means, and what became of it. A call is first read, by functions that
  * take it without const. From then on nobody changes it. */
 #pragma once
+#include "wrappers/options/library_files.h"
 #include "wrappers/options/option.h"
 
 enum tool {
@@ -45,6 +46,11 @@ struct verdict {
     const struct arguments *parts; /* if set, these take the argument's place, and each gets a verdict of its own */
 };
 
+/* Where a call's libraries are sought, and what is known of those folders so far. */
+struct library_search {
+    struct library_folders here, callers, system;
+};
+
 struct invocation {
     const char *name; /* the wrapper's, in lower case and without ".exe" */
     enum tool tool;
@@ -54,7 +60,8 @@ struct invocation {
     bool is_for_nvcc;         /* nvcc started it, as its host compiler */
 
     /* What the arguments say together. */
-    struct strings inputs, library_folders;
+    struct strings inputs;
+    struct library_search *libraries;
     const char *output;   /* as given, or NULL */
     enum mode mode;       /* of a compiler */
     const char *language; /* as for -x, or NULL */

@@ -1,8 +1,15 @@
 /* A library's file, under Microsoft's name for it or under MinGW's, in any letter case. */
 #pragma once
-#include "wrappers/options/invocation.h"
+#include "support/base/strings.h"
 
-/* `name` is Microsoft's, as b.lib. NULL if the directory has no such library. */
-const char *library_file_in(const char *directory, const char *name);
-/* The same, in the directories of the caller's -L and /LIBPATH. */
-const char *library_file_of_caller(const struct invocation *invocation, const char *name);
+/* Folders in the order of a search. They are listed once, when the first name is sought. */
+struct library_folders {
+    struct strings paths;
+    bool is_listed;
+    LIST_OF(struct library_entry);
+};
+
+/* `name` is Microsoft's, as b.lib. NULL if no folder has such a library. */
+const char *library_file_in(struct library_folders *folders, const char *name);
+/* The same, under that name only. */
+const char *library_file_named(struct library_folders *folders, const char *name);

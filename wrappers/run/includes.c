@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "wrappers/run/probes.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@ struct includes {
     struct strings ignored, headers;
     struct string_set seen, listed;
     const char *makefile;
+    bool lists_probes;
 };
 
 bool includes_wanted(const struct invocation *invocation) {
@@ -35,6 +37,7 @@ static const char *relative_to_root(const struct includes *includes, const char 
 struct includes *includes_new(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct includes *includes = arena_allocate(sizeof *includes);
     includes->invocation = invocation;
+    includes->lists_probes = invocation_find(invocation, DIALECT_CROSSTOOL, PRECOMPILING_OPTION) != NULL;
     includes->directory = path_normalize(os_working_directory());
     includes->ignored = toolchain_header_folders(toolchain);
     strings_add(&includes->ignored, path_join(toolchain->local_directory, FIXED_HEADERS));
@@ -58,10 +61,17 @@ void includes_add(struct includes *includes, const char *path) {
     if (!*path || !string_set_add(&includes->seen, path))
         return;
     path = normalize_safely(path);
+    bool is_ignored = false;
     LIST_FOR_EACH(directory, includes->ignored)
-        if (path_inside(path, *directory))
-            return;
+        is_ignored = is_ignored || path_inside(path, *directory);
     path = relative_to_root(includes, path);
+    struct strings probed =
+        includes->lists_probes ? probes_absent(includes->invocation, path, is_ignored) : (struct strings){0};
+    LIST_FOR_EACH(name, probed)
+        if (string_set_add(&includes->listed, text_concat(PROBED_MARK, *name)))
+            strings_add(&includes->headers, text_concat(PROBED_MARK, *name));
+    if (is_ignored)
+        return;
     if (OS_IS_WINDOWS && !path_is_absolute(path)) {
         const char *on_disk = file_find_any_case("", path);
         path = on_disk ? on_disk : path;

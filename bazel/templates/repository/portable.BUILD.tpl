@@ -30,7 +30,9 @@ UNREAD = [
     "fetched/VC/Tools/MSVC/*/lib/*/*/*",
     "fetched/Windows Kits/10/Catalogs/**",
     "fetched/Windows Kits/10/DesignTime/**",
-    "fetched/Windows Kits/10/Redist/**",
+    "fetched/Windows Kits/10/Redist/**/api-ms-*",
+    "fetched/Windows Kits/10/Redist/D3D/**",
+    "fetched/Windows Kits/10/Redist/MBN/**",
     "fetched/Windows Kits/10/Source/**",
 ]
 
@@ -40,6 +42,7 @@ UNREAD = [
         ":undeclared": [],
         "//conditions:default": glob(
             [
+                "builtins/**",
                 "cuda/**",
                 "cuda_mingw/**",
                 "fetched/**",

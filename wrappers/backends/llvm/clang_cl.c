@@ -2,8 +2,8 @@
 #include "support/base/path.h"
 #include "support/base/pattern.h"
 #include "support/base/text.h"
+#include "wrappers/backends/libraries.h"
 #include "wrappers/backends/llvm/clang_cl_options.h"
-#include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
@@ -13,8 +13,13 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
         strings_add(&flags, text_format("-fms-compatibility-version=%u.%02u", version / 100, version % 100));
     /* As system folders, CUDA's would come after the unpatched ones that nvcc names. */
     strings_add_each(&flags, "/I", planner_cuda_includes(toolchain, invocation));
-    if (!invocation_find(invocation, DIALECT_CL, "X") && !invocation_find(invocation, DIALECT_GNU, "-nostdinc"))
+    if (!invocation_find(invocation, DIALECT_CL, "X") && !invocation_find(invocation, DIALECT_GNU, "-nostdinc")) {
+        strings_extend(&flags, llvm_any_case_flags(toolchain, "/imsvc"));
         strings_add_each(&flags, "/imsvc", toolchain->local.include);
+    }
+    if (toolchain->settings.target ==
+        TARGET_X64) /* Windows needs it, and without it wide atomics would need a library */
+        strings_add(&flags, "/clang:-mcx16");
     strings_extend(&flags, clang_cl_from_gnu(llvm_compiler_flags(toolchain, invocation)));
     if (invocation_find(invocation, DIALECT_CL, "LDd"))
         strings_add(&flags, "/LDd");
@@ -73,17 +78,17 @@ static struct strings compile_arguments(const struct invocation *invocation, con
 
 static void plan_link(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_LINKER));
-    strings_extend(&argv, llvm_linker_flags(toolchain, invocation));
-    strings_extend(&argv, arguments_words(invocation->sent));
-    const char *aliases = libraries_plan_aliases(toolchain, invocation, plan);
-    if (aliases)
-        strings_add(&argv, text_concat("/LIBPATH:", aliases));
-    if (aliases && invocation->debugs && toolchain_is_reproducible(toolchain)) { /* a PDB records how lld was called */
-        const char *alias = path_join(aliases, path_name(argv.items[0]));
-        plan_add_file(plan, (struct plan_file){.path = alias, .target = argv.items[0]});
-        argv.items[0] = alias;
-    }
-    const char *libraries = text_concat("LIB=", strings_join(toolchain->local.library, ";"));
+    struct link_folder folder = link_folder_of(invocation, plan);
+    strings_extend(&argv, llvm_link_call_flags(toolchain, invocation, &folder));
+    strings_extend(&argv, link_folder_words(&folder, invocation));
+    link_folder_add_libraries(&folder, toolchain, invocation);
+    if (folder.names.count)
+        strings_add(&argv, text_concat("/LIBPATH:", folder.path));
+    if (!OS_IS_WINDOWS && invocation->debugs &&
+        toolchain_is_reproducible(toolchain)) /* a PDB records how lld was called */
+        argv.items[0] =
+            link_folder_add(&folder, (struct plan_file){.path = path_name(*argv.items), .target = *argv.items});
+    const char *libraries = text_concat("LIB=", strings_join(libraries_system_folders(toolchain), ";"));
     plan_add(plan, argv, RESPONSE_WINDOWS)->environment = STRINGS(libraries);
 }
 
@@ -95,6 +100,9 @@ static void read_call(const struct toolchain *toolchain, struct invocation *invo
     /* lld wants the helper of delayed loading even where link would find nothing to delay. */
     if (invocation->tool == TOOL_LINK && invocation_find(invocation, DIALECT_LINK, "DELAYLOAD"))
         invocation_append(invocation, STRINGS("/DEFAULTLIB:delayimp.lib"));
+    if (invocation->tool == TOOL_LINK && invocation->inputs.count)
+        invocation_append(invocation,
+                          STRINGS(text_format("/DEFAULTLIB:" BUILTINS_FORMAT, toolchain->settings.target->name)));
 }
 
 static struct verdict verdict(const struct judge *judge, const struct argument *argument) {

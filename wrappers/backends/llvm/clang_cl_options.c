@@ -3,8 +3,8 @@
 #include "support/base/path.h"
 #include "support/base/pattern.h"
 #include "support/base/text.h"
+#include "wrappers/backends/libraries.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
-#include "wrappers/backends/llvm/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 /* What every command of an LLVM back end gets. */
 #include "wrappers/backends/llvm/llvm.h"
 
-#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
+#include "wrappers/backends/llvm/manifest.h"
 #include "wrappers/backends/time_macros.h"
 
 static void add_reproducible_flags(const struct toolchain *toolchain, const struct invocation *invocation,
@@ -38,9 +38,8 @@ struct strings llvm_compiler_flags(const struct toolchain *toolchain, const stru
                         flags.items[1], "-Wno-ignored-optimization-argument");
         strings_extend(&flags, cl_meaning_defaults(invocation));
     }
-    const char *case_file = path_join(toolchain->local_directory, LLVM_CASE_FILE);
-    if (!OS_IS_WINDOWS && file_exists(case_file))
-        STRINGS_ADD(&flags, "-ivfsoverlay", case_file, "-Wno-nonportable-system-include-path");
+    if (!OS_IS_WINDOWS)
+        strings_add(&flags, "-Wno-nonportable-system-include-path");
     if (toolchain_is_reproducible(toolchain))
         add_reproducible_flags(toolchain, invocation, &flags);
     return flags;
@@ -54,6 +53,33 @@ struct strings llvm_linker_flags(const struct toolchain *toolchain, const struct
     if (invocation->debugs)
         STRINGS_ADD(&flags, "/PDBALTPATH:%_PDB%", "/PDBSOURCEPATH:" LLVM_SOURCE_ROOT);
     return flags;
+}
+
+struct strings llvm_link_call_flags(const struct toolchain *toolchain, const struct invocation *invocation,
+                                    struct link_folder *folder) {
+    struct strings flags = llvm_linker_flags(toolchain, invocation), files = {0}, privileges = {0};
+    if (!invocation_makes_dll(invocation))
+        strings_add(&privileges, "");
+    LIST_FOR_EACH(argument, *invocation)
+        if (argument_is(argument, DIALECT_LINK, "MANIFESTINPUT:"))
+            strings_add(&files, argument->value);
+        else if (argument_is(argument, DIALECT_LINK, "MANIFESTUAC"))
+            strings_add(&privileges, argument->value);
+    if (!files.count)
+        return flags;
+    struct plan_file merged = {.path = "merged.manifest", .text = manifest_merge(files, privileges)};
+    STRINGS_ADD(&flags, "/MANIFESTUAC:NO", text_concat("/MANIFESTINPUT:", link_folder_add(folder, merged)));
+    return flags;
+}
+
+struct strings llvm_any_case_flags(const struct toolchain *toolchain, const char *option) {
+    return OS_IS_WINDOWS ? (struct strings){0} : STRINGS(option, path_join(toolchain->local_directory, LLVM_CASE_FILE));
+}
+
+/* With huge pages for its heap, clang takes a tenth less time. Only glibc 2.35 and later reads this. */
+struct strings llvm_environment(void) {
+    return OS_IS_WINDOWS || os_variable("GLIBC_TUNABLES") ? (struct strings){0}
+                                                          : STRINGS("GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
 }
 
 void llvm_add_own_flags(const struct toolchain *toolchain, struct strings *argv, struct strings flags) {

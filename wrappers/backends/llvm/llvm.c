@@ -6,6 +6,7 @@
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/outputs.h"
+#include "wrappers/backends/masm.h"
 #include "wrappers/run/includes.h"
 
 #include <string.h>
@@ -19,7 +20,8 @@ static void read_as_compile(struct invocation *invocation) {
 }
 
 void llvm_read(const struct toolchain *toolchain, struct invocation *invocation) {
-    if (invocation->tool == TOOL_ML && invocation->inputs.count && text_ends_any_case(*invocation->inputs.items, ".s"))
+    if (invocation->tool == TOOL_ML && invocation->inputs.count &&
+        text_ends_any_case(*invocation->inputs.items, ".s") && !masm_takes(toolchain, invocation))
         read_as_compile(invocation);
     if (policy_translates(toolchain))
         cl_meaning_split_lists(invocation);
@@ -64,6 +66,9 @@ struct verdict llvm_verdict(const struct llvm_driver *driver, const struct judge
     if (argument->role == ROLE_INPUT && compiles && invocation->mode != MODE_LINK && !invocation->is_cuda &&
         !invocation_language_of(invocation, argument))
         return verdict_drop("it is no source file, and nothing is linked");
+    if (invocation->tool == TOOL_LINK && invocation_find(invocation, DIALECT_LINK, "MANIFESTINPUT:") &&
+        (argument_is(argument, DIALECT_LINK, "MANIFESTINPUT:") || argument_is(argument, DIALECT_LINK, "MANIFESTUAC")))
+        return verdict_drop(MANIFESTS_ARE_MERGED);
     struct verdict verdict = translate_argument(judge, argument);
     if (!compiles && invocation->tool != TOOL_LINK)
         return llvm_tool_verdict(invocation, argument, verdict);
@@ -127,6 +132,10 @@ static const char *plan_source(const struct llvm_driver *driver, const struct to
                                    outputs_of_compile(invocation, input->value, plan), NULL};
     plan_listing(driver, toolchain, invocation, compile, plan);
     struct step *step = plan_add(plan, compiler_command(driver, toolchain, invocation, &compile), driver->response);
+    step->environment = llvm_environment();
+    if (invocation->mode == MODE_LINK && invocation->tool == TOOL_CC && driver->planner->dialect == DIALECT_CL &&
+        text_compare_versions(toolchain->lock.clang, "14") >= 0) /* or the temporary name would be recorded */
+        STRINGS_ADD(&step->argv, "-Xclang", text_concat("-object-file-name=", outputs_name(NULL, input->value, ".o")));
     step->fixed = 1; /* --driver-mode decides how clang reads a response file */
     if (includes_wanted(invocation) && !text_among(compile.language, INCLUDES_NOT_PREPROCESSED)) {
         compile.makefile = includes_through_makefile(toolchain, invocation, plan, step);

@@ -1,13 +1,15 @@
 /* What the mingw and clang-cl back ends share: the same clang, lld, llvm-lib and llvm-ml, driven in two dialects. */
 #pragma once
-#include "wrappers/backends/planner.h"
+#include "wrappers/backends/llvm/link_folder.h"
 
-/* Beside vcwrap.local: lets clang find the system headers in any letter case. */
+/* Beside vcwrap.local: a header map, which lets clang find the system headers in any letter case. */
 #define LLVM_CASE_FILE "vcwrap.headers"
 
 /* Where debug information says that the execution root and the system headers were. */
 #define LLVM_SOURCE_ROOT "X:/src"
 #define LLVM_HEADER_ROOT "X:/system"
+
+#define MANIFESTS_ARE_MERGED "the wrapper merges the manifests, as Microsoft's mt would"
 
 #define MINGW_TARGET "--target=x86_64-w64-mingw32"
 
@@ -37,10 +39,17 @@ void llvm_plan(const struct llvm_driver *driver, const struct toolchain *toolcha
 
 /* flags.c */
 
-/* In the GNU dialect: quiet about harmless options, cl's defaults, any letter case, and the same bytes anywhere. */
+/* In the GNU dialect: quiet about harmless options, cl's defaults, and the same bytes anywhere. */
 struct strings llvm_compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation);
 /* In link's dialect: the same bytes anywhere. */
 struct strings llvm_linker_flags(const struct toolchain *toolchain, const struct invocation *invocation);
+/* The same for a call of link, with its merged manifest. */
+struct strings llvm_link_call_flags(const struct toolchain *toolchain, const struct invocation *invocation,
+                                    struct link_folder *folder);
+/* Has clang search LLVM_CASE_FILE as a folder of system headers, with `option`. */
+struct strings llvm_any_case_flags(const struct toolchain *toolchain, const char *option);
+/* The environment of a compile. */
+struct strings llvm_environment(void);
 /* Adds the wrapper's own flags for clang. Where the policy lets clang report unused options, it is to name only the
  * caller's. */
 void llvm_add_own_flags(const struct toolchain *toolchain, struct strings *argv, struct strings flags);

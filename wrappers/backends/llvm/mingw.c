@@ -20,6 +20,7 @@ static struct strings compiler_flags(const struct toolchain *toolchain, const st
         STRINGS_ADD(&flags, "-stdlib++-isystem", fixed);
         strings_add_each(&flags, "-stdlib++-isystem", toolchain->local.cxx_include);
         strings_add_each(&flags, "-idirafter", toolchain->local.include);
+        strings_extend(&flags, llvm_any_case_flags(toolchain, "-idirafter")); /* last, because of #include_next */
     }
     strings_extend(&flags, llvm_compiler_flags(toolchain, invocation));
     if (toolchain_is_reproducible(toolchain) && strings_contain(toolchain->lock.compiler_flags, "-ffile-prefix-map"))
@@ -59,6 +60,9 @@ static struct strings compile_arguments(const struct invocation *invocation, con
 static struct verdict own_verdict(const struct judge *judge, const struct argument *argument, struct verdict usual) {
     if (judge->invocation->tool == TOOL_LINK)
         return mingw_link_verdict(judge, argument, usual);
+    /* No member needs more than 8 but a vector or one with alignas, and cl packs neither. */
+    if (argument_is(argument, DIALECT_CL, "Zp") && text_among(argument->value, "8 16"))
+        return verdict_translate(argument, STRINGS("-fpack-struct=0"), "structures are laid out so by default");
     bool has_own_meaning = argument->role == ROLE_PLAIN || argument->role == ROLE_WARNING;
     return has_own_meaning && argument->dialect == DIALECT_CL && *argument->words.items[argument->words.count - 1]
                ? cl_meaning_verdict(judge->invocation, argument)

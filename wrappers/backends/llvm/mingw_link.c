@@ -2,7 +2,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/coff.h"
-#include "wrappers/backends/llvm/libraries.h"
+#include "wrappers/backends/libraries.h"
 #include "wrappers/backends/llvm/llvm.h"
 
 static const char shared_runtimes[] = "msvcrt msvcrtd msvcprt msvcprtd ucrt ucrtd vcruntime vcruntimed";
@@ -98,7 +98,8 @@ void mingw_plan_link(const struct toolchain *toolchain, const struct invocation 
                                   "-fuse-ld=lld", text_concat("--ld-path=", toolchain_tool(toolchain, PROGRAM_LINKER)),
                                   "-pthread", "-Wno-unused-command-line-argument");
     strings_add(&argv, wants_shared_runtime(invocation) ? "-shared-libgcc" : "-static");
-    struct strings own = llvm_linker_flags(toolchain, invocation);
+    struct link_folder folder = link_folder_of(invocation, plan);
+    struct strings own = llvm_link_call_flags(toolchain, invocation, &folder);
     LIST_FOR_EACH(flag, own)
         STRINGS_ADD(&argv, "-Xlinker", text_concat("-Xlink=", *flag));
 
@@ -116,7 +117,7 @@ void mingw_plan_link(const struct toolchain *toolchain, const struct invocation 
     /* Debuggers that find the DWARF of MinGW's libraries ignore the program's PDB. */
     if (!contents.has_dwarf)
         strings_add(&argv, "-Wl,--strip-debug");
-    strings_extend(&argv, arguments_words(invocation->sent));
+    strings_extend(&argv, link_folder_words(&folder, invocation));
     const struct argument *output = invocation_last(invocation, ROLE_OUTPUT);
     if (output && output->dialect == DIALECT_LINK && !*path_suffix(output->value)) /* clang would add .exe */
         STRINGS_ADD(&argv, "-Xlinker", "-o", "-Xlinker", output->value);
@@ -124,13 +125,13 @@ void mingw_plan_link(const struct toolchain *toolchain, const struct invocation 
     struct strings directories = toolchain->local.library;
     LIST_FOR_EACH(directory, directories) /* -B picks the start-up objects of the same thread model */
         STRINGS_ADD(&argv, text_concat("-L", *directory), text_concat("-B", *directory));
-    /* With cl, nobody names the libraries of wide atomics and of OpenMP. */
-    struct strings implied = STRINGS("atomic", "omp");
+    /* With cl, nobody names the libraries of wide atomics and of OpenMP, nor those that Microsoft's headers name. */
+    struct strings implied = STRINGS("atomic", "omp", "uuid", "ole32", "oleaut32");
     LIST_FOR_EACH(name, implied)
         if (libraries_find(toolchain, invocation, text_concat(*name, ".lib")).is_system)
             strings_add(&argv, text_concat("-l", *name));
-    const char *aliases = libraries_plan_aliases(toolchain, invocation, plan);
-    if (aliases)
-        strings_add(&argv, text_concat("-L", aliases));
+    link_folder_add_libraries(&folder, toolchain, invocation);
+    if (folder.names.count)
+        strings_add(&argv, text_concat("-L", folder.path));
     plan_add(plan, argv, RESPONSE_GNU)->environment = STRINGS("LIB", "LIBRARY_PATH");
 }

@@ -1,19 +1,15 @@
 /* rc and windres for the LLVM back ends. clang preprocesses, with the back end's target and headers, and llvm-rc
  * compiles. Between them they lack what this adds: UTF-16 scripts and headers, #pragma code_page, and backslashes in
  * file names. */
-#include "support/base/encoding.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/clang_cl_options.h"
 #include "wrappers/backends/llvm/llvm.h"
+#include "wrappers/backends/resource_text.h"
 #include "wrappers/run/includes.h"
 
 #include <string.h>
-
-#define UTF8_PAGE "65001"
-
-enum { SCRIPT_LIMIT = 64 * MEBIBYTE };
 
 struct job {
     const char *source, *output, *preprocessed;
@@ -22,7 +18,8 @@ struct job {
     struct strings directories; /* where included and embedded files are sought */
     struct strings others;      /* for llvm-rc */
     bool is_windres;
-    struct string_set scanned, aliased;
+    struct resource_text text;
+    struct string_set aliased;
 };
 
 static const char *with_slashes(const char *path) {
@@ -42,7 +39,7 @@ static const char *unescaped(const struct job *job, const struct invocation *inv
 }
 
 static struct job job_of(const struct invocation *invocation) {
-    struct job job = {.code_page = "1252", .is_windres = text_equal(invocation->name, "windres")};
+    struct job job = {.code_page = WESTERN_PAGE, .is_windres = text_equal(invocation->name, "windres")};
     LIST_FOR_EACH(argument, invocation->sent) {
         const struct option *row = argument->option;
         const char *value = argument->value;
@@ -65,36 +62,13 @@ static struct job job_of(const struct invocation *invocation) {
     return job;
 }
 
-static const char *find_file(const struct job *job, const char *first_directory, const char *name) {
-    struct strings directories = STRINGS(first_directory);
-    strings_extend(&directories, job->directories);
-    LIST_FOR_EACH(directory, directories)
-        if (file_exists(path_join(*directory, name)))
-            return path_join(*directory, name);
-    return NULL;
-}
-
-/* What follows "#NAME" on the line, or NULL. */
-static const char *directive(const char *line, const char *name) {
-    const char *rest = text_after(text_trim(line), "#");
-    rest = rest ? text_after(text_trim(rest), name) : NULL;
-    return rest ? text_trim(rest) : NULL;
-}
-
-static const char *declared_code_page(const char *line) {
-    const char *pragma = directive(line, "pragma"), *rest = pragma ? text_after(pragma, "code_page") : NULL;
-    struct strings numbers = text_split(rest ? rest : "", "() \t");
-    unsigned long long number = 0;
-    return numbers.count && text_to_number(numbers.items[0], &number) ? numbers.items[0] : NULL;
-}
-
 /* llvm-rc opens `1 ICON "res\\\\app.ico"` by those very characters, so they become the name of a link. */
 static void add_aliases(struct job *job, const char *line, struct plan *plan) {
     struct strings pieces = OS_IS_WINDOWS || !strchr(line, '"') ? (struct strings){0} : text_split(line, "\"");
     LIST_FOR_EACH(name, pieces) {
         const char *path =
             strchr(*name, '\\') && !strstr(*name, "../") ? text_replace(with_slashes(*name), "//", "/") : NULL;
-        const char *found = path ? find_file(job, path_parent(job->source), path) : NULL;
+        const char *found = path ? resource_text_find(&job->text, job->source, path) : NULL;
         if (!found || !string_set_add(&job->aliased, *name))
             continue;
         const char *link = text_format("%s/%s", plan_temporary(plan), *name);
@@ -107,33 +81,26 @@ static void add_aliases(struct job *job, const char *line, struct plan *plan) {
     }
 }
 
-/* Adds clang's options that put a UTF-8 copy in the place of each UTF-16 file, from `path` down. */
-static void scan(struct job *job, const char *path, struct plan *plan, struct strings *options) {
-    if (!file_exists(path) || !string_set_add(&job->scanned, path_absolute(path)))
-        return;
-    struct bytes bytes = file_read(path, "the resource script", SCRIPT_LIMIT);
-    const char *text = encoding_decode(bytes);
-    if (!text)
-        fail("%s is not text; save it as UTF-8, or as UTF-16 with a byte order mark", path_native(path));
-    bool is_wide = memchr(bytes.data, 0, bytes.size) != NULL;
-    bool is_unicode = is_wide || text_after(bytes.data, "\xEF\xBB\xBF");
-    if (is_wide) {
-        const char *copy = text_format("%s/%zu.h", plan_temporary(plan), job->scanned.count);
-        plan_add_file(plan, (struct plan_file){.path = copy, .text = text});
-        STRINGS_ADD(options, "-Xclang", "-remap-file", "-Xclang", text_format("%s;%s", path, copy));
-    }
-    if (is_unicode && path == job->source)
-        job->code_page = UTF8_PAGE;
-    struct strings lines = text_lines(text);
-    LIST_FOR_EACH(line, lines) {
-        if (!is_unicode && path == job->source && declared_code_page(*line))
-            job->code_page = declared_code_page(*line);
-        add_aliases(job, *line, plan);
-        const char *included = directive(*line, "include");
-        struct strings names = text_split(included ? included : "", "\"<>");
-        const char *found = names.count ? find_file(job, path_parent(path), with_slashes(names.items[0])) : NULL;
-        if (found)
-            scan(job, found, plan, options);
+/* llvm-rc reads all in one code page, and knows two. Adds clang's options that put a copy in the place of each file
+ * that is not in the chosen one. */
+static void choose_code_page(struct job *job, struct plan *plan, struct strings *options) {
+    struct resource_text text = job->text = resource_text_read(job->source, job->directories, job->code_page);
+    if (text.other_place)
+        fail("llvm-rc cannot read the string at %s; save the file as UTF-8, with #pragma code_page(65001)",
+             text.other_place);
+    bool is_utf8 = text.has_unicode || (!text.has_western && text_equal(text.code_page, UTF8_PAGE));
+    job->code_page = is_utf8 ? UTF8_PAGE : WESTERN_PAGE;
+    LIST_FOR_EACH(file, text) {
+        if (!file->text)
+            fail("%s is not text; save it as UTF-8, or as UTF-16 with a byte order mark", path_native(file->path));
+        if (file->is_wide || (is_utf8 && text.has_western)) {
+            const char *copy = text_format("%s/%d.h", plan_temporary(plan), (int)(file - text.items));
+            plan_add_file(plan, (struct plan_file){.path = copy, .text = file->utf8});
+            STRINGS_ADD(options, "-Xclang", "-remap-file", "-Xclang", text_format("%s;%s", file->path, copy));
+        }
+        struct strings lines = text_lines(file->text);
+        LIST_FOR_EACH(line, lines)
+            add_aliases(job, *line, plan);
     }
 }
 
@@ -145,7 +112,7 @@ static void plan_preprocessor(const struct toolchain *toolchain, const struct in
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
     strings_extend(&argv, planner->compiler_flags(toolchain, &compile));
     STRINGS_ADD(&argv, "-DRC_INVOKED", "-w");
-    scan(job, job->source, plan, &argv);
+    choose_code_page(job, plan, &argv);
     LIST_FOR_EACH(macro, job->macros)
         add_aliases(job, *macro, plan);
     strings_extend(&argv, job->macros);

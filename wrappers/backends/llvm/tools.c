@@ -5,6 +5,7 @@
 #include "support/base/path.h"
 #include "support/base/pattern.h"
 #include "support/base/text.h"
+#include "wrappers/backends/llvm/manifest.h"
 
 struct verdict llvm_unknown_verdict(const struct argument *argument, struct verdict usual) {
     if (usual.words.count != 1 || **usual.words.items != '/')
@@ -43,15 +44,14 @@ static bool is_option_of_mt(const char *word) {
            (*word == '/' && (is_known_to_mt(word) || (!text_ends_any_case(word, ".manifest") && !file_exists(word))));
 }
 
-/* llvm-mt merges manifests into a file. It skips any other option of mt, and still succeeds. */
-static struct verdict for_manifest_tool(const struct invocation *invocation, const struct argument *argument) {
+/* llvm-mt only writes a manifest to a file. It skips any other option of mt, and still succeeds. */
+static struct verdict for_manifest_tool(const struct argument *argument) {
     const char *word = argument->words.items[0];
     if (!is_known_to_mt(word) && (is_option_of_mt(word) || text_matches(text_lower(word), "*resource:*")))
         return verdict_refuse("llvm-mt only merges manifests; embed one with link's /MANIFEST:EMBED and "
                               "/MANIFESTINPUT:, or use the msvc back end");
-    if (is_option_of_mt(word) || (argument != invocation->items && is_option_of_mt(*argument[-1].words.items)))
-        return verdict_pass(argument);
-    return verdict_translate(argument, STRINGS("/manifest", word), "llvm-mt takes one file for each /manifest");
+    bool is_input = !is_option_of_mt(word) || text_equal_any_case(word + 1, "manifest");
+    return is_input ? verdict_drop(MANIFESTS_ARE_MERGED) : verdict_pass(argument);
 }
 
 struct verdict llvm_tool_verdict(const struct invocation *invocation, const struct argument *argument,
@@ -60,7 +60,7 @@ struct verdict llvm_tool_verdict(const struct invocation *invocation, const stru
         return for_archiver(argument, usual);
     if (invocation->tool == TOOL_ML)
         return for_assembler(argument, usual);
-    return text_equal(invocation->name, "mt") ? for_manifest_tool(invocation, argument) : usual;
+    return text_equal(invocation->name, "mt") ? for_manifest_tool(argument) : usual;
 }
 
 const char *llvm_alias(const struct toolchain *toolchain, enum program program, const char *name) {
@@ -97,12 +97,26 @@ static struct strings command_of(const struct toolchain *toolchain, const struct
     return STRINGS(toolchain_tool(toolchain, program_named(name)));
 }
 
+static struct strings merged_manifest(const struct invocation *invocation, struct plan *plan) {
+    struct strings files = {0};
+    LIST_FOR_EACH(argument, *invocation)
+        if (verdict_on(invocation, argument)->action == ACTION_DROP && !is_option_of_mt(*argument->words.items))
+            strings_add(&files, *argument->words.items);
+    if (!files.count)
+        return files;
+    const char *path = path_join(plan_temporary(plan), "merged.manifest");
+    plan_add_file(plan, (struct plan_file){.path = path, .text = manifest_merge(files, (struct strings){0})});
+    return STRINGS("/manifest", path);
+}
+
 void llvm_plan_tool(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     if (text_among(invocation->name, "rc windres")) {
         llvm_plan_resources(toolchain, invocation, plan);
         return;
     }
     struct strings argv = command_of(toolchain, invocation);
+    if (text_equal(invocation->name, "mt"))
+        strings_extend(&argv, merged_manifest(invocation, plan));
     strings_extend(&argv, arguments_words(invocation->sent));
     if (invocation->tool == TOOL_LIB)
         plan_add(plan, argv, RESPONSE_WINDOWS)->environment = STRINGS("LIB");

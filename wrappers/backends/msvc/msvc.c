@@ -11,6 +11,7 @@
 #include "wrappers/backends/msvc/reports.h"
 #include "wrappers/backends/msvc/versions.h"
 #include "wrappers/backends/planner.h"
+#include "wrappers/backends/resource_text.h"
 
 static bool hides_a_header(const char *directory, struct strings system_folders) {
     struct strings names = os_list(directory);
@@ -216,7 +217,19 @@ static void plan_script_scan(const struct toolchain *toolchain, const struct inv
     planner_plan(toolchain, planner_read(toolchain, "cl", words, plan), plan);
 }
 
+static void check_script(const struct invocation *invocation) {
+    const struct argument *page = invocation_last(invocation, ROLE_CODE_PAGE);
+    struct strings folders = {0};
+    LIST_FOR_EACH(argument, *invocation)
+        if (argument->role == ROLE_INCLUDE)
+            strings_add(&folders, argument->value);
+    LIST_FOR_EACH(script, invocation->inputs)
+        resource_text_read(*script, folders, page ? page->value : WESTERN_PAGE);
+}
+
 static void plan_call(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
+    if (text_equal(invocation->name, "rc"))
+        check_script(invocation);
     if (invocation->tool == TOOL_OTHER && invocation->show_includes && invocation->inputs.count)
         plan_script_scan(toolchain, invocation, plan);
     if (asks_for_version(invocation))
