@@ -22,6 +22,7 @@ add_system() {
 
 mkdir -p "$folder"
 add_system cc c gcc "${libraries[@]}"
+add_system x86_64-w64-mingw32-gcc kernel32 gcc # The Linux program carries small Windows ones, for Wine.
 if [[ ${2-} == windows ]]; then
   add_system x86_64-w64-mingw32-gcc mingw32 winpthread gcc "${libraries[@]}"
   for file in "$(cd "$root" && python3 -m tools.windows_libraries)"/copyright/*; do

@@ -30,6 +30,10 @@ static void report_bytes(void *report, uint64_t count) {
 }
 
 void zip_extract(const struct zip_request *request) {
+    struct os_status status = os_stat(request->archive);
+    if (status.kind == OS_FILE && !status.size)
+        fail("%s is empty; if Bazel's zipper left it so, `vcwrap zip --repair` rebuilds it",
+             path_native(request->archive));
     struct zip_archive archive = zip_open(request->archive);
     const char **names = choose_names(request, &archive);
     struct zip_report report = zip_report_start(request->verbose);

@@ -59,8 +59,6 @@ static struct directory find_directory(const struct zip_archive *archive) {
         found.shift = start + at - found.size - found.offset;
         return found;
     }
-    if (!archive->size)
-        fail("%s is empty; if Bazel's zipper left it so, `vcwrap zip --repair` rebuilds it", archive->name);
     fail("%s is not a zip archive, or is cut short; check that it is the right file", archive->name);
 }
 

@@ -22,23 +22,6 @@ struct tool_names {
     const char *c, *cxx, *linker, *archiver, *resources, *manifests, *ranlib, *dlltool, *masm, *armasm, *cuda;
 };
 
-struct processor {
-    const char *target, *cmake, *meson, *rust;
-};
-
-static const struct processor processors[] = {
-    {"x64", "AMD64", "x86_64", "x86_64"},
-    {"x86", "x86", "x86", "i686"},
-    {"arm64", "ARM64", "aarch64", "aarch64"},
-};
-
-static const struct processor *processor_of(const struct toolchain *toolchain) {
-    const struct processor *processor = processors;
-    while (!text_equal(processor->target, toolchain->settings.target->name))
-        processor++;
-    return processor;
-}
-
 static const char *if_present(const struct toolchain *toolchain, enum program program, const char *name) {
     return toolchain_find_tool(toolchain, program) ? name : NULL;
 }
@@ -163,7 +146,7 @@ static void write_cmake(struct survey *survey, const struct tool_names *names) {
     STRINGS_ADD(&tools, "CMAKE_CROSSCOMPILING_EMULATOR", RUNNER);
     struct strings values =
         STRINGS("tools", tool_lines(survey, &cmake, VERBATIM_FOLDER, tools), "id", toolchain_id(toolchain));
-    STRINGS_ADD(&values, "processor", processor_of(toolchain)->cmake, "folder", VERBATIM_FOLDER);
+    STRINGS_ADD(&values, "processor", toolchain->settings.target->cmake, "folder", VERBATIM_FOLDER);
     STRINGS_ADD(&values, "include", cmake_list(toolchain->local.include));
     STRINGS_ADD(&values, "library", cmake_list(toolchain->local.library));
     STRINGS_ADD(&values, "original", cmake_string(path_join(toolchain->directory, CMAKE_FILE)));
@@ -200,7 +183,7 @@ static void write_meson(struct survey *survey, const struct tool_names *names) {
         STRINGS_ADD(&tools, program_keys[sdk_tools[i]],
                     if_present(toolchain, sdk_tools[i], program_keys[sdk_tools[i]]));
     struct strings values = STRINGS("tools", tool_lines(survey, &meson, VERBATIM_FOLDER, tools));
-    STRINGS_ADD(&values, "processor", processor_of(toolchain)->meson);
+    STRINGS_ADD(&values, "processor", toolchain->settings.target->family);
     files_write(survey, MESON_FILE, template_fill("build_systems/vcwrap-meson.ini.tpl", values));
 }
 
@@ -218,8 +201,8 @@ static const char *write_missing_dll(struct survey *survey) {
 
 static void write_cargo(struct survey *survey, const struct tool_names *names) {
     const struct toolchain *toolchain = &survey->toolchain;
-    const char *triple = text_format("%s-pc-windows-%s", processor_of(toolchain)->rust,
-                                     toolchain->settings.backend->abi == ABI_MINGW ? "gnu" : "msvc");
+    const char *triple = text_replace(toolchain->settings.target->triple, "msvc",
+                                      toolchain->settings.backend->abi == ABI_MINGW ? "gnu" : "msvc");
     /* Cargo builds again when the path of the linker or of a build script's compiler has changed, and only then. */
     const char *folder = text_format("cargo/%.8s/" VERBATIM_FOLDER, toolchain_id(toolchain));
     struct strings variables = STRINGS("CC", names->c, "CXX", names->cxx, "AR", names->archiver);

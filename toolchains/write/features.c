@@ -165,10 +165,8 @@ static struct strings read_table(const struct reading *reading) {
 
 /* A part of LLVM's compiler-rt, as Visual Studio names it. The ABI of MinGW has its own file names. */
 static const char *runtime_name(const struct toolchain *toolchain, const char *part) {
-    const struct target *target = toolchain->settings.target;
-    const char *processor = text_equal(target->processor, "x86_32") ? "i386" : text_split(target->triple, "-").items[0];
     return text_format(toolchain->settings.backend->abi == ABI_MINGW ? "libclang_rt.%s-%s.a" : "clang_rt.%s-%s.lib",
-                       part, processor);
+                       part, toolchain->settings.target->compiler_rt);
 }
 
 static bool has_runtime(const struct toolchain *toolchain, const char *part) {

@@ -6,7 +6,8 @@ struct target {
     const char *os, *processor;               /* Bazel's constraints */
     const char *cpu;                          /* Bazel's --cpu */
     const char *triple;                       /* clang's, for the MSVC ABI */
-    const char *xwin;                         /* xwin's folders */
+    const char *family;                       /* Meson's, and xwin's folders */
+    const char *cmake, *compiler_rt;          /* CMAKE_SYSTEM_PROCESSOR, and the suffix of LLVM's runtimes */
     const char *assembler;                    /* MASM's program, or NULL */
     const char *programs_2015, *library_2015; /* Visual Studio 2015's folders; the first list is space-separated */
 };

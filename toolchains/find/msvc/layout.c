@@ -11,7 +11,7 @@
 const char *msvc_target_folder(const char *directory, const char *target) {
     if (!directory)
         return NULL;
-    struct strings found = msvc_folders(directory, text_format("%s %s", target, target_named(target)->xwin));
+    struct strings found = msvc_folders(directory, text_format("%s %s", target, target_named(target)->family));
     return found.count ? found.items[0] : NULL;
 }
 
