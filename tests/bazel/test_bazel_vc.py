@@ -38,13 +38,13 @@ def example(wine: Wine, name: str = "project") -> Path:
     return Path(shutil.copytree(EXAMPLE, wine.directory() / name))
 
 
-def build(bazel: WindowsBazel, *arguments: str, **options) -> Result:
+def build(bazel: WindowsBazel, *arguments: str, command: str = "build", **options) -> Result:
     # Bazel 2 links to the repositories that it is given, and the junction rig serves only drive C.
     overrides = []
     for name, path in re.findall(r"repository=(\w+)=Z:(\S+)", " ".join(offline_options(bazel.version, windows=True))):
         shutil.copytree(path, bazel.wine.drive_c / "repositories" / name, dirs_exist_ok=True)
         overrides.append(f"--override_repository={name}=C:/repositories/{name}")
-    return bazel.build("//:hello", *overrides, *arguments, **options)
+    return bazel(command, "//:hello", *overrides, *arguments, **options)
 
 
 def greeting(bazel: WindowsBazel, *options: str) -> str:
@@ -137,6 +137,29 @@ def test_real_cl_builds_a_cpp_program_with_a_dll(vcwrap_exe, wine, studio, way) 
     bazel = WindowsBazel("0.27.0", project, wine, env={"BAZEL_VC": wrap / "VC"} if way == "BAZEL_VC" else {})
     options = [] if way == "BAZEL_VC" else ["--config=vcwrap"]
     assert greeting(bazel, *options) == f"from {newest_msc_ver(vcwrap_exe, studio)}, across a DLL"
+
+
+def test_a_debug_test_finds_the_dlls_of_a_toolset_that_was_never_installed(wine, wrap) -> None:
+    files = {
+        "pkg/BUILD": 'cc_test(name = "t", srcs = ["t.cc"])\n',
+        "pkg/t.cc": '#include <iostream>\nint main() { std::cout << "debug=" << _DEBUG; }\n',
+        "BUILD": 'test_suite(name = "hello", tests = ["//pkg:t"])\n',
+    }
+    project = write_files(wine.directory(), files)
+    import_bazelrc(project, wine, wrap)
+    bazel = WindowsBazel("2.1.0", project, wine, env={"BAZEL_VC": wrap / "VC"})
+    assert "debug=1" in build(bazel, "-c", "dbg", "--test_output=all", command="test").output
+
+
+def test_the_module_is_not_told_to_watch_its_own_files_in_another_letter_case(strict_exe, strict_wine) -> None:
+    root = strict_wine.directory() / "Output_Base"
+    trees = {"inside": root / "Inside/fetched", "outside": root / "Studio"}
+    for name, tree in trees.items():
+        studio = visual_studio(tree, 2022).root
+        options = ("--module", "--backend=msvc", "--cuda=none", f"--vs={strict_wine.windows_path(studio)}")
+        told = strict_wine.run_as_bazel(strict_exe.path, "init", root / name.title(), *options).stdout
+        assert "platform=windows_x86_64" in told
+        assert ("tool=" in told) == ("tree=" in told) == (name == "outside")
 
 
 def test_real_cl_gives_the_same_bytes_from_two_directories(wine, wrap) -> None:

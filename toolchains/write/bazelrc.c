@@ -75,12 +75,25 @@ static void allow_wine(struct rc *rc) {
                                                 : quoting_join(QUOTING_SHELL, command, " "));
 }
 
-/* Windows finds the runtime DLLs of a toolset that was not installed, as a fetched one, only through PATH. */
+/* A toolset that was not installed, such as a fetched one, has put no runtime DLLs where Windows looks for them. */
+static bool lacks_dlls(const struct toolchain *toolchain) {
+    const char *root = os_variable("SystemRoot");
+    const char *system = path_join(root ? root : "C:/Windows",
+                                   toolchain->settings.target == target_named("x86") ? "SysWOW64" : "System32");
+    struct strings dlls = msvc_runtime_files(toolchain);
+    LIST_FOR_EACH(dll, dlls)
+        if (text_after_any_case(path_name(*dll), "vcruntime") && !file_exists(path_join(system, path_name(*dll))))
+            return true;
+    return false;
+}
+
+/* The line without a config serves BAZEL_VC. */
 static void supply_dlls(struct rc *rc, struct survey *survey) {
-    files_write_wrapper(survey, "runtime/run.exe");
-    const char *program = path_join(survey->toolchain.directory, "runtime/run.exe");
-    const char *flag = text_concat("--run_under=", quoting_quote(QUOTING_SHELL, program));
-    strings_add(&rc->lines, text_format("test:%s %s", rc->name, repository_rc_word(flag)));
+    static const char program[] = "runtime/run.exe";
+    files_write_wrapper(survey, program);
+    const char *command = quoting_quote(QUOTING_SHELL, path_join(survey->toolchain.directory, program));
+    const char *flag = repository_rc_word(text_concat("--run_under=", command));
+    STRINGS_ADD(&rc->lines, text_concat("test ", flag), text_format("test:%s %s", rc->name, flag));
 }
 
 static struct strings usage_of(const struct survey *survey, const char *name) {
@@ -102,7 +115,7 @@ void bazelrc_write(struct survey *survey) {
     select_toolchain(&rc);
     if (!OS_IS_WINDOWS && survey->toolchain.settings.target != &target_linux)
         allow_wine(&rc);
-    if (OS_IS_WINDOWS && msvc_runtime_folders(&survey->toolchain).count)
+    if (OS_IS_WINDOWS && lacks_dlls(&survey->toolchain))
         supply_dlls(&rc, survey);
     strings_extend(&rc.lines, survey->bazelrc);
     files_write(survey, "vcwrap.bazelrc",
