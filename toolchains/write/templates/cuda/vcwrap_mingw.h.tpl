@@ -14,6 +14,9 @@ static inline __device__ void _wassert(const wchar_t *message, const wchar_t *fi
 // libcu++ names these two, which MinGW lacks. A call fails to link.
 void *aligned_alloc(size_t alignment, size_t size);
 int timespec_get(struct timespec *time, int base);
+
+// <math.h> hides these under a strict standard.
+_CRTIMP double _j0(double), _j1(double), _jn(int, double), _y0(double), _y1(double), _yn(int, double);
 }
 
 // nvcc has these for the host too, and clang only for the device.
