@@ -71,6 +71,7 @@ static void print_json(const struct invocation *invocation, struct plan *plan) {
         add_command(&json, step);
     json_close(&json, ']');
     json_strings(&json, "script", script_of(plan));
+    json_strings(&json, "notes", plan->notes);
     json_open(&json, "arguments", '[');
     const struct verdict *verdict = verdicts_of(invocation, plan);
     LIST_FOR_EACH(argument, *invocation) {
@@ -99,6 +100,8 @@ static void print_text(const struct invocation *invocation, struct plan *plan) {
         buffer_add_char(&text, '\n');
         verdict++;
     }
+    LIST_FOR_EACH(note, plan->notes)
+        buffer_format(&text, "%-9s  %s\n", "note", *note);
     buffer_add_text(&text, plan->count ? "\nWould run:\n" : "\nNothing would run.\n");
     struct strings script = script_of(plan);
     LIST_FOR_EACH(line, script)

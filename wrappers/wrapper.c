@@ -3,6 +3,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/cuda.h"
+#include "wrappers/backends/cuda/respelling.h"
 #include "wrappers/backends/exports.h"
 #include "wrappers/backends/planner.h"
 #include "wrappers/options/response.h"
@@ -25,6 +26,8 @@ const struct invocation *wrapper_plan(const struct toolchain *toolchain, const c
         words = response_expand(tool, words, is_gnu ? "gnu" : toolchain->settings.response_quoting);
     if (tool == TOOL_NVCC)
         words = cuda_expand_options_files(toolchain, words);
+    if (tool == TOOL_NVCC && toolchain->settings.backend->cuda == CUDA_BY_CLANG)
+        return wrapper_plan(toolchain, "cl", respelling_for_clang(words), plan);
 
     const struct invocation *invocation = planner_read(toolchain, name, words, plan);
     invocation = (cuda_takes(toolchain, invocation) ? cuda_plan : planner_plan)(toolchain, invocation, plan);
@@ -69,6 +72,7 @@ void wrapper_run(const char *name, struct strings words) {
         answer_link_probe();
     struct toolchain toolchain = toolchain_open_around(os_executable());
     check_id(&toolchain);
+    respelling_serve_sccache(&toolchain, &name, &words);
     struct plan plan = {0};
     const struct invocation *invocation = wrapper_plan(&toolchain, name, words, &plan);
     verdict_check_refusals(invocation);

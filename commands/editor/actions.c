@@ -61,8 +61,8 @@ bool actions_next(struct action_reader *reader, struct compile_action *action) {
     if (!element)
         fail_to_parse();
     struct strings argv = arguments_of(element);
-    const char *source = source_in(argv);
-    bool compiles = source && text_equal(json_member_text(element, "mnemonic"), "CppCompile") &&
+    const char *source = source_in(argv), *mnemonic = json_member_text(element, "mnemonic");
+    bool compiles = source && mnemonic && text_among(mnemonic, "CppCompile CudaCompile") &&
                     text_among(text_lower(path_suffix(source)), ".c .cc .cpp .cxx .c++ .cu");
     *action = (struct compile_action){argv, compiles ? source : NULL};
     return true;

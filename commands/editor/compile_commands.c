@@ -77,7 +77,7 @@ static const char *query(const char *bazel, struct strings patterns, struct stri
     strings_extend(&arguments, flags);
     /* With a parameter file, the action would list nothing but that file's name. */
     STRINGS_ADD(&arguments, "--output=jsonproto", "--noinclude_artifacts", "--features=-compiler_param_file",
-                text_format("mnemonic(CppCompile, deps(%s))", strings_join(quoted, " + ")));
+                text_format("mnemonic(\"CppCompile|CudaCompile\", deps(%s))", strings_join(quoted, " + ")));
     return ask_bazel(bazel, arguments);
 }
 

@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "wrappers/backends/cuda/respelling.h"
 #include "wrappers/backends/cuda/selection.h"
 #include "wrappers/wrapper.h"
 
@@ -12,7 +13,8 @@ enum { USUAL_ARCHITECTURE = 75, NEWEST_ARCHITECTURE = 90 };
 static struct strings words_of(const struct invocation *invocation, bool as_cpp) {
     struct strings words = {0};
     LIST_FOR_EACH(argument, *invocation) {
-        bool is_cuda = argument->role == ROLE_CUDA || argument->role == ROLE_LANGUAGE;
+        bool is_cuda =
+            argument->role == ROLE_CUDA || argument->dialect == DIALECT_NVCC || argument->role == ROLE_LANGUAGE;
         if (argument->role != ROLE_DEPENDENCY && argument->role != ROLE_INPUT && !(as_cpp && is_cuda))
             strings_extend(&words, argument->words);
     }
@@ -66,7 +68,12 @@ static struct strings as_cuda(struct strings cpp_command, struct strings flags, 
 
 struct strings editor_translate(const struct toolchain *toolchain, struct compile_action action, const char *scratch) {
     const char *name = wrapper_name_of(action.argv.items[0]);
-    struct invocation invocation = invocation_parse(name, strings_tail(action.argv, 1));
+    struct strings given = strings_tail(action.argv, 1);
+    if (text_equal(name, "nvcc")) {
+        name = toolchain->settings.backend->abi == ABI_LINUX ? "cc" : "cl";
+        given = respelling_for_clang(given);
+    }
+    struct invocation invocation = invocation_parse(name, given);
     bool uses_nvcc = invocation.is_cuda && toolchain->settings.backend->cuda != CUDA_BY_CLANG;
     struct strings words = words_of(&invocation, uses_nvcc);
     if (invocation.is_cuda && !uses_nvcc)

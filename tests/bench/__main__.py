@@ -13,6 +13,7 @@ from bench.timing import CannotRunError
 PARTS = {
     **{name: (name, "measure") for name in ("calls", "scaling", "replay", "cuda", "zip", "precompiled", "inputs")},
     **{name: (name, "measure") for name in ("llvm", "editor")},
+    **{f"cuda-{name}": ("cuda_heavy", f"measure_{name}") for name in ("nvcc", "nvcc_exe", "cores")},
     **{f"wine-{name}": ("wine", f"measure_{name}") for name in ("tools", "abseil", "nvcc", "run", "init")},
 }
 COMPARISONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt, "==": operator.eq}

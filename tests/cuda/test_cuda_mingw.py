@@ -82,6 +82,20 @@ def test_program_starts_with_nvidias_runtime(layout_program: Path, version: str,
     assert wine.run(layout_program, env={"WINEPATH": dll.parent}).stdout in ("status 35\n", "status 801\n")
 
 
+def test_host_code_has_nvccs_functions(toolchain: Toolchain, tmp_path: Path, wine) -> None:
+    source = """
+        #include <cstdio>
+        int main(int one, char **) {
+            std::printf("%d %u %g %g %g %g", max(one, 7), min(-one, 2u), max(0.5f, 0.25), exp10f(2), j0f(0), rsqrt(4.));
+        }
+    """
+    write_files(tmp_path, {"a.cu": source})
+    assert toolchain.cl(tmp_path, "/c", "/Z7", "/W4", "-std=c++17", "--extended-lambda", "a.cu").output == ""
+    assert (
+        wine.run(toolchain.link(tmp_path, "a.obj"), env={"WINEPATH": stand_in_cudart()}).stdout == "7 2 0.5 100 1 0.5"
+    )
+
+
 def test_long_double_keeps_its_layout_and_device_code_cannot_use_it(toolchain: Toolchain, tmp_path: Path) -> None:
     source = """
         struct Mixed { char tag; long double wide; int count; };
@@ -126,7 +140,7 @@ def test_square_root_is_as_exact_as_nvccs(toolchain: Toolchain, tmp_path: Path, 
         (["cl", "/c", "a.cu", "b.cu"], "one CUDA source at a time"),
         (["cl", "a.cu"], "add -c"),
         (["cl", "/c", "-x", "cuda", "--cuda-device-link", "a.cu"], "rdc=true"),
-        (["nvcc", "-c", "a.cu"], "call cl or cc"),
+        (["nvcc", "-c", "a.cu", "-dlto"], "clang, which has no such option"),
     ],
 )
 def test_refusals(toolchain: Toolchain, tmp_path: Path, arguments: list[str], fragment: str) -> None:

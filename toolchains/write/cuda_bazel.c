@@ -62,11 +62,24 @@ static void add_library(struct writer *writer, const char *target, struct string
     strings_add(&writer->targets, target);
 }
 
-/* Likewise. Bazel copies the first of `dlls` beside each program; with none, the system has to provide the library. */
+/* From CUDA 13 on, cudart.lib is no import library: it loads a runtime that comes with the driver. */
+static bool imports(const struct writer *writer, const char *interface, const char *dll) {
+    const struct output *library = files_find(writer->survey, interface);
+    struct bytes mapped =
+        library->source && text_ends(library->source, ".lib") ? os_map(library->source) : (struct bytes){0};
+    bool is_named = !mapped.data || bytes_contain(mapped, path_name(dll));
+    if (mapped.data)
+        os_unmap(mapped);
+    return is_named;
+}
+
+/* Like add_library(). Bazel copies the first of `dlls` beside each program; with none, the system has to provide it. */
 static void add_import(struct writer *writer, const char *target, struct strings interfaces, struct strings dlls,
                        struct strings needs) {
     if (!interfaces.count)
         return;
+    if (dlls.count && text_equal(target, "cuda_runtime") && !imports(writer, interfaces.items[0], dlls.items[0]))
+        dlls = none;
     struct strings deps = STRINGS(text_format(":%s_import", target));
     strings_extend(&deps, dependencies(writer, needs));
     struct strings values = STRINGS("name", target, "interface", template_starlark_string(interfaces.items[0]), "dll",

@@ -202,6 +202,38 @@ static struct argument parse_for_nvcc(struct strings words) {
     return other.option || (*word == '/' && other.role != ROLE_INPUT) ? other : own;
 }
 
+static bool names_cuda(struct strings words) {
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *language = text_after(word, "-x");
+        if (language && !*language && i + 1 < words.count)
+            language = words.items[i + 1];
+        if (language ? text_among(language, "cuda cu") : *word != '-' && text_ends_any_case(word, ".cu"))
+            return true;
+    }
+    return false;
+}
+
+/* In a CUDA compile, cl and cc take nvcc's options too, except where the host compiler has the spelling. */
+static bool is_for_nvcc(const struct parser *parser, struct strings words) {
+    static const char shared[] = "--machine --m64 --entries --debug --profile --disable-warnings --Werror --Wreorder "
+                                 "--Wno-deprecated-declarations --shared --verbose --threads --frandom-seed --time "
+                                 "--save-temps --lto --ftemplate-depth --ftemplate-backtrace-limit";
+    const char *word = words.items[0];
+    if (*word != '-' || parser->after_link || parser->after_options)
+        return false;
+    struct argument own = nvcc_read_argument(words);
+    if (!own.option)
+        return parser->tool == TOOL_CL && word[1] == '-' && word[2] &&
+               !parse_one(&(struct parser){.tool = TOOL_CL}, words).option;
+    if (!own.value || text_among(own.option->spelling, "--version --help"))
+        return false;
+    if (own.role == ROLE_MACHINE) /* TensorFlow writes cl's /arch:AVX2 as -arch=AVX2 */
+        return strchr(own.value, '_') || text_among(own.value, "native all all-major");
+    bool is_common =
+        own.role != ROLE_PLAIN && own.role != ROLE_DEBUG && own.role != ROLE_WARNING && own.role != ROLE_PATH;
+    return !is_common && (word[1] == '-' || !text_among(own.option->spelling, shared));
+}
+
 static bool is_past_options(const struct parser *parser, const char *word) {
     if (!compiles(parser) || parser->after_link || text_equal(word, "/link"))
         return false;
@@ -221,12 +253,15 @@ struct arguments arguments_parse(const char *name, struct strings words) {
         fail_usage("there is no tool \"%s\"; use cl, link, lib, ml64, cc, nvcc, dumpbin, undname, rc or mt", name);
     struct arguments arguments = {arena_allocate(words.count * sizeof(struct argument)), 0, words.count};
     const bool *is_gnu = shared_spellings_of_gnu(words);
+    bool is_cuda = compiles(&parser) && names_cuda(words);
     for (size_t i = 0; i < words.count;) {
         struct strings rest = strings_tail(words, i);
         parser.is_gnu = is_gnu[i];
         struct argument argument;
         if (parser.tool == TOOL_NVCC)
             argument = parse_for_nvcc(rest);
+        else if (is_cuda && is_for_nvcc(&parser, rest))
+            argument = nvcc_read_argument(rest);
         else
             argument =
                 is_past_options(&parser, rest.items[0]) ? parse_from_dashes(&parser, rest) : parse_one(&parser, rest);

@@ -54,6 +54,7 @@ struct plan {
     LIST_OF(struct step);   /* run in order, until one fails */
     struct strings outputs; /* removed if the run fails or is interrupted */
     bool rehearsal;         /* for `explain`: nothing will run */
+    struct strings notes;   /* for `explain`: what a setting costs this call */
     const char *temporary;
     struct arguments spelled; /* what the call sends, if the planner spelled it anew for its tool */
 };

@@ -140,14 +140,33 @@ const char *architectures_lacking(struct architectures list, const char *availab
     return NULL;
 }
 
+struct architecture architectures_source_of(struct architectures list, struct architecture wanted) {
+    LIST_FOR_EACH(each, list)
+        if (list.shares_ptx && !wanted.variant && !each->variant && each->number / 10 == wanted.number / 10)
+            return *each;
+    return wanted;
+}
+
+struct strings architectures_sharing_notes(struct architectures list) {
+    struct strings notes = {0};
+    LIST_FOR_EACH(each, list) {
+        unsigned source = architectures_source_of(list, *each).number;
+        if (source != each->number)
+            strings_add(&notes, text_format("share_ptx = family: sm_%u is compiled with __CUDA_ARCH__ = %u0, and loses "
+                                            "any code for later architectures",
+                                            each->number, source));
+    }
+    return notes;
+}
+
 struct strings architectures_nvcc_flags(struct architectures list) {
     struct strings flags = {0};
     LIST_FOR_EACH(each, list) {
-        const char *virtual = architecture_virtual_name(*each);
+        const char *virtual = architecture_virtual_name(architectures_source_of(list, *each));
         if (each->machine_code)
             strings_add(&flags, text_format("-gencode=arch=%s,code=%s", virtual, architecture_real_name(*each)));
         if (each->ptx)
-            strings_add(&flags, text_format("-gencode=arch=%s,code=%s", virtual, virtual));
+            strings_add_new(&flags, text_format("-gencode=arch=%s,code=%s", virtual, virtual));
     }
     if (list.native)
         strings_add(&flags, "-arch=native");

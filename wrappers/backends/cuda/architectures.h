@@ -12,6 +12,7 @@ struct architecture {
 struct architectures {
     LIST_OF(struct architecture); /* oldest first, each once */
     bool native;                  /* also the GPUs of the machine that compiles */
+    bool shares_ptx;              /* the setting share_ptx = family */
 };
 
 /* Reads one name. 7.5, 75, sm_75 and sm_90a ask for machine code; compute_75 and 7.5+PTX for PTX as well. */
@@ -39,6 +40,13 @@ void architectures_choose_ptx(struct architectures *list, const char *setting);
 /* Says which one this nvcc lacks and which it has; NULL if it has all. `available` and `version` are the facts
  * "cuda_architectures" and "cuda". If `available` is NULL or empty, any is accepted. */
 const char *architectures_lacking(struct architectures list, const char *available, const char *version);
+
+/* The architecture from whose PTX `wanted` is compiled: itself, or with `shares_ptx` the list's oldest of its family.
+ */
+struct architecture architectures_source_of(struct architectures list, struct architecture wanted);
+
+/* A sentence for each that is compiled from another's PTX. */
+struct strings architectures_sharing_notes(struct architectures list);
 
 /* nvcc's arguments for them. */
 struct strings architectures_nvcc_flags(struct architectures list);

@@ -158,6 +158,8 @@ static struct verdict for_mode(const struct invocation *invocation, const struct
         return verdict_drop("the device link makes the object");
     if (argument->option->mode == MODE_COMPILE && invocation->mode != MODE_COMPILE)
         return verdict_drop("another option stops earlier");
+    if (text_equal(spelling, "EP"))
+        return verdict_translate(argument, STRINGS("-E", "-Xcompiler=-EP"), NULL);
     if (!text_among(spelling, "c -c E -E -M -MM"))
         return verdict_refuse("nvcc cannot stop there; use -c or -E, or call bin/nvcc with -ptx");
     return verdict_translate(argument, STRINGS(text_concat("-", spelling + (*spelling == '-'))), NULL);

@@ -19,9 +19,10 @@ struct nvcc_call {
     struct arguments host_flags, callers, own, added;
     struct invocation asked; /* `callers` and what vcwrap.ini has `added`, as nvcc will read them */
     struct strings environment;
-    const char *source;    /* this host's path of the only source file, or NULL */
-    const char *output;    /* and of the file that it makes, or NULL */
-    const char *workspace; /* this call's own directory for nvcc's intermediate files */
+    const char *source;                /* this host's path of the only source file, or NULL */
+    const char *output;                /* and of the file that it makes, or NULL */
+    const char *workspace;             /* this call's own directory for nvcc's intermediate files */
+    struct preprocessed *preprocessed; /* under -E of a CUDA source; else NULL */
 };
 
 /* Reads words for nvcc, applies the user's rules, and adds what is left to one of the call's lists. Returns the reason
@@ -36,6 +37,8 @@ const char *nvcc_path(const struct nvcc_call *call, const char *path);
 /* Whether `init` found that this nvcc has an optional flag. */
 bool nvcc_has_flag(const struct nvcc_call *call, const char *flag);
 bool nvcc_is_at_least(const struct nvcc_call *call, const char *version);
+/* Whether any source is compiled as CUDA, and not just handed to the host compiler. */
+bool nvcc_compiles_cuda(const struct nvcc_call *call);
 
 /* arguments.c: from the dialects of cl, gcc and the crosstools */
 

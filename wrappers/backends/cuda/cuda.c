@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/os/cores.h"
 #include "wrappers/backends/cuda/call.h"
 #include "wrappers/backends/cuda/mingw.h"
 #include "wrappers/backends/cuda/selection.h"
@@ -10,7 +11,7 @@
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/run/includes.h"
 
-/* Bazel already runs a compile on every core, and each of nvcc's threads can take gigabytes. */
+/* Each of nvcc's threads can take gigabytes. */
 enum { MOST_AUTOMATIC_THREADS = 4 };
 
 const char *nvcc_take(const struct nvcc_call *call, struct arguments *list, struct strings words) {
@@ -52,6 +53,14 @@ bool nvcc_has_flag(const struct nvcc_call *call, const char *flag) {
 bool nvcc_is_at_least(const struct nvcc_call *call, const char *version) {
     const char *own = call->toolchain->lock.cuda;
     return !own || text_compare_versions(own, version) >= 0;
+}
+
+bool nvcc_compiles_cuda(const struct nvcc_call *call) {
+    const struct argument *language = nvcc_find(&call->asked, "--x");
+    bool has_suffix = false;
+    LIST_FOR_EACH(input, call->asked.inputs)
+        has_suffix |= text_ends(*input, ".cu");
+    return language ? text_equal(language->value, "cu") : has_suffix;
 }
 
 static struct strings sources_of(const struct invocation *invocation) {
@@ -99,6 +108,13 @@ static void find_files(struct nvcc_call *call) {
         call->output = path_with_suffix(path_name(call->source), call->windows ? ".obj" : ".o");
 }
 
+/* Even one thread claims its core, so that the calls which come later leave it alone. */
+static unsigned automatic_threads(const struct nvcc_call *call, size_t targets) {
+    unsigned wanted = targets > MOST_AUTOMATIC_THREADS ? MOST_AUTOMATIC_THREADS : targets ? (unsigned)targets : 1;
+    unsigned claimed = call->plan->rehearsal ? wanted : os_claim_cores(call->nvcc, wanted);
+    return claimed ? claimed : 1;
+}
+
 static void add_threads(struct nvcc_call *call) {
     struct string_set targets = {0};
     struct arguments command = nvcc_command(call);
@@ -109,7 +125,7 @@ static void add_threads(struct nvcc_call *call) {
     }
     const char *threads = call->toolchain->settings.threads;
     if (text_equal(threads, "auto"))
-        threads = text_format("%zu", targets.count < MOST_AUTOMATIC_THREADS ? targets.count : MOST_AUTOMATIC_THREADS);
+        threads = text_format("%u", automatic_threads(call, targets.count));
     if (targets.count > 1 && nvcc_has_flag(call, "--threads") && !nvcc_find(&call->asked, "--threads"))
         NVCC_ADD(call, "--threads", threads);
 }
@@ -126,6 +142,7 @@ static void add_device_code(struct nvcc_call *call) {
     const struct invocation *asked = &call->asked;
     if (!invocation_last(asked, ROLE_MACHINE) || asks_for_architectures(call->invocation)) {
         struct architectures list = selection_of(call->toolchain, call->invocation);
+        strings_extend(&call->plan->notes, architectures_sharing_notes(list));
         /* These outputs hold one architecture. */
         bool only_one =
             nvcc_find(asked, "--preprocess") || (asked->mode == MODE_ASSEMBLY && !nvcc_find(asked, "--fatbin") &&

@@ -48,9 +48,10 @@ const struct invocation *nvcc_as_compile(const struct invocation *invocation) {
         compile->show_includes |= asks_for_notes(argument);
     bool wants_file = nvcc_find(invocation, "--generate-dependencies-with-compile") ||
                       nvcc_find(invocation, "--generate-nonsystem-dependencies-with-compile");
-    if (wants_file && invocation->inputs.count == 1 && invocation->mode != MODE_PREPROCESS &&
-        !nvcc_find(invocation, "--output-directory")) {
-        const struct argument *file = nvcc_find(invocation, "--dependency-output");
+    const struct argument *file = nvcc_find(invocation, "--dependency-output");
+    if (invocation->mode == MODE_PREPROCESS)
+        wants_file = file && !nvcc_find(invocation, "--preprocess");
+    if (wants_file && invocation->inputs.count == 1 && !nvcc_find(invocation, "--output-directory")) {
         const struct argument *target = nvcc_find(invocation, "--dependency-target-name");
         const char *stem = invocation->output ? invocation->output : path_name(invocation->inputs.items[0]);
         compile->dependency_file = file ? file->value : path_with_suffix(stem, ".d");
@@ -66,7 +67,7 @@ static const char *without_shared_database(const struct toolchain *toolchain, co
 
 struct verdict nvcc_host_verdict(const struct toolchain *toolchain, const struct argument *argument) {
     const char *options = argument_is(argument, DIALECT_NVCC, "--compiler-options") ? argument->value : "";
-    return verdict_translate(argument, text_split(without_shared_database(toolchain, options), " ,\""), NULL);
+    return verdict_translate(argument, nvcc_split_tool_arguments(without_shared_database(toolchain, options)), NULL);
 }
 
 static struct verdict for_host_options(const struct toolchain *toolchain, const struct argument *argument) {
@@ -83,10 +84,42 @@ static struct verdict for_host_options(const struct toolchain *toolchain, const 
                              OPTION_SERVED);
 }
 
+/* As rules_cuda names the C++ toolchain's compiler. */
+static bool names_own_wrapper(const struct toolchain *toolchain, const struct argument *compiler) {
+    const char *path = compiler ? os_real_path(compiler->value) : NULL;
+    const char *inside = path ? path_inside(path, toolchain->directory) : NULL;
+    return inside && text_among(text_copy(inside, strcspn(inside, "/")), "bin VC " VERBATIM_FOLDER);
+}
+
+/* gcc's options among those of -Xcompiler, as the wrapper for cl would have translated them. */
+static struct verdict through_own_wrapper(const struct nvcc_call *call, const struct argument *argument) {
+    struct strings words = nvcc_split_tool_arguments(argument->value);
+    STRINGS_ADD(&words, "/c", "/c"); /* one of them may become the value of an option that ends the list */
+    struct invocation compile = invocation_parse("cl", words);
+    if (compile.inputs.count || compile.show_includes || compile.items[compile.count - 2].role != ROLE_MODE)
+        return for_host_options(call->toolchain, argument);
+    const struct invocation *decided = verdict_decide(planner_judge(call->toolchain, &compile));
+    verdict_check_refusals(decided);
+    struct strings sent = {0};
+    LIST_FOR_EACH(each, decided->sent)
+        if (each->role != ROLE_MODE)
+            strings_extend(&sent, nvcc_for_host(call, each->words));
+    return verdict_translate(argument, sent, NULL);
+}
+
 struct verdict nvcc_own_verdict(const struct nvcc_call *call, const struct argument *argument) {
+    bool is_for_host = argument_is(argument, DIALECT_NVCC, "--compiler-options");
+    bool is_compiler = argument_is(argument, DIALECT_NVCC, "--compiler-bindir");
+    if ((is_for_host || is_compiler) &&
+        names_own_wrapper(call->toolchain, nvcc_find(call->invocation, "--compiler-bindir"))) {
+        if (is_compiler)
+            return verdict_drop("nvcc gets the compiler that stands behind this wrapper");
+        if (call->windows && policy_translates(call->toolchain))
+            return through_own_wrapper(call, argument);
+    }
     if (argument->role == ROLE_DEPENDENCY && call->invocation->dependency_file)
         return verdict_drop(OPTION_SERVED);
-    if (argument_is(argument, DIALECT_NVCC, "--compiler-options"))
+    if (is_for_host)
         return for_host_options(call->toolchain, argument);
     bool is_path = argument->role == ROLE_INPUT || argument->role == ROLE_LIBRARY_PATH ||
                    (argument->role >= ROLE_INCLUDE && argument->role <= ROLE_PATH);

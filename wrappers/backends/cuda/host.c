@@ -3,6 +3,8 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
+#include "wrappers/backends/cuda/layout.h"
+#include "wrappers/backends/cuda/quoting.h"
 #include "wrappers/backends/native/native.h"
 #include "wrappers/options/nvcc_options.h"
 
@@ -48,6 +50,31 @@ static void lift_version_checks(struct nvcc_call *call) {
         NVCC_ADD(call, "-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH");
 }
 
+static struct strings words_in(const char *variable) {
+    return text_split(os_variable(variable) ? os_variable(variable) : "", " \t\"");
+}
+
+static void add_host_words(struct strings *words, struct arguments arguments) {
+    LIST_FOR_EACH(argument, arguments) {
+        if (argument_is(argument, DIALECT_NVCC, "--compiler-options"))
+            strings_extend(words, nvcc_split_tool_arguments(argument->value));
+        else if (argument->role == ROLE_UNKNOWN)
+            strings_extend(words, argument->words);
+    }
+}
+
+/* All that the host compiler gets beside nvcc's own, in order. The wrapper for cl has already read cl's variables. */
+static struct strings host_words(const struct nvcc_call *call) {
+    bool has_variables = call->windows && !text_equal(call->invocation->name, "cl");
+    struct strings words = has_variables ? words_in("CL") : (struct strings){0};
+    add_host_words(&words, nvcc_arguments(words_in("NVCC_PREPEND_FLAGS")));
+    add_host_words(&words, nvcc_command(call));
+    add_host_words(&words, nvcc_arguments(words_in("NVCC_APPEND_FLAGS")));
+    if (has_variables)
+        strings_extend(&words, words_in("_CL_"));
+    return words;
+}
+
 void nvcc_add_host(struct nvcc_call *call) {
     const struct argument *given = nvcc_find(&call->asked, "--compiler-bindir");
     const char *compiler = given ? given->value : choose_compiler(call);
@@ -63,6 +90,11 @@ void nvcc_add_host(struct nvcc_call *call) {
     if (!given)
         NVCC_ADD(call, "-ccbin", nvcc_path(call, compiler));
     lift_version_checks(call);
+    if (nvcc_compiles_cuda(call))
+        nvcc_take(call, &call->own, layout_for_device(host_words(call), call->windows));
+    /* The object of a device link needs no C runtime of its own, and callers seldom say which one the program has. */
+    if (call->windows && nvcc_find(&call->asked, "--device-link"))
+        NVCC_ADD(call, "-Xcompiler=/Zl");
     /* Only an -I comes before the toolkit's own headers, which nvcc adds by itself. */
     struct strings directories = toolchain_cuda_includes(call->toolchain);
     for (size_t i = 0; i < directories.count; i++)

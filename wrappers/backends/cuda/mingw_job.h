@@ -10,6 +10,7 @@ struct cuda_mingw_job {
     struct plan *plan;
     struct cuda_mingw_options options;
     struct architectures architectures; /* never empty */
+    const char *seed;
 };
 
 /* The path of a file in the call's temporary directory. */

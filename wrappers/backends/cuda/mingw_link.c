@@ -12,22 +12,27 @@
 
 enum { LONGEST_ID = 16, LARGEST_OBJECT = 2047 * MEBIBYTE };
 
-/* The offset of the first `needle`, or the size of `bytes`. */
-static size_t find(struct bytes bytes, struct bytes needle) {
-    for (size_t at = 0; at + needle.size <= bytes.size; at++)
-        if (bytes.data[at] == *needle.data && !memcmp(bytes.data + at, needle.data, needle.size))
-            return at;
-    return bytes.size;
-}
-
 struct cuda_module cuda_mingw_module_of(struct bytes object) {
     struct bytes fatbin = fatbin_find(object);
-    struct bytes symbol = bytes_of_text(MODULE_SYMBOL MODULE_PREFIX);
-    const char *digits = bytes_text(object, find(object, symbol) + symbol.size);
+    const char *symbol = bytes_find(object, bytes_of_text(MODULE_SYMBOL MODULE_PREFIX));
+    const char *digits =
+        symbol ? bytes_text(object, (size_t)(symbol - object.data) + strlen(MODULE_SYMBOL MODULE_PREFIX)) : "";
     size_t count = strspn(digits, "0123456789abcdef");
     if (!fatbin.data || !count || count > LONGEST_ID || digits[count])
         return (struct cuda_module){0};
     return (struct cuda_module){text_concat(MODULE_PREFIX, digits), fatbin};
+}
+
+void cuda_mingw_name_module(const char *path, const char *seed) {
+    struct bytes object = file_read(path, "object", LARGEST_OBJECT), rest = object;
+    const char *id = cuda_mingw_module_of(object).id;
+    if (!id)
+        return;
+    for (const char *at; (at = bytes_find(rest, bytes_of_text(id)));) {
+        memcpy((char *)at + strlen(MODULE_PREFIX), seed, strlen(id) - strlen(MODULE_PREFIX));
+        rest = (struct bytes){at + 1, rest.size - (size_t)(at + 1 - rest.data)};
+    }
+    file_write(path, object);
 }
 
 struct link_inputs {

@@ -36,7 +36,7 @@ static const struct row {
     {"*relaxed-constexpr *extended-lambda", .note = "clang always allows it"},
     {"fmad=true prec-div=true prec-sqrt=true default-stream=legacy", .note = "it is the default"},
     {"prec-div=false", .note = "it only allows less precision"},
-    {"W* diag-* threads=* allow-unsupported-compiler", .note = "it concerns nvcc itself, which does not run"},
+    {"W* diag-* threads=* dopt=on allow-unsupported-compiler", .note = "it concerns nvcc itself, which does not run"},
     {"device-debug generate-line-info lineinfo", .effect = WARNING,
      .note = "the mingw back end writes no debug information for device code"},
 };
@@ -51,12 +51,17 @@ static const struct row *row_of(const char *text) {
     return NULL;
 }
 
+bool cuda_mingw_is_own(const struct argument *argument) {
+    return argument->role == ROLE_CUDA || argument->dialect == DIALECT_NVCC;
+}
+
 static const char *text_of(const struct argument *argument) {
-    const char *name = argument->option->spelling;
+    const char *name = argument->option ? argument->option->spelling : argument->words.items[0];
     name += strspn(name, "-");
     if (text_equal(name, "nvcc_options"))
         return argument->value + strspn(argument->value, "-");
-    return argument->option->shape == SHAPE_FLAG ? name : text_format("%s=%s", name, argument->value);
+    return !argument->option || argument->option->shape == SHAPE_FLAG ? name
+                                                                      : text_format("%s=%s", name, argument->value);
 }
 
 /* As for nvcc, a comma separates several options for one tool. */
@@ -87,7 +92,7 @@ struct verdict cuda_mingw_verdict(const struct argument *argument) {
 struct cuda_mingw_options cuda_mingw_options_of(const struct invocation *invocation) {
     struct cuda_mingw_options options = {0};
     LIST_FOR_EACH(argument, *invocation) {
-        const char *text = argument->role == ROLE_CUDA ? text_of(argument) : NULL;
+        const char *text = cuda_mingw_is_own(argument) ? text_of(argument) : NULL;
         const struct row *row = text ? row_of(text) : NULL;
         if (!row)
             continue;

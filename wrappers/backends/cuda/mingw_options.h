@@ -9,6 +9,9 @@ struct cuda_mingw_options {
     bool relocatable, device_link, log;
 };
 
-/* What the arguments of ROLE_CUDA say together, and the verdict on one of them. */
+/* Whether it is an option of nvcc or of a CUDA crosstool. */
+bool cuda_mingw_is_own(const struct argument *argument);
+
+/* What those say together, and the verdict on one of them. */
 struct cuda_mingw_options cuda_mingw_options_of(const struct invocation *invocation);
 struct verdict cuda_mingw_verdict(const struct argument *argument);

@@ -87,6 +87,14 @@ struct strings nvcc_split_list(const char *value) {
     return split(value, ",", false);
 }
 
+struct strings nvcc_split_values(const char *value) {
+    return split(value, ",", true);
+}
+
+struct strings nvcc_split_tool_arguments(const char *value) {
+    return text_split(value, " ,\"");
+}
+
 struct strings nvcc_split_options_file(bool windows, const char *text) {
     return split(text, " \t\r\n", !windows);
 }

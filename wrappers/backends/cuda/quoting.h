@@ -15,6 +15,9 @@ bool nvcc_can_take_path(bool windows, const char *path);
 const char *nvcc_quote_path(const char *path);
 /* The items of such a list. */
 struct strings nvcc_split_list(const char *value);
+/* The items of a list that has escapes, as the value of -D does; and the arguments in a value of -Xcompiler. */
+struct strings nvcc_split_values(const char *value);
+struct strings nvcc_split_tool_arguments(const char *value);
 
 /* The arguments in the text of an --options-file. */
 struct strings nvcc_split_options_file(bool windows, const char *text);

@@ -3,20 +3,14 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/quoting.h"
-#include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
 #include "wrappers/backends/cuda/cicc.h"
+#include "wrappers/backends/cuda/source_text.h"
 #include "wrappers/backends/native/native.h"
 #include "wrappers/options/nvcc_options.h"
 
 #include <string.h>
-
-/* What names a file in every checkout. */
-static const char *portable_name(const char *path) {
-    const char *inside = path_inside(path_absolute(path), path_normalize(os_working_directory()));
-    return inside ? inside : path_name(path);
-}
 
 /* No quoting gets through -Xcudafe on both systems. The name only has to be stable: it goes into a checksum. */
 static const char *without_specials(const char *path) {
@@ -25,25 +19,6 @@ static const char *without_specials(const char *path) {
         if (!strchr("abcdefghijklmnopqrstuvwxyz0123456789./+-", text_lower_char(*at)))
             *at = '_';
     return name;
-}
-
-/* The seed names the file's anonymous namespaces and its device module, so it must differ between the objects of one
- * program. Bazel's own seed does. Failing that, two compiles that agree in all of this make the same code. */
-static const char *seed_of(const struct nvcc_call *call) {
-    const struct argument *given = invocation_find(call->invocation, DIALECT_GNU, "-frandom-seed=");
-    const char *contents = call->source ? sha256_of_file(call->source) : NULL;
-    struct strings parts = STRINGS(given ? given->value : "", contents ? contents : "");
-    LIST_FOR_EACH(argument, call->asked) {
-        if (argument->role == ROLE_INPUT)
-            strings_add(&parts, path_name(argument->value));
-        else if (argument->role == ROLE_DEFINE || argument->role == ROLE_UNDEFINE)
-            strings_add(&parts, argument->value);
-        else if (argument->role >= ROLE_INCLUDE && argument->role <= ROLE_FORCED_INCLUDE)
-            strings_add(&parts, call->launcher->wine || path_is_absolute(argument->value) ? path_name(argument->value)
-                                                                                          : argument->value);
-    }
-    strings_add(&parts, call->source ? portable_name(call->source) : "");
-    return text_format("0x%.8s", sha256_of(bytes_of_text(strings_join(parts, "\n"))));
 }
 
 /* nvcc names its intermediate files after its process, unless it is to keep them; and their names reach the object. */
@@ -71,9 +46,9 @@ void nvcc_add_reproducibility(struct nvcc_call *call) {
         return;
     add_stable_names(call);
     if (nvcc_has_flag(call, "--frandom-seed") && !nvcc_find(&call->asked, "--frandom-seed"))
-        NVCC_ADD(call, text_concat("--frandom-seed=", seed_of(call)));
+        NVCC_ADD(call, text_format("--frandom-seed=0x%.8s", source_seed(call->invocation, call->output)));
     if (call->source && nvcc_has_flag(call, "--orig_src_path_name")) {
-        const char *name = text_concat("--orig_src_path_name=", without_specials(portable_name(call->source)));
+        const char *name = text_concat("--orig_src_path_name=", without_specials(source_portable_name(call->source)));
         NVCC_ADD(call, text_concat("-Xcudafe=", name), text_concat("-Xcicc=", name));
     }
     if (!call->windows)

@@ -78,6 +78,8 @@ struct architectures selection_of(const struct toolchain *toolchain, const struc
         architectures_choose_ptx(&list, toolchain->settings.ptx);
     list = apply_flags(list, invocation, true);
 
+    list.shares_ptx = text_equal(toolchain->settings.share_ptx, "family");
+
     const char *lack = architectures_lacking(list, toolchain->lock.cuda_architectures, toolchain->lock.cuda);
     if (lack)
         fail("%s; change %s", lack, origin);

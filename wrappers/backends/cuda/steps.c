@@ -6,6 +6,7 @@
 #include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
+#include "wrappers/backends/cuda/preprocessed.h"
 #include "wrappers/backends/cuda/quoting.h"
 #include "wrappers/backends/msvc/messages.h"
 #include "wrappers/backends/msvc/spelling.h"
@@ -55,8 +56,11 @@ static void log_command(struct plan *plan, struct step *step) {
 
 /* nvcc.exe, and cl in each pass, print the name of the file that they start on. */
 static const char *tidy_line(void *context, enum os_stream stream, const char *line) {
-    (void)stream;
     const struct nvcc_call *call = context;
+    if (call->preprocessed)
+        line = preprocessed_line(call->preprocessed, stream, line);
+    if (!call->windows)
+        return line;
     if (call->launcher->wine && !policy_translates(call->toolchain) && text_after(line, "#$ "))
         return nvcc_trace_for_cmake(&call->toolchain->local, line);
     const char *text = text_trim(line);
@@ -69,10 +73,7 @@ static const char *tidy_line(void *context, enum os_stream stream, const char *l
 }
 
 static const char *host_path(const struct nvcc_call *call, const char *path) {
-    if (!call->launcher->wine)
-        return path;
-    struct strings files = msvc_spelling_files(call->launcher, path);
-    return path_normalize(files.count ? files.items[0] : launcher_to_host(call->launcher, path));
+    return call->launcher->wine ? msvc_spelling_host_path(call->launcher, path) : path;
 }
 
 /* nvcc writes "TARGET : PATH \", then one path a line, and escapes nothing but spaces. */
@@ -93,10 +94,8 @@ static void deliver_headers(const struct nvcc_call *call) {
 /* On Windows, nvcc registers the kernels through a static variable that nothing refers to. A host compiler other than
  * Microsoft's may remove it, and the device code with it, without a word. */
 static void check_registration(const struct nvcc_call *call) {
-    const struct argument *language = nvcc_find(&call->asked, "--x");
     if (!call->windows || !call->source || !call->output || call->asked.mode != MODE_COMPILE ||
-        nvcc_find(&call->asked, "--dryrun") ||
-        !(language ? text_equal(language->value, "cu") : text_ends(call->source, ".cu")))
+        nvcc_find(&call->asked, "--dryrun") || !nvcc_compiles_cuda(call))
         return;
     struct bytes object = os_map(call->output);
     bool is_plain_object = text_among(text_format("%04x", (unsigned)bytes_number(object, 0, 2)), "8664 aa64") ||
@@ -111,8 +110,9 @@ static void check_registration(const struct nvcc_call *call) {
 }
 
 static bool reports_headers(const struct nvcc_call *call) {
-    return includes_wanted(call->invocation) && call->source && call->asked.mode != MODE_PREPROCESS &&
-           !nvcc_find(&call->asked, "--dryrun");
+    return includes_wanted(call->invocation) && call->source && !nvcc_find(&call->asked, "--dryrun") &&
+           (call->asked.mode != MODE_PREPROCESS ||
+            (text_equal(call->invocation->name, "nvcc") && call->invocation->dependency_file));
 }
 
 static int after(void *context, int status) {
@@ -120,6 +120,8 @@ static int after(void *context, int status) {
     if (status != 0)
         return status;
     check_registration(call);
+    if (call->preprocessed)
+        preprocessed_finish(call->preprocessed, call->output);
     if (reports_headers(call))
         deliver_headers(call);
     return 0;
@@ -134,7 +136,7 @@ static void add_step(struct nvcc_call *call, struct arguments command, bool is_l
     strings_extend(&step->environment, call->environment);
     step->context = call;
     step->before = invocation_find(call->invocation, DIALECT_CROSSTOOL, "--cuda_log") ? log_command : NULL;
-    step->filter = call->windows ? tidy_line : NULL;
+    step->filter = call->windows || call->preprocessed ? tidy_line : NULL;
     step->after = is_last ? after : NULL;
     step->launcher = call->launcher;
 }
@@ -158,13 +160,17 @@ void nvcc_add_steps(struct nvcc_call *call) {
         strings_add(&call->plan->outputs, call->output);
     if (reports_headers(call)) {
         const char *makefile = nvcc_path(call, makefile_of(call));
-        if (nvcc_has_flag(call, "--generate-dependencies-with-compile"))
+        if (call->asked.mode == MODE_PREPROCESS)
+            NVCC_ADD(call, "-MF", makefile);
+        else if (nvcc_has_flag(call, "--generate-dependencies-with-compile"))
             NVCC_ADD(call, "-MD", "-MF", makefile);
         else
             add_dependency_step(call, makefile);
         if (call->invocation->dependency_file)
             strings_add(&call->plan->outputs, call->invocation->dependency_file);
     }
+    if (nvcc_find(&call->asked, "--preprocess") && nvcc_compiles_cuda(call) && !nvcc_find(&call->asked, "--dryrun"))
+        call->preprocessed = preprocessed_new(call->toolchain, call->invocation, call->launcher);
     nvcc_replace_profile(call);
     add_step(call, nvcc_command(call), true);
 }

@@ -87,3 +87,8 @@ struct strings msvc_spelling_files(const struct launcher *launcher, const char *
         add_matches(&files, root, printed + size, page);
     return files;
 }
+
+const char *msvc_spelling_host_path(const struct launcher *launcher, const char *printed) {
+    struct strings files = msvc_spelling_files(launcher, printed);
+    return path_normalize(files.count ? files.items[0] : launcher_to_host(launcher, printed));
+}

@@ -11,6 +11,8 @@ const char *msvc_spelling_after(const char *printed, const char *text, enum code
 
 /* The files of this host that a printed path stands for. Several, if the code page lost what tells them apart. */
 struct strings msvc_spelling_files(const struct launcher *launcher, const char *printed);
+/* One of those, or else the path as it would be on this host. */
+const char *msvc_spelling_host_path(const struct launcher *launcher, const char *printed);
 
 /* A path of this host, in UTF-8, as it is spelled on disk; NULL if there is no such file. */
 const char *msvc_spelling_on_disk(const char *path);
