@@ -11,6 +11,7 @@
 #include "toolchains/find/libraries/origins.h"
 #include "toolchains/find/msvc/runtime.h"
 #include "toolchains/find/places.h"
+#include "wrappers/record/locked.h"
 
 /* NVIDIA's libraries that load others of their folder by name, where no import table shows it. */
 static const struct {
@@ -153,6 +154,7 @@ static struct import_search choose_search(const struct cli_call *call, struct st
         strings_add(&search.first, *folder);
     }
     struct toolchain toolchain = toolchain_open(call->operands.items[0]);
+    locked_check_runtime(&toolchain);
     strings_extend(&search.first, msvc_runtime_folders(&toolchain));
     return search;
 }

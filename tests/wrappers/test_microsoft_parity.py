@@ -107,6 +107,18 @@ def test_a_bad_manifest_is_named(call, tmp_path, text, message):
     assert [path.name for path in tmp_path.iterdir()] == ["a.manifest"]
 
 
+def test_headers_and_exports_are_those_of_link(call, tmp_path):
+    write_files(tmp_path, {"a.c": f"__declspec(dllexport) int f(void) {{ return 1; }}\n{MAIN}", "plain.c": MAIN})
+    facts = {}
+    for backend in ALL:
+        call(backend, "cl", "a.c", f"/Fe{backend}.exe")
+        call(backend, "cl", "plain.c")
+        shown = run(SYSTEM / "bin/llvm-readobj", "--file-headers", "--coff-exports", tmp_path / f"{backend}.exe").stdout
+        facts[backend] = re.findall(r".*(?:IMAGE_|[Ss]ystemVersion|SizeOfStack|SizeOfHeap|ImageBase|Name:).*", shown)
+        assert facts[backend] == facts["msvc"]
+    assert sorted(path.stem for path in tmp_path.glob("*.lib")) == sorted(ALL)
+
+
 STRINGS = 'STRINGTABLE {{\n {} "© Müller €" // Müller\n}}\n'
 WESTERN, UNICODE = STRINGS.format(1).encode("cp1252"), STRINGS.format(2)
 

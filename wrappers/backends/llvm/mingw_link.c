@@ -107,7 +107,7 @@ void mingw_plan_link(const struct toolchain *toolchain, const struct invocation 
     const char *file = invocation_linked_file(invocation);
     if (has_file && !invocation->output)
         STRINGS_ADD(&argv, "-o", file);
-    if (has_file && dll && !invocation_find(invocation, DIALECT_LINK, "IMPLIB:"))
+    if (has_file && !invocation_find(invocation, DIALECT_LINK, "IMPLIB:")) /* a program gets one only if it exports */
         STRINGS_ADD(&argv, "-Xlinker", text_concat("--out-implib=", path_with_suffix(file, ".lib")));
     if (dll) /* where MinGW's linkers export everything if nothing is marked, link.exe exports nothing */
         strings_add(&argv, "-Wl,--exclude-all-symbols");
