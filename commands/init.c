@@ -13,6 +13,7 @@
 #include "toolchains/write/template.h"
 #include "wrappers/backends/llvm/llvm.h"
 #include "wrappers/record/identity.h"
+#include "wrappers/wine/setup.h"
 
 #include <string.h>
 
@@ -92,6 +93,7 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
     progress_show("Writing %s", path_native(survey.toolchain.directory));
     list_files(&survey);
     directory_commit(&survey, lock_text);
+    wine_setup(&survey.toolchain);
     progress_clear();
     os_unlock(guard);
     return survey;

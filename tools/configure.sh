@@ -60,6 +60,10 @@ settings() {
     windows_cc=${WINDOWS_CC:-x86_64-w64-mingw32-gcc}
     setting windows_cc "$windows_cc"
     setting windows_ar "${WINDOWS_AR:-x86_64-w64-mingw32-gcc-ar}"
+    if $windows_cc -dumpmachine >/dev/null 2>&1; then
+        setting parent build/objects/parent/parent.exe
+        setting agent build/objects/parent/agent.dll
+    fi
     libraries=${WINDOWS_LIBRARIES:-$(built_windows_libraries)}
     setting windows_libraries "$(shell_word "$libraries")"
     if printf '#include <%s>\n' zlib.h archive.h | $windows_cc -idirafter "$libraries/include" -E - >/dev/null 2>&1; then
@@ -82,7 +86,8 @@ continued() {
 }
 
 sources() {
-    library=$(names support wrappers toolchains commands -path toolchains/inspect -prune -o ! -path commands/main.c)
+    library=$(names support wrappers toolchains commands -path toolchains/inspect -prune -o \
+        -path wrappers/wine/windows -prune -o ! -path commands/main.c)
     inspect=$(names toolchains/inspect)
     unit=$(names tests/unit tests/fuzz -path tests/fuzz/seeds -prune -o)
     for name in commands/main $library $inspect $unit; do
@@ -93,7 +98,8 @@ sources() {
     echo "build \$objects/embedded.c: embed \$"
     find bazel commands toolchains wrappers -path '*/templates/*' -type f | sort | continued "" "" | sed '$s/$/ | tools\/embed.sh/'
     echo "build \$objects/embedded.o: compile \$objects/embedded.c"
-    echo "build \$objects/vcwrap.a: archive \$objects/embedded.o \$"
+    echo "build \$objects/parent.o: compile build/objects/parent/embedded.c"
+    echo "build \$objects/vcwrap.a: archive \$objects/embedded.o \$objects/parent.o \$"
     echo "$library" | continued "\$objects/" .o
     echo "build \$objects/inspect.a: archive \$"
     echo "$inspect" | continued "\$objects/" .o

@@ -20,7 +20,7 @@ build   nettle-dev                     libnettle.a
 build   libutf8proc-dev                libutf8proc.a
 build   libarchive-dev                 libarchive.a
 build   liblzma-dev                    liblzma.a
-windows g++-mingw-w64-x86-64           x86_64-w64-mingw32-gcc
+build   g++-mingw-w64-x86-64           x86_64-w64-mingw32-gcc
 windows libz-mingw-w64-dev             windows<zlib.h>
 windows -                              windows<jansson.h>
 windows -                              windows<nettle/sha2.h>

@@ -11,7 +11,7 @@ support/base support/os
 support/formats
 wrappers/record
 wrappers/options
-wrappers/run wrappers/wine
+wrappers/run wrappers/wine wrappers/wine/windows
 wrappers/backends
 wrappers/backends/msvc
 wrappers/backends/*

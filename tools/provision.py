@@ -28,6 +28,8 @@ CACHE = Path(
     os.environ.get("VCWRAP_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vcwrap"
 ).absolute()
 CPP_RUNTIME = ("libgcc=16.2.0", "libstdcxx=16.2.0")  # What conda-forge's programs link against.
+DEBIAN = "http://deb.debian.org/debian"  # For a system whose apt knows no mirror of Debian.
+KEYRING = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
 
 
 class ProvisionError(Exception):
@@ -180,7 +182,7 @@ class DebianSource:
     def unpack(self, directory: Path) -> None:
         index = cached("source-index", time.strftime("%F"), self._download_index)
         with tempfile.TemporaryDirectory(dir=CACHE) as downloads:
-            self._apt(index, "source", "--only-source", self.package, cwd=Path(downloads))
+            _apt(index, "source", "--only-source", self.package, cwd=Path(downloads))
             (tree,) = Path(downloads).glob("*/")
             if tree.name != f"{self.package}-{self.version}":
                 print(f"this system has {tree.name}, which stands in for {self.version}", file=sys.stderr)
@@ -192,8 +194,7 @@ class DebianSource:
         def sources(form: str, condition: str) -> set[str]:
             return set(run("apt-get", "indextargets", "--format", f"deb-src {form}", condition).splitlines())
 
-        keyring = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
-        debian = sources(f"{keyring} $(REPO_URI) {self.SUITE} main", "Label: Debian")
+        debian = sources(f"{KEYRING} $(REPO_URI) {self.SUITE} main", "Label: Debian")
         system = freedesktop_os_release()
         own = "Ubuntu" if "UBUNTU_CODENAME" in system else system["NAME"].split()[0]
         lines = debian or sources("$(REPO_URI) $(RELEASE) $(COMPONENT)", f"Origin: {own}")
@@ -201,15 +202,25 @@ class DebianSource:
             raise ProvisionError("apt knows no mirror; run apt-get update")
         (index / "sources.list").write_text("".join(f"{line}\n" for line in sorted(lines)))
         (index / "lists/partial").mkdir(parents=True)
-        self._apt(index, "update", "--error-on=any", cwd=index)
+        _apt(index, "update", "--error-on=any", cwd=index)
 
-    @staticmethod
-    def _apt(index: Path, *arguments: str, cwd: Path) -> None:
-        settings = {
-            "Etc::SourceList": index / "sources.list",
-            "Etc::SourceParts": "-",
-            "Etc::TrustedParts": "/usr/share/keyrings",
-            "State::Lists": index / "lists",
-            "Cache": index,
-        }
-        run("apt-get", *(f"-oDir::{name}={value}" for name, value in settings.items()), *arguments, cwd=cwd)
+
+def download_debian_packages(suite: str, packages: tuple[str, ...], directory: Path) -> list[Path]:
+    """The files of these packages of any Debian release, without their dependencies. `directory` must be empty."""
+    mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").split()
+    (directory / "lists/partial").mkdir(parents=True)
+    (directory / "sources.list").write_text(f"deb {KEYRING} {(*mirrors, DEBIAN)[0]} {suite} main\n")
+    for arguments in (("update", "--error-on=any"), ("download", *packages)):
+        _apt(directory, "-oDir::State::status=/dev/null", "-oAcquire::Languages=none", *arguments, cwd=directory)
+    return sorted(directory.glob("*.deb"))
+
+
+def _apt(index: Path, *arguments: str, cwd: Path) -> None:
+    settings = {
+        "Etc::SourceList": index / "sources.list",
+        "Etc::SourceParts": "-",
+        "Etc::TrustedParts": "/usr/share/keyrings",
+        "State::Lists": index / "lists",
+        "Cache": index,
+    }
+    run("apt-get", *(f"-oDir::{name}={value}" for name, value in settings.items()), *arguments, cwd=cwd)

@@ -118,6 +118,10 @@ struct os_command {
     struct bytes input; /* if `data` is set, all of the child's standard input, which then reaches no disk */
     /* Wine turns SIGQUIT into status 0. With this, a child whose main thread ends in that handler has died by it. */
     bool notices_quit;
+    /* If set, the new process calls it before it runs the program, which does not start if the result is false. It may
+     * only call the system. Not on Windows. */
+    bool (*prepare)(const void *context);
+    const void *prepare_context;
     unsigned timeout; /* milliseconds until the child is killed; 0 for none */
 };
 

@@ -128,7 +128,8 @@ static void execute(const struct os_command *command, char **argv, char **enviro
     } else if (command->no_input) {
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     }
-    execve(argv[0], argv, environment);
+    if (!command->prepare || command->prepare(command->prepare_context))
+        execve(argv[0], argv, environment);
 }
 
 void os_become(const struct os_command *command) {

@@ -19,6 +19,8 @@
 #include <unistd.h>
 
 enum { ANSWER_SECONDS = 120, FAREWELL_MILLISECONDS = 30000, CHILD_LIST_LIMIT = 65536 };
+/* Bazel kills a test 15 seconds after it has asked it to end. */
+enum { DEFERRAL_SECONDS = 12 };
 
 /* For a new child, which is to outlive a signal to our group, and to learn of our end by `farewell`. */
 static void leave_group(int farewell) {
@@ -28,7 +30,8 @@ static void leave_group(int farewell) {
     prctl(PR_SET_PDEATHSIG, farewell);
 }
 
-static _Noreturn void become_server(struct strings argv, struct strings variables, const char *log, pid_t parent) {
+static _Noreturn void become_server(struct strings argv, struct strings variables, const char *log,
+                                    const struct os_watch *watch, pid_t parent) {
     leave_group(SIGINT);
     int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -37,20 +40,28 @@ static _Noreturn void become_server(struct strings argv, struct strings variable
     dup2(nothing, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    os_become(&(struct os_command){.argv = argv, .environment = variables});
+    if (os_watch_enter(watch, true))
+        os_become(&(struct os_command){.argv = argv, .environment = variables});
     perror(argv.items[0]);
     _exit(127);
 }
 
-struct os_server os_server_start(struct strings argv, struct strings variables, const char *log) {
+struct os_server os_server_start(struct strings argv, struct strings variables, const char *log,
+                                 const struct os_watch *watch) {
     prctl(PR_SET_CHILD_SUBREAPER, 1); /* daemons then become our children, which os_server_stop() can find */
     /* Wine's loader needs a fixed address near its heap. Where the kernel puts the heap there, once in some thousand
      * starts, the program exits with 1 and says nothing. Later children inherit this setting. */
     personality((unsigned long)personality(0xFFFFFFFF) | ADDR_NO_RANDOMIZE);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        fail("cannot make a pipe: %s", os_error());
     pid_t parent = getpid(), child = fork();
-    if (child == 0)
-        become_server(argv, variables, log, parent);
-    return (struct os_server){child > 0 ? child : 0};
+    if (child == 0) {
+        fcntl(ends[1], F_SETFD, 0);
+        become_server(argv, variables, log, watch, parent);
+    }
+    close(ends[1]);
+    return (struct os_server){child > 0 ? child : 0, ends[0]};
 }
 
 void os_server_guard(const struct os_server *server, struct strings trees) {
@@ -117,12 +128,60 @@ static bool kill_children(void) {
     return children.count > 0;
 }
 
-void os_server_interrupt(const struct os_server *server) {
-    if (server->process)
-        kill(server->process, SIGINT);
+bool os_server_has_terminal(void) {
+    return isatty(STDIN_FILENO) || isatty(STDOUT_FILENO) || isatty(STDERR_FILENO);
+}
+
+void os_server_enter(const struct os_server *server, bool apart) {
+    fcntl(server->lifeline, F_SETOWN, getpid());
+    fcntl(server->lifeline, F_SETSIG, SIGKILL);
+    fcntl(server->lifeline, F_SETFL, O_ASYNC);
+    if (apart)
+        setpgid(0, 0);
+}
+
+static const char *volatile termination_notice;
+static volatile sig_atomic_t deferred_signal;
+static struct sigaction usual_termination;
+
+static void on_termination(int signal_number) {
+    int cause = errno;
+    if (signal_number == SIGALRM) {
+        sigaction(SIGTERM, &usual_termination, NULL);
+        (void)raise(SIGTERM);
+    } else if (!deferred_signal) {
+        deferred_signal = signal_number;
+        close(open(termination_notice, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+        alarm(DEFERRAL_SECONDS);
+    }
+    errno = cause;
+}
+
+int os_server_defer_termination(const char *notice) {
+    const struct sigaction deferring = {.sa_handler = on_termination, .sa_flags = SA_RESTART};
+    if (termination_notice) {
+        sigaction(SIGTERM, &usual_termination, NULL);
+        alarm(0);
+    }
+    int came = deferred_signal;
+    deferred_signal = 0;
+    termination_notice = notice;
+    if (notice && sigaction(SIGTERM, NULL, &usual_termination) == 0 && usual_termination.sa_handler != SIG_IGN) {
+        sigaction(SIGALRM, &deferring, NULL);
+        sigaction(SIGTERM, &deferring, NULL);
+    }
+    return came;
+}
+
+int os_server_daemons_signal(void) {
+    for (int status; waitpid(-1, &status, WNOHANG) > 0;)
+        if (WIFSIGNALED(status))
+            return WTERMSIG(status);
+    return 0;
 }
 
 void os_server_stop(struct os_server *server, bool gently) {
+    close(server->lifeline);
     if (os_server_is_running(server)) {
         kill(server->process, gently ? SIGTERM : SIGKILL);
         waitpid(server->process, NULL, 0);

@@ -1,7 +1,8 @@
 #include "support/os/server.h"
 
-struct os_server os_server_start(struct strings argv, struct strings variables, const char *log) {
-    (void)argv, (void)variables, (void)log;
+struct os_server os_server_start(struct strings argv, struct strings variables, const char *log,
+                                 const struct os_watch *watch) {
+    (void)argv, (void)variables, (void)log, (void)watch;
     return (struct os_server){0};
 }
 
@@ -20,8 +21,21 @@ bool os_server_answers(const struct os_server *server, const char *socket_name) 
     return false;
 }
 
-void os_server_interrupt(const struct os_server *server) {
-    (void)server;
+bool os_server_has_terminal(void) {
+    return false;
+}
+
+void os_server_enter(const struct os_server *server, bool apart) {
+    (void)server, (void)apart;
+}
+
+int os_server_defer_termination(const char *notice) {
+    (void)notice;
+    return 0;
+}
+
+int os_server_daemons_signal(void) {
+    return 0;
 }
 
 void os_server_stop(struct os_server *server, bool gently) {

@@ -10,7 +10,9 @@ from rigs.process import Argument, Options, Result, run, with_defaults
 from tools.provision import cached
 
 # With a random heap, one start in some thousands fails silently: the heap lands on an address that Wine needs.
-WINE = ("setarch", "--addr-no-randomize", "wine")
+# Debian's Wine 10 aborts if TMPDIR is set and /run/user/UID is absent.
+WINE = ("env", "--unset=TMPDIR", "setarch", "--addr-no-randomize", "wine")
+SERVER = ("env", "--unset=TMPDIR", "wineserver")
 
 
 def _environment(prefix: Path) -> dict[str, str]:
@@ -26,7 +28,7 @@ def _environment(prefix: Path) -> dict[str, str]:
 
 def _stop_server(prefix: Path) -> None:
     for option in ("-k", "-w"):
-        run("wineserver", option, env=_environment(prefix), check=False)
+        run(*SERVER, option, env=_environment(prefix), check=False)
 
 
 def _create_template(prefix: Path) -> None:
@@ -70,7 +72,7 @@ class Wine:
         shutil.rmtree(self.prefix, ignore_errors=True)
         template = cached("wine-prefix", run("wine", "--version", env=self.env).stdout, _create_template)
         shutil.copytree(template, self.prefix, symlinks=True, copy_function=_link_or_copy)
-        run("wineserver", "-p", env=self.env)
+        run(*SERVER, "-p", env=self.env)
         # The first program starts Wine's services, which inherit its streams and environment: let it be ours.
         self.run("cmd", "/c", "exit", env={"DISPLAY": None})
 

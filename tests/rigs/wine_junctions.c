@@ -1,4 +1,4 @@
-/* Gives Wine 8 the directory junctions that bazel.exe needs, as Unix symbolic links. Loaded through LD_PRELOAD.
+/* Gives Wine 8 and 10 the directory junctions that bazel.exe needs, as Unix symbolic links. Loaded through LD_PRELOAD.
  *
  * When Wine opens ntdll.so, six entries of its system call table are swapped for the hooks below.
  * Limits: x86-64 only, and a junction's target must be ASCII. */
@@ -14,7 +14,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Wine's Linux half has taken Linux's calling convention since Wine 9. */
+#if defined WINE_VERSION && WINE_VERSION >= 9
+#define NTAPI
+#else
 #define NTAPI __attribute__((ms_abi))
+#endif
 #define MOUNT_POINT_TAG 0xA0000003U
 #define STATUS_BUFFER_OVERFLOW 0x80000005U
 #define STATUS_DIRECTORY_NOT_EMPTY 0xC0000101U
@@ -25,7 +30,8 @@
 enum { PATH_SIZE = 4096, HANDLE_COUNT = 65536, NT_PREFIX_LENGTH = sizeof NT_PREFIX - 1 };
 enum { ACCESS_DELETE = 0x10000, ATTRIBUTE_REPARSE_POINT = 0x400, DISPOSITION_OPEN = 1, CASE_INSENSITIVE = 0x40 };
 enum { OPEN_NON_DIRECTORY = 0x40, OPEN_DELETE_ON_CLOSE = 0x1000, OPEN_BACKUP = 0x4000, OPEN_REPARSE = 0x200000 };
-enum { INFO_BASIC = 4, INFO_DISPOSITION = 13, INFO_ALL = 18, INFO_ATTRIBUTE_TAG = 35 };
+enum { INFO_BASIC = 4, INFO_DISPOSITION = 13, INFO_ALL = 18, INFO_ATTRIBUTE_TAG = 35, INFO_STAT = 68 };
+enum { STAT_ATTRIBUTES_OFFSET = 56 };
 enum { SET_REPARSE_POINT = 0x900a4, GET_REPARSE_POINT = 0x900a8 };
 
 struct nt_string {
@@ -155,8 +161,8 @@ static uint32_t NTAPI hook_query(void *handle, struct nt_result *result, void *i
     if (kind == INFO_BASIC || kind == INFO_ALL) {
         struct basic_info *basic = info;
         basic->attributes |= ATTRIBUTE_REPARSE_POINT;
-    } else if (kind == INFO_ATTRIBUTE_TAG) {
-        struct attribute_tag_info *tagged = info;
+    } else if (kind == INFO_ATTRIBUTE_TAG || kind == INFO_STAT) {
+        struct attribute_tag_info *tagged = (void *)((char *)info + (kind == INFO_STAT ? STAT_ATTRIBUTES_OFFSET : 0));
         tagged->attributes |= ATTRIBUTE_REPARSE_POINT;
         tagged->tag = MOUNT_POINT_TAG;
     }

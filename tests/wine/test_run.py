@@ -22,6 +22,16 @@ PROGRAM = r"""
     static DWORD WINAPI overflow(void *above) { volatile char own[500] = {0}; return overflow((void *)own) + own[1]; }
     static void in_thread(LPTHREAD_START_ROUTINE work) { WaitForSingleObject(CreateThread(0, 0, work, 0, 0, 0), -1); }
 
+    static LONG WINAPI overflow_again(EXCEPTION_POINTERS *unused) { return overflow(0); }
+    static LONG WINAPI own_filter(EXCEPTION_POINTERS *unused) { ExitProcess(42); }
+    static int start(char *command) {
+        PROCESS_INFORMATION child;
+        DWORD status = 99;
+        if (CreateProcessA(0, command, 0, 0, TRUE, 0, 0, 0, &(STARTUPINFOA){sizeof(STARTUPINFOA)}, &child))
+            WaitForSingleObject(child.hProcess, INFINITE), GetExitCodeProcess(child.hProcess, &status);
+        return status;
+    }
+
     int wmain(int count, wchar_t **words) {
         const wchar_t *job = words[1];
         _setmode(0, _O_BINARY), _setmode(1, _O_BINARY), _setmode(2, _O_BINARY);
@@ -31,9 +41,36 @@ PROGRAM = r"""
         if (!wcscmp(job, L"overflow-in-thread")) in_thread(overflow);
         if (!wcscmp(job, L"abort")) abort();
         if (!wcscmp(job, L"raise")) RaiseException(0xE0000000, EXCEPTION_NONCONTINUABLE, 0, 0);
-        if (!wcscmp(job, L"sleep")) puts("ready"), fflush(stdout), Sleep(_wtoi(words[2])), exit(3);
+        if (!wcscmp(job, L"fast-fail")) __asm__("int $0x29" : : "c"(7));
+        if (!wcscmp(job, L"own-filter")) SetUnhandledExceptionFilter(own_filter), crash(0);
+        if (!wcsncmp(job, L"no-room", 7)) AddVectoredExceptionHandler(1, overflow_again);
+        if (!wcscmp(job, L"no-room")) CreateThread(0, 0, overflow, 0, 0, 0), Sleep(INFINITE);
+        if (!wcscmp(job, L"no-room-joined")) in_thread(overflow);
+        if (!wcscmp(job, L"no-room-alone")) overflow(0);
+        if (!wcscmp(job, L"child-hangs")) return start("program.exe no-room");
+        if (!wcscmp(job, L"child-crashes")) return start("program.exe crash") != 0xC0000005;
+        if (!wcscmp(job, L"job")) {
+            HANDLE all = CreateJobObjectA(0, 0);
+            AssignProcessToJobObject(all, GetCurrentProcess()), TerminateJobObject(all, _wtoi(words[2]));
+        }
+        if (!wcscmp(job, L"victim")) {
+            char command[99];
+            sprintf(command, "program.exe end %lu %d", GetCurrentProcessId(), _wtoi(words[2]));
+            start(command), Sleep(INFINITE);
+        }
+        if (!wcscmp(job, L"end")) TerminateProcess(OpenProcess(PROCESS_TERMINATE, 0, _wtoi(words[2])), _wtoi(words[3]));
+        if (!wcscmp(job, L"threads")) {
+            for (int i = 0; i < 50; i++) CloseHandle(CreateThread(0, 0, (void *)Sleep, (void *)(size_t)(i * 9), 0, 0));
+            HANDLE other = CreateThread(0, 0, (void *)Sleep, (void *)-1, 0, 0);
+            Sleep(150), TerminateThread(other, 0), Sleep(150);
+        }
+        if (!wcscmp(job, L"debugger")) return IsDebuggerPresent();
+        if (!wcscmp(job, L"window")) return !CreateWindowA("STATIC", "", WS_VISIBLE, 0, 0, 9, 9, 0, 0, 0, 0);
+        if (!wcscmp(job, L"dialog")) MessageBoxA(0, "Go on?", "", MB_OK);
+        if (!wcscmp(job, L"file-streams"))
+            return !GetFileInformationByHandle(GetStdHandle(STD_OUTPUT_HANDLE), &(BY_HANDLE_FILE_INFORMATION){0});
+        if (!wcscmp(job, L"sleep")) puts("ready"), fflush(stdout), Sleep(_wtoi(words[2]));
         if (!wcscmp(job, L"alternate")) for (int i = 0; i < 500; i++) write(1, "o", 1), write(2, "e", 1);
-        if (!wcscmp(job, L"console")) GetConsoleDisplayMode(&(DWORD){0}), GetNumberOfConsoleMouseButtons(&(DWORD){0});
         if (!wcscmp(job, L"daemon")) WinExec("program.exe sleep 600000", 0);
         if (!wcscmp(job, L"echo")) {
             for (int i = 2; i < count; i++) fwrite(words[i], 2, wcslen(words[i]) + 1, stderr);
@@ -43,7 +80,9 @@ PROGRAM = r"""
     }
 """
 # As under Bazel, and so that the base prefix is the wrapper directory's own.
-SCRUBBED = dict.fromkeys(os.environ.keys() | {"WINEPREFIX", "WINEDEBUG", "WINEDLLOVERRIDES", "LC_ALL"})
+# PATH stays, since it chooses the Wine.
+PATH = {"PATH": os.environ["PATH"]}
+SCRUBBED = dict.fromkeys(os.environ.keys() | {"WINEPREFIX", "WINEDEBUG", "WINEDLLOVERRIDES", "LC_ALL"}) | PATH
 
 
 @pytest.fixture(scope="module")
@@ -102,11 +141,33 @@ def test_arguments_and_streams_are_intact(launch):
 
 
 @pytest.mark.parametrize(
-    "job", ["7", "256", "crash", "crash-in-thread", "overflow", "overflow-in-thread", "abort", "raise"]
+    ("job", "status"),
+    [
+        ("7", 7),
+        ("256", 1),
+        ("crash-in-thread", 0x05),
+        ("overflow", 0xFD),
+        ("overflow-in-thread", 0xFD),
+        ("raise", 1),
+        ("fast-fail", 0x09),
+        ("own-filter", 42),
+        ("no-room", 0xFD),
+        ("no-room-joined", 0xFD),
+        ("no-room-alone", 1),
+        ("child-hangs", 0xFD),
+        pytest.param("job 3", 3, marks=pytest.mark.quick),
+        ("victim 4", 4),
+        ("dialog", 1),
+    ],
 )
-def test_failure_is_not_success(launch, job):
-    status = launch("program.exe", job).returncode
-    assert status == 7 if job == "7" else status != 0
+def test_each_ending_gives_the_status_of_windows(launch, job, status):
+    assert launch("program.exe", *job.split(), timeout=300).returncode == status
+
+
+@pytest.mark.parametrize("job", ["job 0", "victim 0", "threads", "child-crashes", "debugger", "window", "file-streams"])
+def test_what_windows_lets_pass_is_a_silent_success(launch, job):
+    result = launch("program.exe", *job.split(), timeout=300)
+    assert (result.returncode, result.output) == (0, "")
 
 
 def test_streams_in_one_file_keep_their_order(vcwrap, home):
@@ -114,10 +175,13 @@ def test_streams_in_one_file_keep_their_order(vcwrap, home):
     assert merged.stdout == "oe" * 500
 
 
-def test_wines_notes_on_the_console_are_not_shown(launch):
-    """vcwrap turns them on to learn of SIGINT, and these calls are stubs that each write one."""
-    result = launch("program.exe", "console")
-    assert (result.returncode, result.output) == (0, "")
+def test_names_a_program_that_wine_cannot_run(launch, home):
+    program = bytearray((home / "program.exe").read_bytes())
+    machine = int.from_bytes(program[60:64], "little") + 4
+    program[machine : machine + 2] = (0xAA64).to_bytes(2, "little")
+    (home / "foreign.exe").write_bytes(program)
+    assert "for the processor arm64" in launch("foreign.exe").stderr
+    assert "not a whole Windows program" in launch(write_files(home, {"cut.exe": "MZ"}) / "cut.exe").stderr
 
 
 def test_names_a_missing_dll(launch):
@@ -134,7 +198,7 @@ def test_finds_the_toolchains_runtime(launch, home):
 
 def test_does_not_wait_for_a_daemon(vcwrap, home):
     command = [vcwrap.path, "run", "wrap", "--", "program.exe", "daemon"]
-    assert subprocess.run(command, cwd=home, env={}, capture_output=True, timeout=120, check=False).returncode == 0
+    assert subprocess.run(command, cwd=home, env=PATH, capture_output=True, timeout=120, check=False).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -144,12 +208,14 @@ def test_does_not_wait_for_a_daemon(vcwrap, home):
         ("wineserver", signal.SIGINT),
         ("program.exe", signal.SIGKILL),
         ("program.exe", signal.SIGINT),
+        ("program.exe", signal.SIGQUIT),
+        ("parent.exe", signal.SIGKILL),
         ("vcwrap", signal.SIGTERM),
     ],
 )
 def test_killing_is_not_success(vcwrap, home, tmp_path, victim, signal_number):
-    command = [vcwrap.path, "run", "wrap", "--", "program.exe", "sleep", "2000"]
-    with subprocess.Popen(command, cwd=home, env={"TMPDIR": tmp_path}, stdout=subprocess.PIPE) as process:
+    command = [vcwrap.path, "run", "wrap", "--", "program.exe", "sleep", "600000"]
+    with subprocess.Popen(command, cwd=home, env={**PATH, "TMPDIR": tmp_path}, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"ready\n"
         started = children(process.pid)
         (target,) = [process.pid] if victim == "vcwrap" else [pid for pid, line in started.items() if victim in line]
@@ -165,11 +231,15 @@ def test_clones_the_users_prefix(vcwrap, home, wine):
     assert vcwrap("run", home / "wrap", "--", cmd, "/c", "type", "C:\\note.txt").stdout == "mine"
 
 
-def test_bazels_paths_get_a_drive(vcwrap, home):
-    (cmd,) = (home / "wrap/wine").glob("base-*/drive_c/windows/system32/cmd.exe")
+def test_googletests_paths_get_a_drive(vcwrap, home):
     environment = {**SCRUBBED, "XML_OUTPUT_FILE": "/out/test.xml"}
-    result = vcwrap("run", home / "wrap", "--", cmd, "/c", "set", "XML_OUTPUT_FILE", env=environment)
-    assert result.stdout == "XML_OUTPUT_FILE=Z:\\out\\test.xml\n"
+    words = ["cmd.exe", "/c", "echo", "%XML_OUTPUT_FILE%", "--gtest_output=xml:/out/r.xml", "--out=/out"]
+    result = vcwrap("run", home / "wrap", "--", *words, env=environment)
+    assert result.stdout == "Z:\\out\\test.xml --gtest_output=xml:Z:\\out\\r.xml --out=/out\n"
+
+
+def test_wines_debugger_runs_by_its_name(launch):
+    assert "has terminated" in launch("winedbg.exe", "program.exe", "0", stdin=b"cont\nquit\n").stdout
 
 
 def test_runs_this_hosts_programs_directly(launch):

@@ -1,6 +1,7 @@
 """The private Wine: any directory works, nothing is shared or left behind, and what a program needs is started."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -9,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from rigs import run, write_files
-from rigs.toolkits import snapshot
 
 CC = "x86_64-w64-mingw32-gcc"
 PROGRAMS = {
@@ -66,6 +66,7 @@ PROGRAMS = {
     """,
 }
 NO_WINE = dict.fromkeys(("WINEPREFIX", "WINEDEBUG", "WINEDLLOVERRIDES"))
+PATH = {"PATH": os.environ["PATH"]}  # It chooses the Wine.
 DEEP = "/".join(["d" * 90] * 4)
 
 
@@ -74,7 +75,7 @@ def home(vcwrap, tmp_path_factory):
     home = write_files(tmp_path_factory.mktemp("wine"), {f"{name}.c": text for name, text in PROGRAMS.items()})
     for name in PROGRAMS:
         run(CC, f"{name}.c", "-o", f"{name}.exe", "-lws2_32", "-liphlpapi", "-lole32", "-luuid", cwd=home)
-    vcwrap("init", home / "wrap", "--backend", "mingw", "--bazel", "7.7.1")
+    vcwrap("init", home / "wrap", "--backend", "mingw", "--bazel", "7.7.1", env=NO_WINE)
     vcwrap("run", home / "wrap", "--", home / "copy.exe", env=NO_WINE)
     return home
 
@@ -120,21 +121,10 @@ def test_a_test_with_a_long_label_finds_its_files(vcwrap, home, tmp_path):
     (files / "t.exe").write_bytes((home / "copy.exe").read_bytes())
     vcwrap("run", home / "wrap", "--", files / "t.exe", "data", "copied", cwd=work, env=NO_WINE)
     assert (work / "copied").read_text() == "1"
-    (cmd,) = (home / "wrap/wine").glob("base-*/drive_c/windows/system32/cmd.exe")
     script = r"type %TEST_SRCDIR%\_main\data > %XML_OUTPUT_FILE%"
     variables = {"TEST_SRCDIR": work.parent, "XML_OUTPUT_FILE": files / "test.xml"}
-    vcwrap("run", home / "wrap", "--", cmd, "/c", script, cwd=work, env={**NO_WINE, **variables})
+    vcwrap("run", home / "wrap", "--", "cmd.exe", "/c", script, cwd=work, env={**NO_WINE, **variables})
     assert (files / "test.xml").read_text() == "1"
-
-
-@pytest.mark.parametrize("users", [False, True], ids=["own", "users"])
-def test_no_run_writes_into_the_base(start, home, wine, users):
-    base = wine.drive_c / "windows" if users else home / "wrap/wine"
-    before = {path: status[:2] for path, status in snapshot(base).items()}
-    places = ["windows/new", "windows/win.ini", "windows/system32/new", "windows/system32/drivers/etc/hosts"]
-    pairs = [word for place in (*places, "ProgramData/new", "Program Files/new") for word in ("copy.c", f"C:/{place}")]
-    start("run", "copy.exe", *pairs, cwd=home, env={"WINEPREFIX": wine.prefix if users else None})
-    assert {path: status[:2] for path, status in snapshot(base).items()} == before
 
 
 def test_services_start_only_for_programs_that_may_need_them(start):
@@ -146,19 +136,54 @@ def test_services_start_only_for_programs_that_may_need_them(start):
     assert start("run", "late.exe").output == ""
 
 
-def test_another_wine_gets_the_full_start(vcwrap, home, wine, tmp_path):
-    """This one lacks the mode that the bare start relies on. No wrapper directory is given, as on a remote worker."""
+def other_wine(tmp_path, change, server="bin"):
+    """The environment for a Wine that first runs a line of shell, and has its server in that folder."""
     scripts = {
-        "wine": '#!/bin/sh\nunset WINEBOOTSTRAPMODE\nexec /usr/bin/wine "$@"\n',
-        "wineserver": '#!/bin/sh\nexec /usr/bin/wineserver "$@"\n',
+        "bin/wine": f'#!/bin/sh\n{change}\nexec {shutil.which("wine")} "$@"\n',
+        f"{server}/wineserver": f'#!/bin/sh\nexec {shutil.which("wineserver")} "$@"\n',
     }
-    environment = {
-        "PATH": write_files(tmp_path / "bin", scripts),
-        "XDG_CACHE_HOME": tmp_path,
-        "WINEPREFIX": wine.prefix,
-    }
-    assert "services.exe" in vcwrap("run", "-", "--", home / "plain.exe", env=environment).stdout
-    assert [file.read_text() for file in tmp_path.glob("vcwrap-wine-*/builtins-*")] == ["\n"]
+    return {"PATH": write_files(tmp_path, scripts) / "bin", "XDG_CACHE_HOME": tmp_path}
+
+
+@pytest.mark.parametrize(
+    ("command", "change", "server"),
+    [
+        ("run", "unset WINEBOOTSTRAPMODE", "bin"),
+        # From 11.18 on, NTLM needs a service. The server is where Debian's unstable release has it.
+        ("launch", '[ -z "$WINEBOOTSTRAPMODE" ] || WINEDLLOVERRIDES=msv1_0=', "lib/x86_64-linux-gnu/wine"),
+    ],
+)
+def test_a_wine_that_fails_a_trial_gets_the_full_start(vcwrap, home, wine, tmp_path, command, change, server):
+    environment = {**other_wine(tmp_path, change, server), "WINEPREFIX": wine.prefix}
+    assert "services.exe" in vcwrap(command, home / "wrap", "--", home / "plain.exe", env=environment).stdout
+
+
+def test_a_tool_gets_the_parent_where_wine_hides_a_signal(vcwrap, home, tmp_path):
+    environment = other_wine(tmp_path, f'{shutil.which("wine")} "$@"; exit')
+    assert "parent.exe" in vcwrap("launch", home / "wrap", "--", home / "plain.exe", env=environment).stdout
+
+
+@pytest.mark.quick
+def test_this_wine_passes_each_trial(start):
+    assert start("launch", "plain.exe").stdout.split()[:-1] == ["plain.exe"]
+
+
+def test_doctor_misses_the_server(vcwrap, home, tmp_path):
+    environment = other_wine(tmp_path, "", "nowhere")
+    assert "has no wineserver" in vcwrap("doctor", home / "wrap", cwd=tmp_path, env=environment, check=False).stdout
+
+
+@pytest.mark.quick
+def test_after_init_a_run_needs_to_write_nothing_and_makes_nothing(vcwrap, home, tmp_path):
+    """As in Bazel's sandbox, where only the temporary directory can be written."""
+    vcwrap("init", tmp_path / "wrap", "--backend", "mingw", "--bazel", "7.7.1", env=NO_WINE)
+    temporary = write_files(tmp_path / "temp", {})
+    runtime = ["--tmpfs", "/run", "--dir", f"/run/user/{os.getuid()}", "--remount-ro", "/run"]
+    sandbox = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/proc", "/proc", *runtime]
+    command = ["--bind", temporary, temporary, vcwrap.path, "run", tmp_path / "wrap", "--", home / "plain.exe"]
+    environment = {**NO_WINE, "TMPDIR": temporary, "XDG_CACHE_HOME": temporary}
+    assert "plain.exe" in run(*sandbox, *command, env=environment).stdout
+    assert not list(temporary.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -173,7 +198,7 @@ def test_another_wine_gets_the_full_start(vcwrap, home, wine, tmp_path):
 def test_nothing_is_left_after_a_kill(vcwrap, home, tmp_path, command, program, number, group):
     words = [vcwrap.path, command, "wrap", "--", program, "wait"]
     with subprocess.Popen(
-        words, cwd=home, env={"TMPDIR": tmp_path}, stdout=subprocess.PIPE, process_group=0
+        words, cwd=home, env={**PATH, "TMPDIR": tmp_path}, stdout=subprocess.PIPE, process_group=0
     ) as process:
         assert any(line.startswith(b"sse2=") for line in process.stdout)
         assert len(processes_using(tmp_path)) > 2
@@ -185,14 +210,14 @@ def test_nothing_is_left_after_a_kill(vcwrap, home, tmp_path, command, program, 
         time.sleep(0.05)
 
 
-@pytest.mark.quick
-def test_a_tool_that_quits_has_failed(vcwrap, home):
+@pytest.mark.parametrize("number", [pytest.param(signal.SIGQUIT, marks=pytest.mark.quick), signal.SIGINT])
+def test_a_tool_that_a_signal_ends_has_failed(vcwrap, home, number):
     words = [vcwrap.path, "launch", "wrap", "--", "plain.exe", "wait"]
-    with subprocess.Popen(words, cwd=home, env={}, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(words, cwd=home, env=PATH, stdout=subprocess.PIPE) as process:
         assert any(line.startswith(b"sse2=") for line in process.stdout)
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
         (tool,) = [child for child in children if Path(f"/proc/{child}/comm").read_text() == "plain.exe\n"]
-        os.kill(int(tool), signal.SIGQUIT)
+        os.kill(int(tool), number)
         assert process.wait() == -signal.SIGQUIT
 
 
@@ -201,7 +226,7 @@ def test_odd_surroundings(vcwrap, start, home, tmp_path, command):
     temporary = tmp_path / DEEP
     temporary.mkdir(parents=True)
     assert "plain.exe" in start(command, "plain.exe", env={"WINEARCH": "win32", "TMPDIR": temporary}).stdout
-    nobody = ["bwrap", "--unshare-user", "--uid", "54321", "--dev-bind", "/", "/", "env", "-i"]
+    nobody = ["bwrap", "--unshare-user", "--uid", "54321", "--dev-bind", "/", "/", "env", "-i", f"PATH={PATH['PATH']}"]
     assert "plain.exe" in run(*nobody, vcwrap.path, command, home / "wrap", "--", home / "plain.exe").stdout
 
 

@@ -72,6 +72,7 @@ def test_a_debug_report_is_printed_and_fails(vcwrap, wine, wrap, built, runtime,
     result = vcwrap("run", wrap, "--", built / runtime, job, env={"WINEPREFIX": wine.prefix}, check=False, timeout=120)
     assert result.returncode == 1
     assert report in result.stderr
+    assert job == "leak" or f"in {runtime}.exe+0x" in result.stderr
 
 
 @pytest.mark.parametrize("flags", [["/MDd", "/openmp"], ["/MD", "/openmp:llvm"]])
@@ -96,6 +97,22 @@ def test_the_pdb_server_needs_nothing_installed(wrap, tmp_path, flag):
     types = run("llvm-pdbutil-19", "dump", "--types", tmp_path / "a.pdb").stdout
     assert "`first`" in types
     assert "`second`" in types
+
+
+def test_the_compiler_runs_on_microsofts_c_library(studio_with_c_library, tmp_path):
+    wrap, _ = studio_with_c_library
+    write_files(tmp_path, {"a.c": "#include <math.h>\ndouble f(void) { return cos(14.695908678663123); }"})
+    run(wrap / "bin/cl", "/c", "/O2", "/fp:fast", "a.c", cwd=tmp_path)
+    assert b"__real@bfe0f6bd9b4ef1af" in (tmp_path / "a.obj").read_bytes()
+    assert "compiler.ucrtbase" in (wrap / "vcwrap.lock").read_text()
+    assert "compiler.ucrtbase" not in (wrap.parent / "older.lock").read_text()
+
+
+def test_programs_run_on_microsofts_c_library(vcwrap, studio_with_c_library, tmp_path):
+    wrap, _ = studio_with_c_library
+    write_files(tmp_path, {"a.c": '#include <stdio.h>\nint main(void) { printf("%hhd", 300); }'})
+    run(wrap / "bin/cl", "/MD", "/Zi", "/FS", "a.c", cwd=tmp_path)
+    assert vcwrap("run", wrap, "--", tmp_path / "a.exe", env=NO_WINE).output == "44"
 
 
 def test_closed_streams_give_no_stale_success(wrap, tmp_path):

@@ -36,9 +36,10 @@ struct launcher {
     unsigned levels;            /* of the fixed name; 0 if `directory` is the real path */
     struct strings drives;      /* see launcher_add_drive() */
     enum launcher_start start;
-    bool is_program;          /* a user's, which may use the display */
-    bool debug_runtime;       /* its reports are to be printed, and fail the run */
-    struct strings libraries; /* the paths of runtime DLLs that replace Wine's own */
+    bool is_program;                        /* a user's, which may use the display */
+    bool debug_runtime;                     /* its reports are to be printed, and fail the run */
+    struct strings libraries;               /* the paths of runtime DLLs that replace Wine's own */
+    const struct wine_abilities *abilities; /* only a trial sets them */
 };
 
 /* Whether the back end's tools, or this program by its format, run under Wine on this host. */

@@ -4,14 +4,14 @@
 #include "support/base/path.h"
 #include "support/base/sha256.h"
 #include "support/base/text.h"
+#include "support/os/files.h"
 #include "wrappers/wine/drives.h"
 #include "wrappers/wine/prefix.h"
-#include "wrappers/wine/session.h"
 #include "wrappers/wine/wine.h"
 
 #include <string.h>
 
-enum { HEADER_SIZE = 4096, TRIAL_MILLISECONDS = 2 * 60 * 1000, BOOT_MILLISECONDS = 15 * 60 * 1000 };
+enum { HEADER_SIZE = 4096, BOOT_MILLISECONDS = 15 * 60 * 1000 };
 
 static bool is_prefix(const char *path) {
     return path && file_exists(path_join(path, "system.reg")) && directory_exists(path_join(path, "drive_c/windows"));
@@ -38,20 +38,14 @@ static void link_to_originals(const char *drive, struct strings folders) {
         }
 }
 
-struct answer {
-    bool is_whole; /* nothing was killed meanwhile */
-    const char *complaint;
-    const char *libraries, *data; /* Wine's own folders, or NULL */
-};
-
 static const char *folder_named(const char *variables, const char *name) {
     const char *found = strstr(variables, name);
     return found ? wine_to_host(text_lines(found + strlen(name)).items[0]) : NULL;
 }
 
-/* Runs the session's first program, which asks where Wine keeps its files. */
-static struct answer ask_wine(struct wine_session *session, const char *wine, struct strings more, unsigned timeout) {
-    wine_session_start(session, wine);
+struct wine_answer wine_base_ask(struct wine_session *session, const char *wine, struct strings more,
+                                 unsigned timeout) {
+    wine_session_start(session, wine, NULL);
     struct strings environment = wine_session_variables(session);
     STRINGS_ADD(&environment, "WINEDEBUG=-all", text_concat("WINEDLLOVERRIDES=", WINE_QUIET_OVERRIDES), "DISPLAY",
                 "WAYLAND_DISPLAY", text_concat("HOME=", session->directory));
@@ -62,23 +56,24 @@ static struct answer ask_wine(struct wine_session *session, const char *wine, st
         .directory = "/",
         .timeout = timeout,
     });
-    return (struct answer){wine_session_is_alive(session) && !capture.result.signal, text_trim(capture.err),
-                           folder_named(capture.out, "WINEDLLDIR0="), folder_named(capture.out, "WINEDATADIR=")};
+    return (struct wine_answer){wine_session_is_alive(session) && !capture.result.signal, text_trim(capture.err),
+                                folder_named(capture.out, "WINEDLLDIR0="), folder_named(capture.out, "WINEDATADIR=")};
 }
 
 /* The base appears by a rename, so one that exists is complete. */
-static void make_base(const char *wine, const char *base) {
+static void make_base(const struct toolchain *toolchain, const char *wine, const char *base) {
+    (void)toolchain;
     const char *staged = text_concat(base, ".tmp");
     os_remove(staged);
     os_remove_at_exit(staged);
     struct wine_session session = wine_session_new(staged);
-    struct answer answer = ask_wine(&session, wine, (struct strings){0}, BOOT_MILLISECONDS);
+    struct wine_answer answer = wine_base_ask(&session, wine, (struct strings){0}, BOOT_MILLISECONDS);
     wine_session_stop(&session, true);
     if (!answer.is_whole || !answer.libraries || !is_prefix(session.prefix))
         fail("%s could not make a prefix in %s (%s); check that 1 GB is free there, and that `wine cmd` works", wine,
              path_parent(base), answer.complaint);
 
-    static const char *const unwanted[] = {"dosdevices", "drive_c/users", "wineserver"};
+    static const char *const unwanted[] = {"dosdevices", "wineserver"};
     for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         os_remove(path_join(session.prefix, unwanted[i]));
     struct strings folders = STRINGS("x86_64-windows", "i386-windows", "aarch64-windows", ".");
@@ -93,73 +88,86 @@ static void make_base(const char *wine, const char *base) {
     os_keep_at_exit(staged);
 }
 
-/* Writes the folder of the builtins to `record`, or nothing but a line break if the trial fails. */
-static void try_bare_prefix(const char *wine, const char *record) {
-    struct wine_session session = wine_session_new(directory_temporary());
-    wine_prefix_make_bare(&session, NULL, NULL);
-    wine_link("/", path_join(session.devices, "z:"));
-    struct answer answer = ask_wine(&session, wine, STRINGS(WINE_BARE_VARIABLE), TRIAL_MILLISECONDS);
-    wine_session_stop(&session, false);
-    const char *builtins = answer.libraries ? path_join(answer.libraries, "x86_64-windows") : "";
-    bool has_booted = file_exists(path_join(session.prefix, ".update-timestamp"));
-    os_remove(session.directory);
-    os_keep_at_exit(session.directory);
-    if (!answer.is_whole)
-        fail("%s was ended while it started (%s); check that `wine cmd` works, and try again", wine, answer.complaint);
-    bool works = *builtins && !has_booted && file_exists(path_join(builtins, "kernel32.dll"));
-    file_write_text(record, text_concat(works ? builtins : "", "\n"));
+static const char *stamp_of(const char *program) {
+    const char *real = os_real_path(program);
+    struct os_status status = os_stat(real);
+    return text_format("%s %llu %lld", real, (unsigned long long)status.size, (long long)status.modified);
 }
 
-/* Another Wine, or an upgraded one, gets other files. */
+/* Another Wine, or an upgraded one, gets other files. A trial also depends on any script that starts Wine. */
 static const char *name_for(const char *wine, const char *kind) {
-    const char *server = os_real_path(wine_server_of(wine));
-    struct os_status status = os_stat(server);
-    const char *identity =
-        text_format("%s %llu %lld", server, (unsigned long long)status.size, (long long)status.modified);
+    const char *identity = stamp_of(wine_server_of(wine));
+    if (!text_equal(kind, "base"))
+        identity = text_concat(identity, stamp_of(wine));
     return text_format("%s-%.12s", kind, sha256_of(bytes_of_text(identity)));
 }
 
-/* Finds `name` in the first cache that has it, or makes it in the first that can be written. A remote worker's wrapper
- * directory lasts for one action only, and Bazel's sandbox may show any of them read-only. */
-static const char *cached(const struct toolchain *toolchain, const char *wine, const char *name,
-                          bool (*is_there)(const char *path), void (*make)(const char *wine, const char *path)) {
-    const char *home = toolchain ? toolchain->local_directory : NULL;
+static void copy_tree(const char *from, const char *to) {
+    const char *target = os_read_link(from);
+    struct strings names = target ? (struct strings){0} : os_list(from);
+    if (target)
+        wine_link(target, to);
+    else if (directory_exists(from))
+        directory_make(to);
+    else
+        wine_prefix_put(to, os_read_file(from, (size_t)os_stat(from).size));
+    LIST_FOR_EACH(name, names)
+        copy_tree(path_join(from, *name), path_join(to, *name));
+}
+
+static bool is_there(const char *path) {
+    return file_exists(path) || is_prefix(path);
+}
+
+typedef void maker(const struct toolchain *toolchain, const char *wine, const char *path);
+
+/* The path of `name` in `folder`, where it is made if need be; NULL if it is absent and the folder cannot be written.
+ * What is made comes from the folder `source` if that can have it. */
+static const char *kept_in(const char *folder, const char *source, const char *name, const struct toolchain *toolchain,
+                           const char *wine, maker *make) {
+    const char *path = folder ? path_join(folder, name) : NULL, *original;
+    if (!path || is_there(path))
+        return path;
+    os_make_directory(folder, false);
+    struct os_lock *lock = os_lock(path_join(folder, text_concat("lock-", name)));
+    if (!lock)
+        return NULL;
+    if (!is_there(path) && os_remove(path)) {
+        if ((original = kept_in(source, NULL, name, toolchain, wine, make))) {
+            const char *staged = file_stage(path);
+            copy_tree(original, staged);
+            file_commit(staged, path);
+        } else {
+            make(toolchain, wine, path);
+        }
+    }
+    os_unlock(lock);
+    return path;
+}
+
+/* A remote worker's wrapper directory lasts for one action only, and Bazel's sandbox may show any folder read-only. */
+const char *wine_base_kept(const struct toolchain *toolchain, const char *wine, const char *kind, maker *make) {
+    const char *name = name_for(wine, kind), *home = toolchain ? toolchain->local_directory : NULL, *path = NULL;
     if (toolchain && !home)
         home = toolchain->directory;
     const char *own = home ? path_join(home, WINE_FOLDER) : NULL;
     if (own && is_there(path_join(own, name)))
         return path_join(own, name);
-    for (enum os_cache kind = own && !toolchain->portable ? OS_CACHE_NONE : OS_CACHE_HOME; kind <= OS_CACHE_TEMPORARY;
-         kind++) {
-        const char *cache = kind == OS_CACHE_NONE ? own : os_user_cache(kind);
-        const char *path = cache ? path_join(cache, name) : NULL;
-        if (path && is_there(path))
-            return path;
-        if (path)
-            os_make_directory(cache, false);
-        struct os_lock *lock = path ? os_lock(path_join(cache, "lock")) : NULL;
-        if (!lock)
-            continue;
-        if (!is_there(path)) {
-            os_remove(path);
-            make(wine, path);
-        }
-        os_unlock(lock);
-        return path;
-    }
-    const char *path = path_join(directory_temporary(), name);
-    make(wine, path);
+    if (own && !toolchain->portable)
+        path = kept_in(own, os_user_cache(OS_CACHE_HOME), name, toolchain, wine, make);
+    for (enum os_cache cache = OS_CACHE_HOME; !path && cache <= OS_CACHE_TEMPORARY; cache++)
+        path = kept_in(os_user_cache(cache), NULL, name, toolchain, wine, make);
+    if (!path)
+        make(toolchain, wine, path = path_join(directory_temporary(), name));
     return path;
 }
 
-const char *wine_base_builtins(const struct toolchain *toolchain, const char *wine) {
-    const char *record = cached(toolchain, wine, name_for(wine, "builtins"), file_exists, try_bare_prefix);
-    const char *folder = file_try_text(record, MEBIBYTE);
-    return folder && directory_exists(text_trim(folder)) ? text_trim(folder) : NULL;
+const char *wine_base_users_prefix(void) {
+    const char *chosen = os_variable("WINEPREFIX");
+    return is_prefix(chosen) ? path_absolute(chosen) : NULL;
 }
 
 const char *wine_base_prefix(const struct toolchain *toolchain, const char *wine) {
-    const char *chosen = os_variable("WINEPREFIX");
-    return is_prefix(chosen) ? path_absolute(chosen)
-                             : cached(toolchain, wine, name_for(wine, "base"), is_prefix, make_base);
+    const char *chosen = wine_base_users_prefix();
+    return chosen ? chosen : wine_base_kept(toolchain, wine, "base", make_base);
 }

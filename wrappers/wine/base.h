@@ -1,11 +1,23 @@
-/* Inside wine/ only: what is learned or made once for each installation of Wine. It is kept in DIR/wine, or else in the
- * user's cache, and is never written again. */
+/* Inside wine/ only: what is learned or made once for each installation of Wine. It is made in the user's cache, copied
+ * to DIR/wine where that can be written, and never written again. */
 #pragma once
 #include "wrappers/record/toolchain.h"
+#include "wrappers/wine/session.h"
 
-/* The folder of Wine's own Windows programs and DLLs, if a trial shows that this Wine runs in a bare prefix. Otherwise
- * NULL, and only the full start is safe. */
-const char *wine_base_builtins(const struct toolchain *toolchain, const char *wine);
+/* The path of the file or folder of this kind. `make` must let it appear whole or not at all. */
+const char *wine_base_kept(const struct toolchain *toolchain, const char *wine, const char *kind,
+                           void (*make)(const struct toolchain *toolchain, const char *wine, const char *path));
 
-/* The prefix that others are cloned from: $WINEPREFIX if it is one, or else our own, which is made on first use. */
+/* $WINEPREFIX if it is a prefix, or else NULL. */
+const char *wine_base_users_prefix(void);
+/* The prefix that others are cloned from: the user's, or else our own. */
 const char *wine_base_prefix(const struct toolchain *toolchain, const char *wine);
+
+struct wine_answer {
+    bool is_whole; /* nothing was killed meanwhile */
+    const char *complaint;
+    const char *libraries, *data; /* Wine's own folders, or NULL */
+};
+
+/* Starts the session with a program that asks where Wine keeps its files. `more` changes its environment. */
+struct wine_answer wine_base_ask(struct wine_session *session, const char *wine, struct strings more, unsigned timeout);

@@ -5,7 +5,8 @@
 /* Starts the session, and changes the command into the one that runs in it. */
 struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os_command *command);
 
-/* Ends the session with every process left in it. Ends the run if the command's success cannot be trusted. */
+/* Prints what explains a failure, and ends the session with every process left in it. Returns the result that Windows
+ * would have given. Ends the run if that is not known. */
 struct os_result wine_launch_end(struct wine_launch *launch, struct os_result result);
 
 /* The TMP or TEMP that these changes set, or NULL. */

@@ -23,22 +23,11 @@ static const char telling_functions[] =
 /* The static C runtime imports LoadLibraryExW for itself, so what else it loads shows only by name. */
 static const char telling_libraries[] = "ole32 combase rpcrt4 ws2_32 iphlpapi setupapi sechost advapi32.dll";
 
-static const char *find(struct bytes bytes, const char *from, struct bytes part) {
-    for (const char *at = from, *end = bytes.data + bytes.size; (size_t)(end - at) >= part.size; at++) {
-        at = memchr(at, *part.data, (size_t)(end - at) - part.size + 1);
-        if (!at || memcmp(at, part.data, part.size) == 0)
-            return at;
-    }
-    return NULL;
-}
-
-static bool holds(struct bytes bytes, struct bytes part) {
-    return find(bytes, bytes.data, part) != NULL;
-}
-
 /* The C++ library's messages end with the same word. */
 static bool imports_system(struct bytes bytes) {
-    for (const char *at = bytes.data; (at = find(bytes, at + 1, (struct bytes){"system", sizeof "system"}));)
+    const struct bytes name = {"system", sizeof "system"};
+    const char *end = bytes.data + bytes.size;
+    for (const char *at = bytes.data; (at = bytes_find((struct bytes){at + 1, (size_t)(end - at - 1)}, name));)
         if (at[-1] != ' ')
             return true;
     return false;
@@ -52,7 +41,7 @@ static struct bytes wide(const char *text) {
 static bool holds_any(struct bytes bytes, const char *words, struct bytes (*encode)(const char *)) {
     struct strings list = text_split(words, " ");
     LIST_FOR_EACH(word, list)
-        if (holds(bytes, encode(*word)))
+        if (bytes_find(bytes, encode(*word)))
             return true;
     return false;
 }
@@ -62,7 +51,7 @@ static void read_constants(struct wine_needs *needs, const struct binary *binary
         struct bytes bytes = bytes_slice(binary->file, section->offset, section->size);
         if (!bytes.size || !text_among(section->name, ".rdata .idata"))
             continue;
-        needs->debug_runtime |= holds(bytes, wide("Debug %ls!"));
+        needs->debug_runtime |= bytes_find(bytes, wide("Debug %ls!")) != NULL;
         needs->services = needs->services || holds_any(bytes, telling_functions, bytes_of_text) ||
                           imports_system(bytes) || holds_any(bytes, telling_libraries, wide);
     }
@@ -98,5 +87,6 @@ struct wine_needs wine_needs_of(const char *program, struct strings folders) {
         }
         os_unmap(file);
     }
+    needs.files = files;
     return needs;
 }

@@ -4,7 +4,8 @@
 
 struct wine_needs {
     bool services;
-    bool debug_runtime; /* it has Microsoft's debug C runtime, which reports in dialogs */
+    bool debug_runtime;   /* it has Microsoft's debug C runtime, which reports in dialogs */
+    struct strings files; /* the program and its own DLLs */
 };
 
 /* `folders` are searched for its DLLs, after its own. */

@@ -4,15 +4,16 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
 #include "support/os/os.h"
+#include "wrappers/wine/drive_c.h"
 #include "wrappers/wine/drives.h"
 
 #include <string.h>
 
-enum { REGISTRY_LIMIT = 256 * MEBIBYTE, COPY_LIMIT = 256 * KIBIBYTE, CLONE_DEPTH = 6 };
+enum { REGISTRY_LIMIT = 256 * MEBIBYTE };
 
 #define REGISTRY_START "WINE REGISTRY Version 2\n#arch=win64\n"
+#define GRAPHICS(driver) "\n[Software\\\\Wine\\\\Drivers]\n\"Graphics\"=\"" driver "\"\n"
 #define PROVIDER(type, name)                                                                                           \
     "[Software\\\\Microsoft\\\\Cryptography\\\\Defaults\\\\Provider Types\\\\Type " type "]\n\"Name\"=\"" name "\"\n"  \
     "[Software\\\\Microsoft\\\\Cryptography\\\\Defaults\\\\Provider\\\\" name "]\n\"Image Path\"=\"rsaenh.dll\"\n"
@@ -49,15 +50,14 @@ static const char usual_builtins[] =
     "msvcrt.dll ole32.dll oleaut32.dll psapi.dll rpcrt4.dll rsaenh.dll sechost.dll shcore.dll shlwapi.dll "
     "ucrtbase.dll user32.dll version.dll win32u.dll zlib1.dll";
 
-/* Nothing reads a prefix before it is whole, so its files need no staging. */
-static void put(const char *path, struct bytes contents) {
+void wine_prefix_put(const char *path, struct bytes contents) {
     if (!contents.data || !os_write_file(path, contents, false))
         fail("cannot write %s for Wine: %s; free some space, or point TMPDIR at another directory", path, os_error());
 }
 
 void wine_prefix_copy_settings(const char *from, const char *to, const char *more) {
     const char *text = file_read_text(path_join(from, "user.reg"), "Wine's registry", REGISTRY_LIMIT);
-    put(path_join(to, "user.reg"), bytes_of_text(text_concat(text, more)));
+    wine_prefix_put(path_join(to, "user.reg"), bytes_of_text(text_concat(text, more)));
 }
 
 /* Wine takes these two from the registry, whatever the environment says. */
@@ -70,15 +70,24 @@ static const char *temporary_key(const char *temporary) {
                        buffer_text(&quoted));
 }
 
+bool wine_prefix_has_display(void) {
+    return os_variable("DISPLAY") || os_variable("WAYLAND_DISPLAY");
+}
+
+/* Wine would try each driver, and Wayland's complains. Without a display, windows still work, but nobody sees them. */
+static const char *graphics_key(void) {
+    return os_variable("WAYLAND_DISPLAY") ? "" : os_variable("DISPLAY") ? GRAPHICS("x11") : GRAPHICS("null");
+}
+
 static const char *system_folder(const struct wine_session *session) {
-    return path_join(session->devices, "c:/windows/system32");
+    return path_join(session->drive, "windows/system32");
 }
 
 /* Wine would take a missing file for its own program, but gives up at once on an empty one. */
 static void disable(const struct wine_session *session, const char *program) {
     const char *path = path_join(system_folder(session), program);
     os_remove(path);
-    put(path, bytes_of_text(""));
+    wine_prefix_put(path, bytes_of_text(""));
 }
 
 void wine_prefix_make_bare(const struct wine_session *session, const char *builtins, const char *temporary) {
@@ -90,26 +99,10 @@ void wine_prefix_make_bare(const struct wine_session *session, const char *built
     LIST_FOR_EACH(name, names)
         if (file_exists(path_join(builtins, *name)))
             wine_link(path_join(builtins, *name), path_join(system, *name));
-    put(path_join(session->prefix, "system.reg"), bytes_of_text(bare_registry));
-    put(path_join(session->prefix, "user.reg"),
-        bytes_of_text(text_concat(REGISTRY_START WINE_AS_WINDOWS_10, temporary_key(temporary))));
-}
-
-/* Programs write to folders and to small files such as win.ini, so those are copied. */
-static void clone_tree(const char *from, const char *to, unsigned depth) {
-    const char *original = os_read_link(from);
-    struct os_status status = original ? (struct os_status){0} : os_stat(from);
-    if (status.kind == OS_DIRECTORY && depth) {
-        directory_make(to);
-        struct strings names = os_list(from);
-        LIST_FOR_EACH(name, names)
-            clone_tree(path_join(from, *name), path_join(to, *name), depth - 1);
-    } else if (status.kind == OS_FILE && status.size <= COPY_LIMIT &&
-               !text_among(text_lower(path_suffix(from)), ".dll .exe .nls .sys .drv")) {
-        put(to, os_read_file(from, COPY_LIMIT));
-    } else {
-        wine_link(original && *original == '/' ? original : from, to);
-    }
+    wine_prefix_put(path_join(session->prefix, "system.reg"), bytes_of_text(bare_registry));
+    wine_prefix_put(
+        path_join(session->prefix, "user.reg"),
+        bytes_of_text(text_concat(REGISTRY_START WINE_AS_WINDOWS_10 GRAPHICS("null"), temporary_key(temporary))));
 }
 
 /* Most of the registry is COM's, and reading it is most of what the server does for a short program. */
@@ -131,32 +124,36 @@ static void copy_machine_registry(const char *from, const char *to, bool without
     os_unmap(whole);
 }
 
-void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary,
-                       const char *settings, bool light) {
-    const char *drive = path_join(session->devices, "c:"), *original = path_join(base, "drive_c");
-    directory_make(path_join(drive, "users"));
+void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary, bool light) {
+    const char *drive = session->drive;
+    directory_make(drive);
     wine_link(drive, path_join(session->prefix, "drive_c"));
-    struct strings names = os_list(original);
+    struct strings names = directory_list(path_join(base, "drive_c"));
     LIST_FOR_EACH(name, names) {
-        bool is_wines = text_equal(*name, "windows") || text_after(*name, "Program");
-        if (!text_equal(*name, "users"))
-            clone_tree(path_join(original, *name), path_join(drive, *name), is_wines ? CLONE_DEPTH : 0);
+        wine_link(text_format("%s/drive_c/%s", base, *name), path_join(drive, *name));
+        if (directory_exists(path_join(drive, *name))) /* to Windows programs a linked folder is a reparse point */
+            wine_drive_c_own(drive, *name);
     }
+    wine_drive_c_own(drive, "windows/system32");
+    os_remove(path_join(drive, "windows/temp"));
     directory_make(path_join(drive, "windows/temp"));
-    wine_prefix_copy_settings(base, session->prefix, text_concat(temporary_key(temporary), settings));
+    directory_make(path_join(drive, "users"));
+    wine_prefix_copy_settings(base, session->prefix, text_concat(temporary_key(temporary), graphics_key()));
     copy_machine_registry(path_join(base, "system.reg"), path_join(session->prefix, "system.reg"), light);
     if (light)
         disable(session, "services.exe");
-    /* An update would write through the links. */
-    put(path_join(session->prefix, ".update-timestamp"), bytes_of_text("disable\n"));
+    /* An update would copy all of Wine. */
+    wine_prefix_put(path_join(session->prefix, ".update-timestamp"), bytes_of_text("disable\n"));
 }
 
-const char *wine_prefix_install(const struct wine_session *session, struct strings libraries, bool is_32_bit) {
+const char *wine_prefix_install(const struct wine_session *session, struct strings libraries, bool is_32_bit,
+                                bool whole_runtime) {
     const char *wow = path_join(path_parent(system_folder(session)), "syswow64");
     const char *folder = is_32_bit && directory_exists(wow) ? wow : system_folder(session);
-    struct strings names = text_split("concrt140 msvcp140 msvcp140_1 msvcp140_2 msvcp140_atomic_wait "
-                                      "msvcp140_codecvt_ids vcomp140 vcruntime140 vcruntime140_1",
-                                      " ");
+    wine_drive_c_own(session->drive, path_inside(folder, session->drive));
+    static const char runtime[] = "concrt140 msvcp140 msvcp140_1 msvcp140_2 msvcp140_atomic_wait "
+                                  "msvcp140_codecvt_ids vcomp140 vcruntime140 vcruntime140_1";
+    struct strings names = text_split(whole_runtime ? runtime : "", " ");
     LIST_FOR_EACH(library, libraries) {
         const char *name = text_lower(path_name(*library));
         os_remove(path_join(folder, name));

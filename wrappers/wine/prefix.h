@@ -1,6 +1,7 @@
 /* Inside wine/ only: the registry and drive C of a session. `temporary` is the Windows path for TMP and TEMP, or NULL
  * for a folder of the prefix. */
 #pragma once
+#include "support/base/buffer.h"
 #include "wrappers/wine/session.h"
 
 /* Makes Wine load its own DLLs and programs although drive C has no copy of them. */
@@ -10,13 +11,17 @@
 /* Only what compilers and their like need. `builtins` is the folder of Wine's own DLLs, or NULL if it is not known. */
 void wine_prefix_make_bare(const struct wine_session *session, const char *builtins, const char *temporary);
 
-/* A copy of `base`, in which only programs, DLLs and large files are links. `settings` are added to the user's
- * registry. A `light` one has no services and no COM classes. */
-void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary,
-                       const char *settings, bool light);
-/* Installs DLLs in the system folder. Returns the WINEDLLOVERRIDES that prefer them, and any copy of Microsoft's C++
- * runtime that lies beside a program, to Wine's own. */
-const char *wine_prefix_install(const struct wine_session *session, struct strings libraries, bool is_32_bit);
+/* The registry of `base`, and links to its drive C. A `light` one has no services and no COM classes. */
+void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary, bool light);
+/* Installs DLLs in the system folder. Returns the WINEDLLOVERRIDES that prefer them to Wine's own. With
+ * `whole_runtime` they also prefer any copy of Microsoft's C++ runtime that lies beside a program. */
+const char *wine_prefix_install(const struct wine_session *session, struct strings libraries, bool is_32_bit,
+                                bool whole_runtime);
 
 /* Copies a prefix's user registry with `more` at its end, where the last value of a name wins. */
 void wine_prefix_copy_settings(const char *from, const char *to, const char *more);
+/* Writes a file in place, since nothing reads a prefix before it is whole. */
+void wine_prefix_put(const char *path, struct bytes contents);
+
+/* Whether anyone can see a program's windows. */
+bool wine_prefix_has_display(void);

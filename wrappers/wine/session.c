@@ -23,9 +23,11 @@ static void place_socket(struct wine_session *session) {
 }
 
 struct wine_session wine_session_new(const char *directory) {
-    struct wine_session session = {.directory = directory, .prefix = path_join(directory, "prefix")};
+    directory_make(path_join(directory, "prefix"));
+    /* Without links, so that each file of drive C has one spelling. */
+    struct wine_session session = {.directory = directory, .prefix = os_real_path(path_join(directory, "prefix"))};
     session.devices = path_join(session.prefix, "dosdevices");
-    directory_make(session.prefix);
+    session.drive = path_join(session.devices, "c:");
     place_socket(&session);
     return session;
 }
@@ -43,9 +45,9 @@ bool wine_session_is_alive(struct wine_session *session) {
     return os_server_is_running(&session->server) && os_server_answers(&session->server, "socket");
 }
 
-void wine_session_start(struct wine_session *session, const char *wine) {
+void wine_session_start(struct wine_session *session, const char *wine, const struct os_watch *watch) {
     const char *server = wine_server_of(wine), *log = path_join(session->directory, "wineserver.log");
-    session->server = os_server_start(STRINGS(server, "-f", "-p"), wine_session_variables(session), log);
+    session->server = os_server_start(STRINGS(server, "-f", "-p"), wine_session_variables(session), log, watch);
     for (uint64_t deadline = os_milliseconds() + START_MILLISECONDS; !wine_session_is_alive(session); os_sleep(1)) {
         if (os_server_is_running(&session->server) && os_milliseconds() < deadline)
             continue;
@@ -68,4 +70,9 @@ void wine_session_stop(struct wine_session *session, bool saving) {
         os_keep_at_exit(session->socket_directory);
     }
     session->socket_directory = NULL;
+}
+
+void wine_session_remove(const struct wine_session *session) {
+    os_remove(session->directory);
+    os_keep_at_exit(session->directory);
 }

@@ -10,16 +10,18 @@ struct wine_session {
     const char *directory; /* holds the prefix, the server's socket and its log */
     const char *prefix;
     const char *devices; /* the prefix's folder of drives */
+    const char *drive;   /* C */
     const char *socket_directory, *temporary_variable;
     struct os_server server;
 };
 
 /* Names a session in `directory`, and makes its empty prefix. */
 struct wine_session wine_session_new(const char *directory);
-/* Starts the server, and waits until it answers. */
-void wine_session_start(struct wine_session *session, const char *wine);
+/* Starts the server, and waits until it answers. `watch` may be NULL. */
+void wine_session_start(struct wine_session *session, const char *wine, const struct os_watch *watch);
 /* The changes that a program of the session needs in its environment. */
 struct strings wine_session_variables(const struct wine_session *session);
 bool wine_session_is_alive(struct wine_session *session);
 /* Ends its processes. The registry is written to the prefix only if `saving`. */
 void wine_session_stop(struct wine_session *session, bool saving);
+void wine_session_remove(const struct wine_session *session);

@@ -5,6 +5,11 @@
 /* The folder of the wrapper directory that keeps what Wine takes seconds to make. */
 #define WINE_FOLDER "wine"
 
+/* The line of [tools] for Microsoft's C library, on which the tools run if the toolchain has it. */
+#define WINE_C_LIBRARY_KEY "compiler.ucrtbase"
+
+#define WINE_DEBUGGER "winedbg.exe"
+
 /* The recorded path "wine", else one on PATH or in a usual place, else NULL. `toolchain` may be NULL. */
 const char *wine_find(const struct toolchain *toolchain);
 /* The same, but ends the run if there is none to run `program` with. */
