@@ -9,8 +9,8 @@
 #include "wrappers/backends/precompiled.h"
 #include "wrappers/options/gnu_for_cl.h"
 #include "wrappers/options/linker_pieces.h"
+#include "wrappers/options/response.h"
 #include "wrappers/options/rules.h"
-#include "wrappers/options/run_together.h"
 
 #define PLANNER(id, ...) &id##_planner,
 
@@ -49,7 +49,7 @@ const struct invocation *planner_read(const struct toolchain *toolchain, const c
     if (is_called_by_nvcc(invocation)) {
         invocation->is_for_nvcc = true;
         invocation_set(invocation,
-                       arguments_parse(name, invocation->tool == TOOL_CL ? run_together_host_flags(words) : words));
+                       arguments_parse(name, invocation->tool == TOOL_CL ? response_split_host_flags(words) : words));
     }
     precompiled_read(toolchain, invocation);
     layering_read(toolchain, invocation, plan);

@@ -7,7 +7,6 @@
 #include "support/base/text.h"
 #include "support/os/legacy.h"
 #include "support/os/os.h"
-#include "wrappers/options/run_together.h"
 
 #include <string.h>
 
@@ -18,6 +17,59 @@ struct expansion {
     struct strings open_files;
     size_t files, size, word_count;
 };
+
+static bool exists(const char *path) {
+    return os_stat(path).kind != OS_MISSING || os_stat(text_replace(path, "\\", "/")).kind != OS_MISSING;
+}
+
+static bool is_option(const char *word) {
+    return *word == '/' || *word == '-';
+}
+
+/* A library may also be one that link looks for. */
+static bool is_link_input(const char *word) {
+    return exists(word) || (text_ends_any_case(word, ".lib") && word == path_name(word));
+}
+
+static bool are_separate(struct strings pieces) {
+    const struct option *first = option_find(&link_options, pieces.items[0], NULL).option;
+    bool names_output = first && (first->role == ROLE_OUTPUT || first->role == ROLE_PATH);
+    LIST_FOR_EACH(piece, pieces) {
+        bool is_known = option_find(&link_options, *piece, NULL).option != NULL;
+        if (!is_known && (names_output ? !exists(*piece) : !is_option(*piece) && !is_link_input(*piece)))
+            return false;
+    }
+    return true;
+}
+
+/* The arguments in a line of Bazel's parameters for link or lib. Bazel quotes nothing there, so a line is one file
+ * whatever its name; but BUILD files also put quotes and several options in one, as link itself reads them. */
+static struct strings link_line(const char *line) {
+    if (!strpbrk(line, " \t\""))
+        return STRINGS(line);
+    struct option_match whole = option_find(&link_options, line, NULL);
+    if (exists(whole.option && whole.value ? whole.value : line))
+        return STRINGS(line);
+    struct strings pieces = quoting_split(QUOTING_LINKER, line);
+    return pieces.count < 2 || strchr(line, '"') || are_separate(pieces) ? pieces : STRINGS(text_trim(line));
+}
+
+/* A macro's text or a path may have spaces too, but then most of its pieces are no options of cl. */
+static bool is_list_of_options(struct strings pieces) {
+    size_t known = 0;
+    LIST_FOR_EACH(piece, pieces)
+        known += option_find(&cl_options, *piece, "").option != NULL;
+    return pieces.count && is_option(pieces.items[0]) && known * 2 > pieces.count;
+}
+
+struct strings response_split_host_flags(struct strings words) {
+    struct strings separate = {0};
+    LIST_FOR_EACH(word, words) {
+        struct strings pieces = strchr(*word, ' ') ? quoting_split(QUOTING_WINDOWS, *word) : (struct strings){0};
+        strings_extend(&separate, is_list_of_options(pieces) ? pieces : STRINGS(*word));
+    }
+    return separate;
+}
 
 static bool is_linker(enum tool tool) {
     return tool == TOOL_LINK || tool == TOOL_LIB;
@@ -81,7 +133,7 @@ static void add_text(struct expansion *expansion, enum quoting quoting, const ch
         if (quoting == QUOTING_WINDOWS)
             add_scope(expansion, quoting_split(quoting, *line));
         else if (**line)
-            add_words(expansion, is_for_link ? run_together_link_line(*line) : STRINGS(*line));
+            add_words(expansion, is_for_link ? link_line(*line) : STRINGS(*line));
     }
 }
 

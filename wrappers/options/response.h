@@ -14,3 +14,7 @@ struct strings response_expand(enum tool tool, struct strings words, const char 
 
 /* The variables that response_expand() read. The real tool must not see them, or it would apply them again. */
 struct strings response_variables(enum tool tool);
+
+/* The arguments that nvcc gave to cl, with any list of options among them split. TensorFlow's Python wrapper quotes all
+ * of its host flags together, and newer releases of nvcc hand them on so. */
+struct strings response_split_host_flags(struct strings words);

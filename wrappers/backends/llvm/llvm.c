@@ -75,7 +75,8 @@ struct verdict llvm_verdict(const struct llvm_driver *driver, const struct judge
     verdict = driver->verdict(judge, argument, verdict);
     if (argument->for_linker) /* the wrapper that links after a compile gives its own warnings */
         verdict.warns = verdict.warns && !invocation_has_source(invocation, NULL);
-    else if ((argument->role == ROLE_UNKNOWN || verdict.warns) && invocation_find(invocation, DIALECT_CL, "options:"))
+    else if ((argument->role == ROLE_UNKNOWN || verdict.warns) &&
+             invocation_find(invocation, DIALECT_CL, "options:strict"))
         return verdict_refuse("it is an unknown option, and /options:strict makes that an error");
     return verdict;
 }

@@ -1,5 +1,4 @@
 /* The back end that runs Microsoft's own tools. */
-#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/msvc/assembler.h"
@@ -9,44 +8,9 @@
 #include "wrappers/backends/msvc/output.h"
 #include "wrappers/backends/msvc/program_database.h"
 #include "wrappers/backends/msvc/reports.h"
-#include "wrappers/backends/msvc/versions.h"
+#include "wrappers/backends/msvc/verdict.h"
 #include "wrappers/backends/planner.h"
 #include "wrappers/backends/resource_text.h"
-
-static bool hides_a_header(const char *directory, struct strings system_folders) {
-    struct strings names = os_list(directory);
-    LIST_FOR_EACH(name, names)
-        LIST_FOR_EACH(folder, system_folders)
-            if (file_exists(path_join(*folder, *name)) && file_exists(path_join(directory, *name)))
-                return true;
-    return false;
-}
-
-/* cl has no option that puts a directory behind the system's. */
-static bool comes_late(const struct judge *judge, const struct argument *argument) {
-    if (!invocation_compiles(judge->invocation) || judge->invocation->is_cuda)
-        return false;
-    return argument_is(argument, DIALECT_GNU, "-idirafter") ||
-           (argument->role == ROLE_QUOTE_INCLUDE && hides_a_header(argument->value, judge->toolchain->local.include));
-}
-
-static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
-    const struct invocation *invocation = judge->invocation;
-    struct verdict usual = translate_argument(judge, argument);
-    if (!usual.words.count)
-        return usual;
-    if (argument->role == ROLE_INPUT && invocation->tool == TOOL_CC && text_equal(argument->value, "-"))
-        return verdict_refuse("cl cannot read a source from standard input; name a file");
-    if (function_macros_take(invocation, argument))
-        return verdict_drop("cl gets it in a header");
-    if (comes_late(judge, argument))
-        return verdict_drop("it goes to the end of INCLUDE, behind the system's headers");
-    if (msvc_database_is_asked_for(argument) && msvc_host_is_bazel(invocation))
-        return verdict_translate(argument, STRINGS("/Z7"), "Bazel keeps no PDB that a compile writes");
-    return policy_translates(judge->toolchain) && invocation->tool != TOOL_LIB
-               ? msvc_versions_verdict(judge, argument, usual)
-               : usual;
-}
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     return msvc_flags_for_compiler(&(struct msvc_paths){.launcher = msvc_host_nvcc_launcher(toolchain)}, invocation);
@@ -135,7 +99,7 @@ static struct strings words_for(struct msvc_output *output, struct arguments arg
 static struct strings include_folders(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct strings folders =
         strings_tail(invocation->is_for_nvcc ? toolchain->local.include : msvc_host_includes(toolchain), 0);
-    LIST_FOR_EACH(argument, *invocation) /* see comes_late() */
+    LIST_FOR_EACH(argument, *invocation) /* see verdict.c */
         if (role_is_include(argument->role) && invocation_compiles(invocation) && !argument->for_linker &&
             verdict_on(invocation, argument)->action == ACTION_DROP)
             strings_add(&folders, argument->value);
@@ -238,4 +202,4 @@ static void plan_call(const struct toolchain *toolchain, const struct invocation
         plan_tool(toolchain, invocation, plan);
 }
 
-const struct planner msvc_planner = {DIALECT_CL, verdict, compiler_flags, plan_call, NULL};
+const struct planner msvc_planner = {DIALECT_CL, msvc_verdict, compiler_flags, plan_call, NULL};
