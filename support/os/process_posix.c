@@ -126,7 +126,9 @@ static void execute(const struct os_command *command, char **argv, char **enviro
             return;
         dup2(file, STDIN_FILENO);
     } else if (command->no_input) {
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+        if (nothing >= 0)
+            dup2(nothing, STDIN_FILENO);
     }
     if (!command->prepare || command->prepare(command->prepare_context))
         execve(argv[0], argv, environment);
