@@ -186,6 +186,17 @@ def test_cuda_for_linux(fetch):
     assert os.access(fetch.dest / "cuda/bin/nvcc", os.X_OK)
 
 
+def test_the_components_that_cuda_13_has_split_off_or_nested(fetch):
+    components = {
+        name: {"linux-x86_64": vendors.nvidia_archive(fetch.mirror, "cuda", name, "linux", {})}
+        for name in ("cccl", "cuda_compat", "cuda_cudart", "cuda_culibos", "cuda_nvcc")
+    }
+    components["cuda_compat"] = {"linux-x86_64": {"cuda13.3": components["cuda_compat"]["linux-x86_64"]}}
+    vendors.nvidia_manifest(fetch.mirror, "cuda", "13.3.1", components)
+    payloads = fetch.plan("--cuda=13.3", "--cuda-libs=compat")["parts"]["cuda"]["payloads"]
+    assert [payload["name"].partition("-")[0] for payload in payloads] == list(components)
+
+
 def test_a_later_run_adds_to_dest_and_suits_what_is_there(fetch):
     fetch("--cuda=12.0", "--cuda-for=windows")
     assert (fetch.dest / "cuda/lib/x64/cudart.lib").exists()

@@ -123,6 +123,7 @@ def test_programs_get_all_their_dlls_from_the_fetched_tree(fetch, vcwrap, strict
     strict_wine.run(root / "wrap/bin/cl.exe", "/MDd", "/EHsc", "a.cc", "/Fedebug.exe", cwd=root)
     assert strict_wine.run(root / "debug.exe", check=False).returncode
     assert strict_exe("run", root / "wrap", "--", root / "debug.exe").stdout == "44"
+    assert strict_wine.run_as_bazel(root / "wrap/runtime/run.exe", root / "debug.exe", cwd=root).stdout == "44"
 
 
 @pytest.mark.usefixtures("microsoft", "wine")

@@ -62,6 +62,10 @@ def test_a_lock_of_the_users_is_set_aside_and_a_linked_part_is_left(fetch, tmp_p
     write_files(fetch.dest, {"fetch.lock": pinned})
     fetch(*CUDA)
     assert (fetch.dest / "edited/fetch.lock").read_bytes() == pinned
+    checked_out = (fetch.dest / "fetch.lock").read_bytes().replace(b"\n", b"\r\n")
+    clone = write_files(tmp_path / "clone", {"fetch.lock": checked_out})
+    assert not fetch("--locked", clone / "fetch.lock", dest=clone).stderr
+    assert (clone / "fetch.lock").read_bytes() == checked_out
     (fetch.dest / "cuda").symlink_to((fetch.dest / "cuda").rename(tmp_path / "large disk"))
     assert "is a link" in fetch.refusal("--cuda=12.0")
 
@@ -98,7 +102,7 @@ def test_what_a_later_run_does_not_mention_is_kept(fetch):
         ("pwrite64", "error=ENOSPC:when={}"),
         pytest.param("/^rename", "error=EACCES:when={}+", marks=pytest.mark.wide),
         pytest.param("/^rename", "signal=INT:when={}", marks=pytest.mark.wide),
-        pytest.param("/^mkdir", "error=ENOSPC:when={}", marks=pytest.mark.wide),
+        ("/^mkdir", "error=ENOSPC:when={}"),
         pytest.param("/^(sym)?link", "error=ENOSPC:when={}", marks=pytest.mark.wide),
         pytest.param("/^unlink", "error=EACCES:when={}", marks=pytest.mark.wide),
     ],

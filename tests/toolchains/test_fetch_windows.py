@@ -1,12 +1,15 @@
 """vcwrap.exe's `fetch` under a strict Wine, from a cache that Linux has filled. msiexec and curl are stand-ins."""
 
+import json
+import lzma
 import shutil
 from functools import partial
 
 import pytest
 
-from rigs import write_files
+from rigs import vendors, write_files
 from rigs.fetching import ACCEPT, CUDA, NEW, install_msiexec, tree
+from rigs.packing import tar_xz_of
 from rigs.strict_windows import NETWORK_DRIVE, SCANNER, windows_program
 
 OPTIONS = ("--toolset=14.44", *CUDA)
@@ -36,6 +39,18 @@ def test_windows_unpacks_the_same_tree(fetch, on_windows, strict_wine, length, e
     write_files(dest, {f"{NEW}/mine": "", f"{NEW}/include/vector": "edited"})
     on_windows(dest, *OPTIONS, env=env)
     assert tree(dest) == {**tree(fetch.dest), f"{NEW}/mine": b"", f"edited/{NEW}/include/vector": b"edited"}
+
+
+def test_llvm_is_unpacked_without_tar_and_xz(fetch, strict_exe, strict_wine):
+    files = {f"bin/{name}.exe": name * 99999 for name in ("clang", "lld-link", "llvm-lib", "llvm-cov", "flang")}
+    archive = lzma.compress(lzma.decompress(tar_xz_of({f"top/{name}": data for name, data in files.items()})), preset=0)
+    payload = {**vendors.payload(fetch.mirror, "a.tar.xz", archive), "name": "a.tar.xz"}
+    part = {"version": "19.1.7", "system": "windows", "programs": ["llvm-cov"], "payloads": [payload]}
+    lock = json.dumps({"format": 1, "parts": {"llvm": part}})
+    cache = write_files(strict_wine.directory(), {payload["sha256"].lower(): archive, "a.lock": lock})
+    dest = strict_wine.directory(300)
+    strict_exe("fetch", dest, "--locked", cache / "a.lock", "--offline", "--cache", cache, env=SCANNER)
+    assert tree(dest / "llvm") == {name: data.encode() for name, data in files.items() if "flang" not in name}
 
 
 def test_a_file_that_is_held_open_delays_the_run_or_undoes_it(fetch, on_windows, strict_wine):

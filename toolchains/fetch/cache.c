@@ -117,8 +117,8 @@ static const char *keep_document(struct cache *cache, struct document document, 
 }
 
 static const char *download_document(struct cache *cache, struct document document) {
-    struct transfer transfer = {cache_source(cache, document.url),
-                                text_format("%s/%s.part", cache->directory, source_hash(cache, document.url)),
+    const char *name = sha256_of(bytes_of_text(text_concat(source_hash(cache, document.url), document.url)));
+    struct transfer transfer = {cache_source(cache, document.url), text_concat(cache_path(cache, name), ".part"),
                                 document.size};
     if (!document.lasting)
         os_remove(transfer.path);

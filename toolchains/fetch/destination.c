@@ -62,14 +62,15 @@ void destination_check(const char *directory, const struct parts *parts) {
 }
 
 struct old_lock {
-    const char *path;
-    struct parts parts;
-    bool is_ours; /* it says nothing but what was unpacked here */
+    const char *path, *text; /* the text is as vcwrap would write it */
+    struct parts parts;      /* those that are there */
+    bool is_ours;            /* it says nothing but what was unpacked here */
 };
 
 static void read_old_lock(void *context) {
     struct old_lock *lock = context;
     lock->parts = parts_read_lock(lock->path);
+    lock->text = parts_lock_text(&lock->parts);
 }
 
 static struct old_lock old_lock_in(const char *directory) {
@@ -180,13 +181,15 @@ static void stage_part(struct update *update, enum part_id id, const struct part
         file_write_text(path_join(staged, inventory_name(id)), unpack(update, id, part, folder_path(staged, id)));
     struct inventory vendors = earlier_inventory(update, id, earlier);
     bool carries = rescue(update, folder, &vendors, "");
+    if (carries)
+        directory_make(folder_path(staged, id));
     replace(update, folder, carries || part->version);
     replace(update, inventory_name(id), part->version);
 }
 
 static void stage_lock(struct update *update, const struct old_lock *old) {
     const char *text = parts_lock_text(update->parts);
-    if (file_holds(old->path, bytes_of_text(text)))
+    if (text_equal(old->text, text))
         return;
     file_write_text(in_dest(update, NEW "/" FETCH_LOCK_FILE), text);
     if (old->is_ours || !name_is_taken(old->path)) {

@@ -44,8 +44,12 @@ static void move_all(void *context) {
 
 void moves_make(struct moves moves) {
     struct buffer text = {0};
-    LIST_FOR_EACH(name, moves.names)
-        buffer_add(&text, *name, strlen(*name) + 1);
+    for (size_t i = 0; i < moves.names.count; i++) {
+        const char *name = moves.names.items[i], *path = path_join(moves.directory, name);
+        if (i % 2 == 0 && !name_is_taken(path)) /* it would look as if it had been moved */
+            fail("%s has vanished, so nothing was changed; run `fetch` again", path_native(path));
+        buffer_add(&text, name, strlen(name) + 1);
+    }
     file_write(moves.journal, buffer_bytes(&text));
     const char *failure = fail_catch(move_all, &moves);
     if (failure) {

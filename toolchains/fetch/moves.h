@@ -4,7 +4,8 @@
 
 struct moves {
     const char *directory, *journal;
-    struct strings names; /* below the directory: each source, then its target, which must be free by its turn */
+    /* Below the directory: each source, which exists from the start, and then its target, which is free by its turn. */
+    struct strings names;
 };
 
 /* Makes them in order, with the folders that they need. If one fails, all are undone and the run ends. */

@@ -126,6 +126,12 @@ static const struct json *platform_of(const struct json *component, const char *
     return json_member(component, text_concat(system, "-x86_64"));
 }
 
+/* From CUDA 13.1, cuda_compat has its one archive a level deeper. */
+static const struct json *archive_of(const struct json *component, const char *system) {
+    const struct json *platform = platform_of(component, system);
+    return platform && platform->count == 1 ? platform->items : platform;
+}
+
 static void add_archive(struct part *part, const struct manifest *manifest, const struct json *archive) {
     const char *relative = json_member_text(archive, "relative_path");
     const char *source = text_format("the manifest of %s %s", manifest->product->title, manifest->version);
@@ -171,7 +177,7 @@ static void add_components(struct part *part, const struct manifest *manifest, s
     }
     LIST_FOR_EACH(component, *manifest->json) /* in the manifest's order, so that the order of asking changes no lock */
         if (string_set_has(&chosen, component->key)) {
-            add_archive(part, manifest, platform_of(component, part->system));
+            add_archive(part, manifest, archive_of(component, part->system));
             add_license(part, manifest, component);
         }
 }
@@ -258,7 +264,7 @@ static void list_components(struct cache *cache, const struct request *request, 
     struct manifest manifest = load(cache, &cuda, request->cuda, candidates(cache, &cuda, request->cuda));
     LIST_ADD(offers, (struct offer){cuda.name, manifest.version, text_concat("for ", request->cuda_system)});
     LIST_FOR_EACH(component, *manifest.json) {
-        const char *size = json_member_text(platform_of(component, request->cuda_system), "size");
+        const char *size = json_member_text(archive_of(component, request->cuda_system), "size");
         if (size)
             LIST_ADD(offers, (struct offer){"cuda-libs", component->key, size_text(strtoull(size, NULL, 10))});
     }
