@@ -1,8 +1,10 @@
 """The module extension: one repository for each `toolchain` tag."""
 
+load("//bazel/rules_cuda:repositories.bzl", "TOOLKIT", "TOOLKIT_USE", "vcwrap_toolkit")
 load(":repositories.bzl", "ATTRIBUTES", "vcwrap_toolchain")
 
 def _implementation(ctx):
+    vcwrap_toolkit(name = TOOLKIT)
     owners = {}
     for module in ctx.modules:
         for tag in module.tags.toolchain:
@@ -12,7 +14,7 @@ def _implementation(ctx):
             # The root module comes first, so its toolchain replaces a dependency's of the same name.
             if tag.name not in owners:
                 owners[tag.name] = module.name
-                vcwrap_toolchain(name = tag.name, **{key: getattr(tag, key) for key in ATTRIBUTES})
+                vcwrap_toolchain(name = tag.name, rules_cuda = TOOLKIT_USE, **{key: getattr(tag, key) for key in ATTRIBUTES})
     return ctx.extension_metadata(reproducible = True)
 
 vcwrap = module_extension(

@@ -1,5 +1,6 @@
 """The repository rules that run `vcwrap init`. A WORKSPACE calls vcwrap_toolchain; with Bzlmod, extensions.bzl does."""
 
+load("//bazel/rules_cuda:repositories.bzl", "serve_rules_cuda")
 load(":fetching.bzl", "fetch", "read_plan")
 load(":parts.bzl", "CUDA_LIBRARIES")
 
@@ -33,6 +34,8 @@ ATTRIBUTES = dict(
     settings = attr.label(allow_single_file = True, doc = "A vcwrap.ini. Attributes override it."),
     targets = attr.string_list(doc = "In place of `target`, several of x64, x86 and arm64."),
 )
+
+_RULE_ATTRIBUTES = dict(ATTRIBUTES, rules_cuda = attr.label(doc = "From the extension: see serve_rules_cuda()."))
 
 # What `init` reads to find the tools.
 _VARIABLES = """
@@ -165,7 +168,7 @@ def _bazel():
     numbers = native.bazel_version.replace("-", ".").replace("rc", ".").split(".")[:2]
     return tuple([int(number) for number in numbers if number.isdigit()]) or (99,)
 
-def _write_context(ctx, platform, served, obstacle = None):
+def _write_context(ctx, platform, served, obstacle = None, fetches_cuda = False):
     """`served` gives each platform the start of its targets' labels, or None if its builds are to fail."""
     module = {
         "cuda_libraries": CUDA_LIBRARIES,
@@ -173,14 +176,15 @@ def _write_context(ctx, platform, served, obstacle = None):
         "named": str(Label("//bazel:named")),
         "obstacle": obstacle,
         "parts_type": str(Label("//bazel:parts_type")),
+        "rules_cuda": None if obstacle else serve_rules_cuda(ctx, platform.partition("_")[0], fetches_cuda),
         "served": served,
     }
     values = {"bazel_numbers": _bazel(), "host": _host(ctx) + "_x86_64", "module": module, "own_platform": platform}
     _fill(ctx, "context.bzl", "templates/repository/context.bzl.tpl", **values)
 
-def _write_without_compilers(ctx, platform, served, obstacle = None):
+def _write_without_compilers(ctx, platform, served, obstacle = None, fetches_cuda = False):
     """What BUILD files name and load, in a repository that `init` has not written."""
-    _write_context(ctx, platform, served, obstacle)
+    _write_context(ctx, platform, served, obstacle, fetches_cuda)
     _fill(ctx, "BUILD", "selection.BUILD")
     _fill(ctx, "compat.bzl", "templates/repository/" + ("builtin.bzl" if _bazel() < (9,) else "rules_cc.bzl"))
     _fill(ctx, "cuda.bzl", "templates/cuda/cuda.bzl.tpl", runtime = str(Label("//:cuda_runtime")))
@@ -228,7 +232,7 @@ def _installed(ctx):
 vcwrap_installed = repository_rule(
     implementation = _installed,
     doc = "A wrapper directory for the compilers of this machine.",
-    attrs = ATTRIBUTES,
+    attrs = _RULE_ATTRIBUTES,
     configure = True,
     environ = _VARIABLES,
 )
@@ -244,12 +248,14 @@ def _front(ctx):
         plan = read_plan(ctx, _program(ctx))
         system = "linux" if (ctx.attr.backend or plan["backend"]) == "native" else "windows"
         platform = system + "_" + _processor(ctx.attr.target or plan["target"], "target")
-        _write_without_compilers(ctx, platform, {platform: "@%s//:" % (_name(ctx) + _FILES_SUFFIX)} | _later_targets(ctx))
+        served = {platform: "@%s//:" % (_name(ctx) + _FILES_SUFFIX)} | _later_targets(ctx)
+        fetches_cuda = ctx.attr.cuda != "none" and (ctx.attr.cuda or "cuda" in plan["parts"])
+        _write_without_compilers(ctx, platform, served, fetches_cuda = fetches_cuda)
 
 vcwrap_front = repository_rule(
     implementation = _front,
     doc = "Declares a fetched toolchain. Bazel reads this in every build, so it downloads nothing.",
-    attrs = ATTRIBUTES,
+    attrs = _RULE_ATTRIBUTES,
 )
 
 def _initialize_or_fail(ctx, fetched = {}):
@@ -262,7 +268,7 @@ def _initialize_or_fail(ctx, fetched = {}):
 vcwrap_later_target = repository_rule(
     implementation = _initialize_or_fail,
     doc = "Like vcwrap_installed, for a later one of `targets`. Only a build that selects that target needs it.",
-    attrs = dict(ATTRIBUTES, toolchain = attr.string()),
+    attrs = dict(_RULE_ATTRIBUTES, toolchain = attr.string()),
     configure = True,
     environ = _VARIABLES,
 )
@@ -277,7 +283,7 @@ def _fetched(ctx):
 vcwrap_fetched = repository_rule(
     implementation = _fetched,
     doc = "A wrapper directory with the fetched compilers inside. Only a build that selects the toolchain needs it.",
-    attrs = dict(ATTRIBUTES, toolchain = attr.string()),
+    attrs = dict(_RULE_ATTRIBUTES, toolchain = attr.string()),
 )
 
 def _check_targets(targets, attributes):

@@ -64,14 +64,17 @@ def _one_at_a_time(name: str, *options: Argument) -> list[Figure]:
         def seconds(*command: Argument) -> float:
             return cost(lambda: run(*command, cwd=directory, env=environment)).cpu
 
-        figures = []
-        for source, target in (("Eigen.cu", "<= 0.8"), ("CUB.cu", "<= 0.65")):
-            shared, whole = seconds(*_command("family", source)), seconds(*_command("default", source))
-            figures.append((f"{name}, {source}: CPU with shared PTX beside the default", shared / whole, target))
-        seconds(ccache, *_command("default", source))
-        edit(directory / source, "A remark", "Another remark")
-        cached = seconds(ccache, *_command("default", source))
-        return [*figures, (f"{name}, {source}: CPU with ccache after an edit of a comment", cached / whole, "<= 0.15")]
+        missed = seconds(ccache, *_command("default", "CUB.cu"))
+        edit(directory / "CUB.cu", "A remark", "Another remark")
+        hit = seconds(ccache, *_command("default", "CUB.cu"))
+        whole = missed - hit  # A miss does all that a hit does, and then compiles.
+        cub = seconds(*_command("family", "CUB.cu")) / whole
+        eigen = seconds(*_command("family", "Eigen.cu")) / seconds(*_command("default", "Eigen.cu"))
+    return [
+        (f"{name}, CUB: CPU with shared PTX beside the default", cub, "<= 0.65"),
+        (f"{name}, Eigen: CPU with shared PTX beside the default", eigen, "<= 0.8"),
+        (f"{name}, CUB: CPU with ccache after an edit of a comment", hit / whole, "<= 0.15"),
+    ]
 
 
 def measure_nvcc() -> list[Figure]:

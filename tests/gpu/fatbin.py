@@ -2,8 +2,8 @@
 
     python3 tests/gpu/fatbin.py FILE...
 
-It knows the kernels of examples/cuda and tests/gpu/layout.cu, and needs only Python and NVIDIA's driver.
-Device code that this GPU cannot load is a failure, whichever kernels it holds.
+It knows the kernels of examples/cuda and of this folder's layout.cu and types.cu, and needs only Python and
+NVIDIA's driver. Device code that this GPU cannot load is a failure, whichever kernels it holds.
 """
 
 import ctypes
@@ -125,19 +125,19 @@ def floats(value: Callable[[int], float]) -> bytes:
     return struct.pack(f"<{COUNT}f", *map(value, range(COUNT)))
 
 
-def check_saxpy(gpu: Gpu, kernel: ctypes.c_void_p) -> bool:
+def check_saxpy(gpu: Gpu, kernel: ctypes.c_void_p, _file: bytes) -> bool:
     x, y = gpu.upload(floats(float)), gpu.upload(floats(lambda i: COUNT - i))
     gpu.launch(kernel, COUNT, struct.pack("<i", COUNT), struct.pack("<f", 3), x, y)
     return gpu.download(y, 4 * COUNT) == floats(lambda i: 3 * i + COUNT - i)
 
 
-def check_polynomial(gpu: Gpu, kernel: ctypes.c_void_p) -> bool:
+def check_polynomial(gpu: Gpu, kernel: ctypes.c_void_p, _file: bytes) -> bool:
     x, y = gpu.upload(floats(float)), gpu.upload(bytes(4 * COUNT))
     gpu.launch(kernel, COUNT, struct.pack("<i", COUNT), x, y)
     return gpu.download(y, 4 * COUNT) == floats(lambda i: 2 * i * i - 3 * i + 5)
 
 
-def check_record(gpu: Gpu, kernel: ctypes.c_void_p) -> bool:
+def check_record(gpu: Gpu, kernel: ctypes.c_void_p, _file: bytes) -> bool:
     record = struct.pack(RECORD_FORMAT, *RECORD_FIELDS)
     expected = struct.pack("<8q", len(record), *RECORD_FIELDS)
     fields = gpu.upload(bytes(len(expected)))
@@ -145,7 +145,17 @@ def check_record(gpu: Gpu, kernel: ctypes.c_void_p) -> bool:
     return gpu.download(fields, len(expected)) == expected
 
 
-CHECKS = {"saxpy": check_saxpy, "polynomial": check_polynomial, "read_record": check_record}
+def check_mixed(gpu: Gpu, kernel: ctypes.c_void_p, file: bytes) -> bool:
+    """The records and the facts are the host compiler's, under whichever options types.cu was compiled."""
+    unsigned_char, size, _, unsigned_field = re.findall(rb"\xfb\xfc\xfd(.{7})\xfe", file, re.DOTALL)[0][:4]
+    records = file.partition(b"the host wrote:\0")[2][: 2 * size]
+    expected = struct.pack("<5q", 7, 200 if unsigned_char else -56, 4096, -300, 3 if unsigned_field else -1)
+    fields = gpu.upload(bytes(len(expected)))
+    gpu.launch(kernel, 1, records[:size], gpu.upload(records), fields)
+    return gpu.download(fields, len(expected)) == expected
+
+
+CHECKS = {"saxpy": check_saxpy, "polynomial": check_polynomial, "read_record": check_record, "read_mixed": check_mixed}
 
 
 def check_file(gpu: Gpu, path: Path) -> list[tuple[str, bool]]:
@@ -166,7 +176,7 @@ def check_file(gpu: Gpu, path: Path) -> list[tuple[str, bool]]:
                 named |= names
             continue
         for name, kernel in kernels.items():
-            right = CHECKS[name](gpu, kernel)
+            right = CHECKS[name](gpu, kernel, data)
             verdicts.append((f"{name} {'agrees with' if right else 'DIFFERS from'} the CPU", right))
         named |= kernels.keys()
     # Compressed code hides its names, but the host's code has them too, to register each kernel.

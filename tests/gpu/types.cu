@@ -1,4 +1,4 @@
-// Asks the host and the device the same questions about types. Both answer in kinds of data that need no run to read.
+// Asks the host and the device the same questions about types. Both answers can be read from the object.
 #include <stddef.h>
 
 struct Mixed {
@@ -19,7 +19,11 @@ extern const unsigned char host_facts[] = {FACTS};
 __device__ unsigned char device_facts[] = {FACTS};
 
 // What the host wrote, as a kernel reads it: by value, and through a pointer at any alignment that the layout allows.
-extern const Mixed host_records[2] = {{'m', 0.5, 7, 1}, {(char)200, 4096.0, -300, -1}};
+struct Written {
+    char mark[16];
+    Mixed records[2];
+};
+extern const Written written = {"the host wrote:", {{'m', 0.5, 7, 1}, {(char)200, 4096.0, -300, -1}}};
 
 extern "C" __global__ void read_mixed(Mixed first, const Mixed *records, long long *fields) {
     fields[0] = first.small;

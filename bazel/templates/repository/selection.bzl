@@ -52,12 +52,17 @@ def _unavailable_implementation(_ctx):
 
 _unavailable = rule(implementation = _unavailable_implementation)
 
+def _rules_cuda(platform):
+    """What the platform and its toolchain need to serve rules_cuda; empty if they do not."""
+    return (MODULE and platform.endswith("x86_64") and MODULE["rules_cuda"]) or {}
+
 def _platform(name):
-    own = [":selected", MODULE["named"]] if MODULE else []
+    own = [":selected", MODULE["named"]] + _rules_cuda(name).get("constraints", []) if MODULE else []
 
     # --cpu names the output folder, and many projects still select on it.
-    flags = {"flags": ["--cpu=" + CPUS[name]]} if BAZEL >= (8,) and name.startswith("windows") else {}
-    native.platform(name = name, constraint_values = _constraints(name) + own, **flags)
+    flags = ["--cpu=" + CPUS[name]] + _rules_cuda(name).get("flags", [])
+    settings = {"flags": flags} if BAZEL >= (8,) and name.startswith("windows") else {}
+    native.platform(name = name, constraint_values = _constraints(name) + own, **settings)
 
 def _toolchains(platform, files, serves_others):
     """`files` starts the labels of the toolchains' targets. With None, each fails with the reason."""
@@ -74,6 +79,11 @@ def _toolchains(platform, files, serves_others):
     for name, kind, target in toolchains:
         suffix = "_" + platform if MODULE else ""
         native.toolchain(name = name + suffix, toolchain = target, toolchain_type = kind, **conditions)
+    cuda = _rules_cuda(platform)
+    if cuda:
+        conditions["target_settings"] += cuda["settings"]
+        target = files.removesuffix(":").removesuffix("//") + "//rules_cuda:toolchain"
+        native.toolchain(name = "rules_cuda_" + platform, toolchain = target, toolchain_type = cuda["type"], **conditions)
 
 def _module_targets(name, files):
     native.constraint_setting(name = name)
