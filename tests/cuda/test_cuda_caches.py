@@ -112,6 +112,17 @@ def test_comments_hit_and_the_code_of_any_pass_misses(compiler: Compiler, cache,
     assert cache.hits() == 1
 
 
+@WIDE
+def test_a_cached_compile_follows_its_options_and_lists_its_headers(compiler: Compiler, cache, tmp_path: Path) -> None:
+    write_files(tmp_path, {**PROJECT, "include/host.h": "extern const char text[] = TEXT;\n"})
+    listing = [] if compiler.program.name == "cl" else ["-MD", "-MF", "k.d"]
+    for text in ("first text", "second text"):
+        contents = compiler(tmp_path, f'-DTEXT="{text}"', *listing, front=(cache.program,), env=cache.env)
+        assert text.encode() in contents
+    if listing:
+        assert {"both.h", "include/host.h", "newer.h"} <= set((tmp_path / "k.d").read_text().split())
+
+
 def test_objects_of_one_program_differ(compiler: Compiler, tmp_path: Path) -> None:
     """One source twice, and another of the same name from another directory. No function has a name of its own."""
     source = PROJECT["k.cu"].rpartition("#endif")[2].replace("BOTH + MORE", "%d")

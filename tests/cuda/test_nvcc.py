@@ -1,5 +1,6 @@
 """The wrappers in front of the real nvcc for Linux, and the native back end."""
 
+import fcntl
 import os
 import random
 import re
@@ -238,6 +239,30 @@ def test_wrapper_as_host_compiler(programs, toolkit, tmp_path) -> None:
         run(nvcc, *arguments, cwd=tmp_path)
         assert images(tmp_path / "k.o") == {"sm_86.cubin", "sm_86.ptx"}
         (tmp_path / "k.o").unlink()
+
+
+def test_a_call_leaves_the_cores_that_others_hold(programs, toolkit, tmp_path) -> None:
+    """Also from a sandbox in which it can write nothing but its outputs, and sees no other process."""
+    write_files(tmp_path, KERNEL)
+    sandbox = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
+    call = [programs / "cc", "-c", "src/k.cu", "--cuda-gpu-arch=sm_80,sm_90", "--cuda_log"]
+    with (toolkit / "bin/nvcc").open("rb") as nvcc:
+        fcntl.lockf(nvcc, fcntl.LOCK_SH)
+        result = run(*sandbox, "--bind", tmp_path, tmp_path, *call, cwd=tmp_path, env={"TMPDIR": tmp_path})
+    assert "--threads 1 " in result.stdout
+    alone = (tmp_path / "k.o").read_bytes()
+    run(*call, "-nvcc_options=threads=2", cwd=tmp_path)
+    assert (tmp_path / "k.o").read_bytes() == alone
+
+
+def test_a_family_shares_its_ptx(vcwrap, toolkit, tmp_path) -> None:
+    source = "__global__ void kernel(int *out) {\n#ifdef __CUDA_ARCH__\n*out = __CUDA_ARCH__;\n#endif\n}\n"
+    write_files(tmp_path, {"k.cu": source, "wrap/vcwrap.ini": "[cuda]\nshare_ptx = family\n"})
+    call = ["cc", "-c", "k.cu", "--cuda-gpu-arch=sm_80,sm_86"]
+    run(init(vcwrap, tmp_path / "wrap", toolkit) / call[0], *call[1:], cwd=tmp_path)
+    assert images(tmp_path / "k.o") == {"sm_80.cubin", "sm_86.cubin", "sm_80.ptx"}
+    assert hex(800) in "".join(machine_code(tmp_path / "k.o")["sm_86"])
+    assert "sm_86 is compiled with __CUDA_ARCH__ = 800" in vcwrap("explain", tmp_path / "wrap", "--", *call).stdout
 
 
 def test_host_compile_sees_the_toolkit(programs, programs_elsewhere, tmp_path) -> None:

@@ -91,16 +91,19 @@ static bool names_own_wrapper(const struct toolchain *toolchain, const struct ar
     return inside && text_among(text_copy(inside, strcspn(inside, "/")), "bin VC " VERBATIM_FOLDER);
 }
 
-/* gcc's options among those of -Xcompiler, as the wrapper for cl would have translated them. */
+/* The other dialect's options among those of -Xcompiler, as that wrapper would have translated them. */
 static struct verdict through_own_wrapper(const struct nvcc_call *call, const struct argument *argument) {
-    struct strings words = nvcc_split_tool_arguments(argument->value);
-    STRINGS_ADD(&words, "/c", "/c"); /* one of them may become the value of an option that ends the list */
-    struct invocation compile = invocation_parse("cl", words);
-    if (compile.inputs.count || compile.show_includes || compile.items[compile.count - 2].role != ROLE_MODE)
+    struct strings words = nvcc_split_tool_arguments(argument->value), sent = {0};
+    STRINGS_ADD(&words, "-c", "-c"); /* the first may become the value of an option that ends the list */
+    struct invocation compile = invocation_parse(call->windows ? "cl" : "cc", words);
+    bool is_foreign = false;
+    LIST_FOR_EACH(each, compile)
+        is_foreign |= each->dialect == (call->windows ? DIALECT_GNU : DIALECT_CL);
+    if (!is_foreign || compile.inputs.count || compile.show_includes ||
+        compile.items[compile.count - 2].role != ROLE_MODE)
         return for_host_options(call->toolchain, argument);
     const struct invocation *decided = verdict_decide(planner_judge(call->toolchain, &compile));
     verdict_check_refusals(decided);
-    struct strings sent = {0};
     LIST_FOR_EACH(each, decided->sent)
         if (each->role != ROLE_MODE)
             strings_extend(&sent, nvcc_for_host(call, each->words));
@@ -114,7 +117,7 @@ struct verdict nvcc_own_verdict(const struct nvcc_call *call, const struct argum
         names_own_wrapper(call->toolchain, nvcc_find(call->invocation, "--compiler-bindir"))) {
         if (is_compiler)
             return verdict_drop("nvcc gets the compiler that stands behind this wrapper");
-        if (call->windows && policy_translates(call->toolchain))
+        if (policy_translates(call->toolchain))
             return through_own_wrapper(call, argument);
     }
     if (argument->role == ROLE_DEPENDENCY && call->invocation->dependency_file)

@@ -14,6 +14,7 @@ enum { OUTPUT_LIMIT = 256 * MEBIBYTE };
 
 struct preprocessed {
     const struct launcher *wine;    /* NULL for a compiler of this host */
+    const char *marker;             /* as this compiler starts one, since sccache knows only gcc's */
     struct strings locked, folders; /* of headers: the toolchain's, which the lock covers, and the caller's */
     struct strings options, files;
     struct string_set seen;
@@ -46,6 +47,7 @@ struct preprocessed *preprocessed_new(const struct toolchain *toolchain, const s
                                       const struct launcher *launcher) {
     struct preprocessed *text = arena_allocate(sizeof *text);
     text->wine = launcher && launcher->wine ? launcher : NULL;
+    text->marker = toolchain->settings.backend->cuda == CUDA_BY_WINDOWS_NVCC ? "#line" : "#";
     text->locked = toolchain_header_folders(toolchain);
     struct strings names = {0};
     LIST_FOR_EACH(argument, *invocation) {
@@ -83,7 +85,7 @@ static const char *ending(struct preprocessed *text) {
         struct strings names = source_named_files(source_without_comments(contents ? contents : ""));
         LIST_FOR_EACH(name, names)
             add_named(text, path_parent(path), *name);
-        buffer_format(&lines, "\n#line 1 \"%s\"\n/* %s */", path, source_hash(path));
+        buffer_format(&lines, "\n%s 1 \"%s\"\n/* %s */", text->marker, path, source_hash(path));
     }
     buffer_format(&lines, "\n/* %s */\n", sha256_of(bytes_of_text(strings_join(text->options, "\n"))));
     return buffer_text(&lines);
