@@ -16,7 +16,7 @@ int wmain(int argc, wchar_t **argv) {
         if (CreateFileW(argv[i], GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL) == INVALID_HANDLE_VALUE)
             return 1;
     puts("held");
-    fflush(stdout);
+    (void)fflush(stdout);
     WaitForSingleObject(CreateThread(NULL, 0, await_end_of_input, NULL, 0, NULL), wcstoul(argv[1], NULL, 10));
     ExitProcess(0);
 }

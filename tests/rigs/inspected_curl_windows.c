@@ -3,7 +3,7 @@
 #include <string.h>
 
 static int refuse(int status, const char *cause) {
-    fprintf(stderr, "curl: (%d) %s\n", status, cause);
+    (void)fprintf(stderr, "curl: (%d) %s\n", status, cause);
     return status;
 }
 

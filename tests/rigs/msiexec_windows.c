@@ -11,7 +11,7 @@ enum { LONGEST = 2048 };
 static FILE *errors;
 
 static void note(const wchar_t *text) {
-    fwrite(text, sizeof *text, wcslen(text), errors);
+    (void)fwrite(text, sizeof *text, wcslen(text), errors);
 }
 
 static BOOL copy(const wchar_t *from, const wchar_t *to) {
@@ -25,11 +25,11 @@ static BOOL copy(const wchar_t *from, const wchar_t *to) {
         CreateDirectoryW(to, NULL);
     wchar_t source[LONGEST], target[LONGEST];
     WIN32_FIND_DATAW entry;
-    swprintf(source, LONGEST, L"%ls\\*", from);
+    (void)swprintf(source, LONGEST, L"%ls\\*", from);
     HANDLE search = FindFirstFileW(source, &entry);
     for (BOOL more = search != INVALID_HANDLE_VALUE; more; more = FindNextFileW(search, &entry)) {
-        swprintf(source, LONGEST, L"%ls\\%ls", from, entry.cFileName);
-        swprintf(target, LONGEST, L"%ls\\%ls", to, entry.cFileName);
+        (void)swprintf(source, LONGEST, L"%ls\\%ls", from, entry.cFileName);
+        (void)swprintf(target, LONGEST, L"%ls\\%ls", to, entry.cFileName);
         if (entry.cFileName[0] != L'.' && !copy(source, target))
             return FALSE;
     }
@@ -43,7 +43,7 @@ int wmain(int argc, wchar_t **argv) {
         return ERROR_INSTALL_PACKAGE_OPEN_FAILED;
     wchar_t path[LONGEST];
     for (wchar_t name = L'0'; _wgetenv(L"MSIEXEC_BUSY") && name <= L'9'; name++) {
-        swprintf(path, LONGEST, L"%ls\\%lc", _wgetenv(L"MSIEXEC_BUSY"), name);
+        (void)swprintf(path, LONGEST, L"%ls\\%lc", _wgetenv(L"MSIEXEC_BUSY"), name);
         if (DeleteFileW(path))
             return ERROR_INSTALL_ALREADY_RUNNING;
     }
@@ -51,6 +51,6 @@ int wmain(int argc, wchar_t **argv) {
     if (!errors)
         return ERROR_INSTALL_LOG_FAILURE;
     note(L"\xFEFF=== Logging started ===\r\n");
-    swprintf(path, LONGEST, L"\\\\?\\%ls%ls", _wgetenv(L"MSIEXEC_FILES"), wcsrchr(argv[2], L'\\'));
+    (void)swprintf(path, LONGEST, L"\\\\?\\%ls%ls", _wgetenv(L"MSIEXEC_FILES"), wcsrchr(argv[2], L'\\'));
     return copy(path, wcschr(argv[6], L'=') + 1) ? 0 : ERROR_INSTALL_FAILURE;
 }

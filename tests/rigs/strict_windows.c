@@ -80,10 +80,10 @@ static BOOL holds_open_file(const wchar_t *folder) {
     wchar_t path[LONGEST_PATH];
     WIN32_FIND_DATAW entry;
     BOOL found = FALSE;
-    swprintf(path, LONGEST_PATH, L"%ls\\*", folder);
+    (void)swprintf(path, LONGEST_PATH, L"%ls\\*", folder);
     HANDLE search = FindFirstFileW(path, &entry);
     for (BOOL more = search != INVALID_HANDLE_VALUE; more && !found; more = FindNextFileW(search, &entry)) {
-        swprintf(path, LONGEST_PATH, L"%ls\\%ls", folder, entry.cFileName);
+        (void)swprintf(path, LONGEST_PATH, L"%ls\\%ls", folder, entry.cFileName);
         if (entry.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) {
             found = wcscmp(entry.cFileName, L".") != 0 && wcscmp(entry.cFileName, L"..") != 0 && holds_open_file(path);
             continue;

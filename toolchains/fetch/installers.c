@@ -17,13 +17,16 @@ const char *installers_program(void) {
     return OS_IS_WINDOWS ? system_program("msiexec", "restore it") : system_program("msiextract", "install msitools");
 }
 
-/* msiexec takes no path over 259 characters, and its service sees no drive that the user has mapped. An MSI looks for
- * its cabinets beside itself, by their names. */
+/* msiexec takes no path over 259 characters, and its service sees no drive that the user has mapped. */
+static bool is_temporary_better(const char *scratch) {
+    enum { LONGEST_USUAL = 80 };
+    size_t length = strlen(os_temporary_root());
+    return length <= LONGEST_USUAL || length < strlen(scratch);
+}
+
+/* An MSI looks for its cabinets beside itself, by their names. */
 const char *installers_gather(const struct cache *cache, const struct part *part, const char *scratch) {
-    enum { LONGEST_USUAL_TEMP = 80 };
-    size_t temporary = strlen(os_temporary_root());
-    bool in_temporary = OS_IS_WINDOWS && (temporary <= LONGEST_USUAL_TEMP || temporary < strlen(scratch));
-    const char *folder = in_temporary ? directory_temporary() : scratch;
+    const char *folder = OS_IS_WINDOWS && is_temporary_better(scratch) ? directory_temporary() : scratch;
     directory_make(folder);
     LIST_FOR_EACH(payload, part->payloads) {
         const char *from = cache_path(cache, payload->sha256), *to = path_join(folder, payload->name);
