@@ -1,13 +1,17 @@
 #include "wrappers/wrapper.h"
 
+#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/cuda.h"
 #include "wrappers/backends/cuda/respelling.h"
 #include "wrappers/backends/exports.h"
 #include "wrappers/backends/planner.h"
+#include "wrappers/callers.h"
 #include "wrappers/options/response.h"
+#include "wrappers/record/locked.h"
 #include "wrappers/record/version.h"
+#include "wrappers/run/includes.h"
 
 const struct invocation *wrapper_plan(const struct toolchain *toolchain, const char *name, struct strings words,
                                       struct plan *plan) {
@@ -42,13 +46,13 @@ const char *wrapper_name_of(const char *program) {
     return text_ends(name, ".exe") ? path_with_suffix(name, "") : name;
 }
 
-/* Through BAZEL_VC the wrapper's files are no inputs of the action, so only this variable keys Bazel's caches. The
- * generated toolchain declares them, and says so. */
-static void check_id(const struct toolchain *toolchain) {
-    const char *id = os_variable("VCWRAP_ID");
-    if (id && !os_variable("VCWRAP_DECLARED") && !text_equal(id, toolchain_id(toolchain)))
-        fail("VCWRAP_ID is stale: the lock or the settings of %s have changed; run `%s`, and import its vcwrap.bazelrc",
-             path_native(toolchain->directory), toolchain_init_command(toolchain));
+/* lib too takes a library that is not beside it from the system's folders. */
+static bool reads_libraries(const struct invocation *invocation) {
+    LIST_FOR_EACH(input, invocation->inputs)
+        if (invocation->tool == TOOL_LIB && !file_exists(*input))
+            return true;
+    bool may_link = invocation_compiles(invocation) || invocation->tool == TOOL_NVCC || invocation->tool == TOOL_ML;
+    return invocation->tool == TOOL_LINK || (may_link && invocation->mode == MODE_LINK && invocation->inputs.count);
 }
 
 /* Bazel runs link with no arguments, wants a failure with text on standard output, and looks there for this option. */
@@ -71,7 +75,7 @@ void wrapper_run(const char *name, struct strings words) {
     if (!words.count && text_equal(name, "link") && !has_microsofts_link())
         answer_link_probe();
     struct toolchain toolchain = toolchain_open_around(os_executable());
-    check_id(&toolchain);
+    words = callers_check_id(&toolchain, words);
     respelling_serve_sccache(&toolchain, &name, &words);
     struct plan plan = {0};
     const struct invocation *invocation = wrapper_plan(&toolchain, name, words, &plan);
@@ -79,5 +83,9 @@ void wrapper_run(const char *name, struct strings words) {
     LIST_FOR_EACH(argument, *invocation)
         if (verdict_on(invocation, argument)->warns)
             warn("ignoring %s: %s", strings_join(argument->words, " "), verdict_on(invocation, argument)->reason);
+    if (reads_libraries(invocation))
+        locked_check_libraries(&toolchain);
+    includes_after_passed(&toolchain, invocation, &plan);
+    callers_sign_preprocessed(&toolchain, invocation, &plan);
     plan_run(&plan);
 }

@@ -171,7 +171,7 @@ static void write_meson(struct survey *survey, const struct tool_names *names) {
              path_native(toolchain->directory));
         return;
     }
-    struct strings tools = STRINGS("c", names->c, "cpp", names->cxx, "c_ld", names->linker, "cpp_ld", names->linker);
+    struct strings tools = STRINGS("c_ld", names->linker, "cpp_ld", names->linker);
     STRINGS_ADD(&tools, "ar", names->archiver, "windres", names->resources, "dlltool", names->dlltool);
     STRINGS_ADD(&tools, "nm", llvm_tool(toolchain, "nm"), "objcopy", llvm_tool(toolchain, "objcopy"));
     STRINGS_ADD(&tools, "strip", names->ranlib ? llvm_tool(toolchain, "strip") : NULL);
@@ -184,6 +184,9 @@ static void write_meson(struct survey *survey, const struct tool_names *names) {
                     if_present(toolchain, sdk_tools[i], program_keys[sdk_tools[i]]));
     struct strings values = STRINGS("tools", tool_lines(survey, &meson, VERBATIM_FOLDER, tools));
     STRINGS_ADD(&values, "processor", toolchain->settings.target->family);
+    STRINGS_ADD(&values, "c", tool_string(survey, &meson, VERBATIM_FOLDER, names->c));
+    STRINGS_ADD(&values, "cpp", tool_string(survey, &meson, VERBATIM_FOLDER, names->cxx));
+    STRINGS_ADD(&values, "id", text_concat(MESON_ID_OPTION, toolchain_id(toolchain)));
     files_write(survey, MESON_FILE, template_fill("build_systems/vcwrap-meson.ini.tpl", values));
 }
 

@@ -8,6 +8,9 @@
 #define OVERLAY_INCLUDE "overlay/include"
 /* The wrappers for CMake, Meson and Cargo: see PURPOSE_VERBATIM. */
 #define VERBATIM_FOLDER "tools"
+/* Meson probes a compiler once, and cannot be told that it has changed. So its compilers' first argument is this, with
+ * the toolchain's id. To an editor it is a harmless macro. */
+#define MESON_ID_OPTION "-DVCWRAP_ID="
 /* Compilers below this folder of a wrapper directory are inputs of each action too. The file then stands for
  * vcwrap.local on a remote worker, and is the same on every machine. */
 #define PORTABLE_FOLDER "fetched"

@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "wrappers/record/locked.h"
 #include "wrappers/run/probes.h"
 
 #include <string.h>
@@ -10,9 +11,11 @@
 enum { MAKEFILE_LIMIT = 256 * MEBIBYTE };
 
 struct includes {
+    const struct toolchain *toolchain;
     const struct invocation *invocation;
     const char *directory;
     struct strings ignored, headers;
+    struct strings unlisted; /* the headers in ignored folders */
     struct string_set seen, listed;
     const char *makefile;
     bool lists_probes;
@@ -36,6 +39,7 @@ static const char *relative_to_root(const struct includes *includes, const char 
 
 struct includes *includes_new(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct includes *includes = arena_allocate(sizeof *includes);
+    includes->toolchain = toolchain;
     includes->invocation = invocation;
     includes->lists_probes = invocation_find(invocation, DIALECT_CROSSTOOL, PRECOMPILING_OPTION) != NULL;
     includes->directory = path_normalize(os_working_directory());
@@ -64,6 +68,8 @@ void includes_add(struct includes *includes, const char *path) {
     bool is_ignored = false;
     LIST_FOR_EACH(directory, includes->ignored)
         is_ignored = is_ignored || path_inside(path, *directory);
+    if (is_ignored)
+        strings_add(&includes->unlisted, path);
     path = relative_to_root(includes, path);
     struct strings probed =
         includes->lists_probes ? probes_absent(includes->invocation, path, is_ignored) : (struct strings){0};
@@ -155,6 +161,49 @@ static void write_makefile(const struct includes *includes) {
         fail("cannot write %s: %s", path_native(invocation->dependency_file), os_error());
 }
 
+static void check_unlisted(void *context) {
+    const struct includes *includes = context;
+    locked_check_headers(includes->toolchain, includes->unlisted);
+}
+
+static struct strings outputs_of(const struct invocation *invocation) {
+    const char *output = invocation->output ? invocation->output : "";
+    bool is_cl = invocation->tool == TOOL_CL, links = is_cl && invocation->mode == MODE_LINK;
+    bool is_named = *output && !directory_exists(output);
+    struct strings made = {0};
+    if (is_named)
+        strings_add(&made, *path_suffix(output) || !is_cl ? output : text_concat(output, ".obj"));
+    LIST_FOR_EACH(input, *invocation)
+        if (!is_named && (links || invocation->mode == MODE_COMPILE) && invocation_language_of(invocation, input))
+            strings_add(&made, path_join(output, path_with_suffix(path_name(input->value), is_cl ? ".obj" : ".o")));
+    const struct argument *program = links ? invocation_find(invocation, DIALECT_CL, "Fe") : NULL;
+    if (links && invocation->inputs.count)
+        strings_add(&made, program ? program->value : path_with_suffix(path_name(*invocation->inputs.items), ".exe"));
+    return made;
+}
+
+/* The compiler has already written its output, which make would take for a good one. */
+static void check_lock(struct includes *includes) {
+    const char *failure = fail_catch(check_unlisted, includes);
+    if (!failure)
+        return;
+    struct strings made = outputs_of(includes->invocation);
+    LIST_FOR_EACH(path, made)
+        if (file_exists(*path) && !strings_contain(includes->invocation->inputs, *path))
+            os_remove(*path);
+    fail("%s", failure);
+}
+
+/* Bazel has these files as inputs. Any other build system learns from this list when to compile again. Without a sign
+ * of one, the notes stay the compiler's own. */
+static struct strings own_files(const struct includes *includes) {
+    const struct toolchain *toolchain = includes->toolchain;
+    bool is_wanted = toolchain->purpose == PURPOSE_VERBATIM &&
+                     (includes->invocation->dependency_file || includes->makefile || os_variable("MAKELEVEL") ||
+                      os_variable("CCACHE_DISABLE") || file_exists("build.ninja"));
+    return is_wanted ? STRINGS(path_join(toolchain->directory, SETTINGS_FILE), os_executable()) : (struct strings){0};
+}
+
 void includes_deliver(struct includes *includes) {
     /* Preprocessed text has standard output to itself. */
     includes_deliver_on(includes, includes->invocation->mode == MODE_PREPROCESS ? OS_STDERR : OS_STDOUT);
@@ -162,6 +211,8 @@ void includes_deliver(struct includes *includes) {
 
 void includes_deliver_on(struct includes *includes, enum os_stream stream) {
     const struct invocation *invocation = includes->invocation;
+    check_lock(includes);
+    strings_extend(&includes->headers, own_files(includes));
     if (invocation->dependency_file)
         write_makefile(includes);
     if (!invocation->show_includes)
@@ -199,4 +250,52 @@ const char *includes_through_makefile(const struct toolchain *toolchain, const s
     step->context = includes;
     step->after = deliver_from_makefile;
     return includes->makefile;
+}
+
+static int check_makefile(void *context, int status) {
+    struct includes *includes = context;
+    const char *path = includes->makefile;
+    if (status != 0 || !file_exists(path))
+        return status;
+    const char *text = file_read(path, "the compiler's list of headers", MAKEFILE_LIMIT).data, *end = text;
+    includes_add_makefile(includes, text);
+    check_lock(includes);
+    while (*end && *end != '\n' && *end != '\r') /* to the end of the first rule */
+        end += continues_line(end) ? 1 + strspn(end + 1, "\r") + (end[1 + strspn(end + 1, "\r")] == '\n') : 1;
+    struct buffer makefile = {0};
+    buffer_add(&makefile, text, (size_t)(end - text));
+    struct strings own = own_files(includes);
+    LIST_FOR_EACH(file, own) {
+        buffer_add_text(&makefile, " \\\n  ");
+        add_escaped(&makefile, *file);
+    }
+    buffer_add_text(&makefile, end);
+    file_write(path, buffer_bytes(&makefile));
+    return 0;
+}
+
+static void watch(const struct toolchain *toolchain, const struct invocation *invocation, struct step *step,
+                  const char *makefile) {
+    struct includes *includes = includes_new(toolchain, invocation);
+    includes->makefile = makefile;
+    step->context = includes;
+    step->after = check_makefile;
+}
+
+void includes_after_driver(const struct toolchain *toolchain, const struct invocation *invocation, struct step *step) {
+    if (invocation_find(invocation, DIALECT_GNU, "-MMD")) /* which leaves out the system's headers */
+        STRINGS_ADD(&step->argv, "-Xclang", "-sys-header-deps");
+    if (invocation->dependency_file)
+        watch(toolchain, invocation, step, invocation->dependency_file);
+}
+
+void includes_after_passed(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
+    static const char *const options[] = {"-clang:-MF", "/clang:-MF", "-Wp,-MD,"};
+    struct step *step = plan->count ? &plan->items[plan->count - 1] : NULL;
+    if (!step || step->context || !invocation_compiles(invocation))
+        return;
+    LIST_FOR_EACH(argument, *invocation)
+        for (size_t i = 0; i < COUNT_OF(options); i++)
+            if (text_after(argument->words.items[0], options[i]))
+                watch(toolchain, invocation, step, text_after(argument->words.items[0], options[i]));
 }

@@ -19,7 +19,7 @@ void includes_ignore(struct includes *includes, const char *directory);
 void includes_add(struct includes *includes, const char *path);
 /* Adds the prerequisites of a Makefile fragment that a compiler wrote. */
 void includes_add_makefile(struct includes *includes, const char *text);
-/* Prints the notes and writes the .d file, whichever were asked for. */
+/* Holds the toolchain's headers to the lock. Then prints the notes and writes the .d file, whichever were asked for. */
 void includes_deliver(struct includes *includes);
 void includes_deliver_on(struct includes *includes, enum os_stream stream);
 
@@ -29,3 +29,7 @@ struct strings includes_parse_makefile(const char *text);
 /* For a compiler that writes .d files: returns the path to have it write, and makes the step deliver from there. */
 const char *includes_through_makefile(const struct toolchain *toolchain, const struct invocation *invocation,
                                       struct plan *plan, struct step *step);
+/* For clang's own driver, whose .d file stays as it is but for vcwrap's files: makes the step check it. */
+void includes_after_driver(const struct toolchain *toolchain, const struct invocation *invocation, struct step *step);
+/* Likewise for a .d file that an option asks of clang itself, past the wrapper, as CMake does with clang-cl. */
+void includes_after_passed(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan);

@@ -3,6 +3,7 @@
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
 #include "wrappers/backends/llvm/llvm.h"
+#include "wrappers/run/includes.h"
 
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct strings flags = STRINGS(MINGW_TARGET);
@@ -100,7 +101,9 @@ static void plan(const struct toolchain *toolchain, const struct invocation *inv
     strings_extend(&argv, arguments_words(invocation->sent));
     if (invocation->mode == MODE_LINK) /* last, so that the caller's -L comes first */
         llvm_add_own_flags(toolchain, &argv, driver_link_flags(toolchain, invocation));
-    plan_add(result, argv, RESPONSE_GNU)->fixed = 1;
+    struct step *step = plan_add(result, argv, RESPONSE_GNU);
+    step->fixed = 1;
+    includes_after_driver(toolchain, invocation, step);
 }
 
 const struct planner mingw_planner = {DIALECT_GNU, verdict, compiler_flags, plan, llvm_read};

@@ -1,6 +1,8 @@
 # Written by `vcwrap init`; do not edit it. Use it as: meson setup build --cross-file THIS_FILE
 
 [binaries]
+c = [{{c}}, '{{id}}']
+cpp = [{{cpp}}, '{{id}}']
 {{tools}}
 
 [properties]

@@ -1,0 +1,83 @@
+#include "wrappers/callers.h"
+
+#include "support/base/file.h"
+#include "support/base/path.h"
+#include "support/base/text.h"
+
+struct strings callers_check_id(const struct toolchain *toolchain, struct strings words) {
+    /* Through BAZEL_VC the wrapper's files are no inputs of the action, so only this variable keys Bazel's caches. The
+     * generated toolchain declares them, and says so. */
+    const char *id = os_variable("VCWRAP_ID");
+    if (id && !os_variable("VCWRAP_DECLARED") && !text_equal(id, toolchain_id(toolchain)))
+        fail("VCWRAP_ID is stale: the lock or the settings of %s have changed; run `%s`, and import its vcwrap.bazelrc",
+             path_native(toolchain->directory), toolchain_init_command(toolchain));
+    id = words.count ? text_after(words.items[0], MESON_ID_OPTION) : NULL;
+    if (id && !text_equal(id, toolchain->local.id))
+        fail("the toolchain of %s has changed since Meson probed it for this build; run `meson setup --wipe`",
+             path_native(toolchain->directory));
+    return id ? strings_tail(words, 1) : words;
+}
+
+struct signature {
+    const char *text;
+    const char *file; /* NULL for standard output */
+};
+
+static struct os_result sign(const void *runner, struct os_command command) {
+    (void)command;
+    const struct signature *signature = runner;
+    if (!signature->file) {
+        print("%s", signature->text);
+    } else if (file_exists(signature->file)) {
+        FILE *file = os_open(signature->file, "ab");
+        if (!file || fputs(signature->text, file) < 0 || fclose(file) != 0)
+            fail("cannot write %s: %s", path_native(signature->file), os_error());
+    }
+    return (struct os_result){.started = true};
+}
+
+static const char *preprocessed_file(const struct invocation *invocation) {
+    if (!invocation_find(invocation, DIALECT_CL, "P")) {
+        const struct argument *output = invocation_last(invocation, ROLE_OUTPUT);
+        return output && output->dialect == DIALECT_GNU && !text_equal(output->value, "-") ? output->value : NULL;
+    }
+    const struct argument *named = invocation_find(invocation, DIALECT_CL, "Fi:");
+    named = named ? named : invocation_find(invocation, DIALECT_CL, "Fi");
+    return named ? named->value : path_with_suffix(path_name(invocation->inputs.items[0]), ".i");
+}
+
+static bool has_option(const struct invocation *invocation, const char *words) {
+    LIST_FOR_EACH(argument, *invocation)
+        if (text_among(argument->words.items[0], words))
+            return true;
+    return false;
+}
+
+/* A cache skips even the preprocessor if no file that a line marker names has changed. ccache shows itself by a
+ * variable. sccache does not, but it skips only for gcc and clang. */
+static bool may_be_skipped(const struct toolchain *toolchain, const struct invocation *invocation) {
+    enum abi abi = toolchain->settings.backend->abi;
+    bool serves_others = toolchain->purpose == PURPOSE_VERBATIM ? abi == ABI_MINGW : abi == ABI_LINUX;
+    return (os_variable("CCACHE_DISABLE") || serves_others) && !has_option(invocation, "-P /EP -EP");
+}
+
+void callers_sign_preprocessed(const struct toolchain *toolchain, const struct invocation *invocation,
+                               struct plan *plan) {
+    if (!invocation_compiles(invocation) || invocation->mode != MODE_PREPROCESS || invocation->inputs.count != 1 ||
+        invocation->is_for_nvcc || os_variable("VCWRAP_DECLARED") || has_option(invocation, "-M -MM -dM"))
+        return;
+    struct buffer text = {0};
+    if (may_be_skipped(toolchain, invocation))
+        buffer_format(
+            &text, "\n# 1 \"%s\"\n",
+            text_replace(text_replace(path_join(toolchain->directory, SETTINGS_FILE), "\\", "\\\\"), "\"", "\\\""));
+    if (toolchain->local.id && !text_equal(toolchain->local.id, toolchain_id(toolchain)))
+        buffer_format(&text, "\n/* " SETTINGS_FILE " has been edited: %s */\n", toolchain_id(toolchain));
+    if (!text.size)
+        return;
+    struct signature *signature = arena_allocate(sizeof *signature);
+    *signature = (struct signature){buffer_text(&text), preprocessed_file(invocation)};
+    struct step *step = plan_add(plan, STRINGS(os_executable()), RESPONSE_NONE);
+    step->run = sign;
+    step->runner = signature;
+}
