@@ -65,6 +65,20 @@ static void check_answers(struct setup *setup) {
                            "the checkout was configured for CUDA, and the wrapper directory has no toolkit");
 }
 
+/* NVIDIA's port expects cudnn-frontend beside the checkout. */
+static void check_neighbours(struct setup *setup) {
+    struct strings lines = text_lines(setup_read(setup, "tensorflow/workspace.bzl"));
+    LIST_FOR_EACH(line, lines) {
+        const char *rest = text_after(text_trim(*line), "path = \"../");
+        const char *path = rest ? path_join(path_parent(setup->checkout), text_copy(rest, strcspn(rest, "\""))) : NULL;
+        if (path && !directory_exists(path))
+            report_problem(&setup->examination.report, LEVEL_WARNING, "neighbour",
+                           "check that project out there, as the checkout's README says",
+                           "tensorflow/workspace.bzl takes a repository from %s, which is not there",
+                           path_native(path));
+    }
+}
+
 /* TensorFlow's source has to list them, so they cannot be left to nvcc. */
 static void choose_architectures(struct setup *setup) {
     const struct toolchain *toolchain = setup->toolchain;
@@ -145,6 +159,7 @@ void setup_examine(struct setup *setup) {
                        setup->version);
     check_toolchain(setup);
     check_answers(setup);
+    check_neighbours(setup);
     setup_examine_python(setup);
     examine_host(examination);
     if (!setup->toolchain->lock.cuda) {

@@ -41,6 +41,21 @@ static void print_library_names(const struct setup *setup) {
                         path_native(SETUP_FOLDER "/" CUDA_CONFIG)));
 }
 
+/* Most of the build's time goes into kernels, once for each architecture. */
+static void print_shared_ptx(const struct setup *setup) {
+    struct architectures later = {0};
+    LIST_FOR_EACH(gpu, setup->gpus)
+        LIST_FOR_EACH(other, setup->gpus)
+            if (!gpu->variant && !other->variant && other->number / 10 == gpu->number / 10 &&
+                other->number < gpu->number)
+                architectures_add(&later, *gpu);
+    if (later.count && !text_equal(setup->toolchain->settings.share_ptx, "family"))
+        print(
+            "\nWith `share_ptx = family` under [cuda] in %s, the kernels compile sooner, since %s would reuse the PTX "
+            "of an older GPU of the family.\n",
+            path_native(path_join(setup->toolchain->directory, SETTINGS_FILE)), architectures_format(later));
+}
+
 static void print_cross_steps(const struct setup *setup) {
     print("\nYou can build TensorFlow's C++ libraries, kernels and tests. %s: %s.\n",
           setup->without_def ? "Its DLLs and its wheel do not build" : "Its DLLs build too, but its wheel does not",
@@ -67,6 +82,7 @@ static void print_steps(const struct setup *setup) {
             "\nTensorFlow %s was written for CUDA 10 and cuDNN 7. Its files that use what CUDA %s has dropped, such as "
             "those of tensorflow/stream_executor/cuda, need patches of yours before a whole build passes.\n",
             setup->version, lock->cuda);
+    print_shared_ptx(setup);
     if (setup->without_wheel)
         print_cross_steps(setup);
     else

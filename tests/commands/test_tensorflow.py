@@ -150,6 +150,13 @@ def test_the_printed_command_makes_the_names_that_tensorflow_loads(vcwrap, tenso
     assert (source / "cuda-aliases/libcufft.so.12").samefile(wrap / "cuda/lib64/libcufft.so.11")
 
 
+@pytest.mark.parametrize(("capabilities", "helps"), [("7.0,7.5,8.0", True), ("7.5,8.0,9.0", False)])
+def test_shared_ptx_is_mentioned_where_it_helps(vcwrap, tensorflow, tmp_path, capabilities, helps):
+    add_libraries(toolkit := small_toolkit(tmp_path / "cuda", architectures="70 75 80 90"))
+    printed = tensorflow(directory=init(vcwrap, tmp_path / "wrap", toolkit, "--cuda-arch", capabilities)).stdout
+    assert ("share_ptx = family" in printed, "since sm_75 would reuse" in printed) == (helps, helps)
+
+
 def test_a_port_gets_its_targets_macros_and_options(tensorflow, source):
     targets = ("cub_headers", "cufft_headers", "curand_headers", "cusolver_headers", "cusparse_headers", "nvtools")
     files = {
@@ -158,7 +165,10 @@ def test_a_port_gets_its_targets_macros_and_options(tensorflow, source):
         "cuda_config.h.tpl": '#define TF_CUFFT_VERSION "%{a}"\n#define TF_CUDART_VERSION "%{b}"\n',
     }
     write_files(source / "third_party/gpus/cuda", files)
-    assert "need patches of yours" not in tensorflow().stdout
+    write_files(source, {"tensorflow/workspace.bzl": '    path = "../cudnn-frontend",\n'})
+    printed = tensorflow().stdout
+    assert f"from {source.parent}/cudnn-frontend, which is not there" in printed
+    assert "need patches of yours" not in printed
     assert '#define TF_CUFFT_VERSION "11"\n' in (source / CONFIG).read_text()
     package = (source / CONFIG).parents[1]
     assert '["-x", "cuda", "-DPORTED"]' in (package / "build_defs.bzl").read_text()
