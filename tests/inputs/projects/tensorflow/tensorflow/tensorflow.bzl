@@ -25,6 +25,10 @@ cc_library(name = "cudnn_header")
 
 def _configure(context):
     variables = context.os.environ
+    if context.name == "local_config_cuda" and "TF_CUDA_VERSION" not in variables:  # A build for the CPU.
+        context.file("cuda/BUILD", _BUILD)
+        context.file("cuda/build_defs.bzl", _DEFINITIONS.replace("return x", "return []"))
+        return
     if "windows" not in context.os.name.lower() or variables.get("TF_NEED_CUDA") != "1":
         fail("TensorFlow's own @%s was used" % context.name)
     for path in [variables["BAZEL_VC"], variables["TF_CUDA_PATHS"] + "/lib/x64/cudnn.lib"]:
