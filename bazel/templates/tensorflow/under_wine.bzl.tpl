@@ -29,7 +29,7 @@ def _implementation(ctx):
         mnemonic = "PythonUnderWine",
         progress_message = "Generating %s under Wine" % ctx.label,
     )
-    return [DefaultInfo(files = depset(ctx.outputs.outs))]
+    return [DefaultInfo(files = depset(ctx.outputs.outs), runfiles = ctx.runfiles(ctx.outputs.outs))]
 
 _genrule = rule(
     implementation = _implementation,
