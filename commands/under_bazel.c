@@ -5,8 +5,14 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 
-/* How a launcher begins that Linux's shell can run too; see running.bzl. */
-#define SCRIPT_START "MZ=;"
+#include <string.h>
+
+/* Whether it is one of running.bzl's files that both Windows and a shell can run: a script's launcher, or a test. */
+static bool is_for_shell(const char *program) {
+    struct bytes start = os_read_file(program, strlen("MZ=;"));
+    return !OS_IS_WINDOWS && !os_variable("VCWRAP_LAUNCHER") &&
+           (bytes_equal(start, bytes_of_text("MZ=;")) || text_ends(program, ".wine.cmd"));
+}
 
 /* From EXECROOT/bazel-out/CONFIGURATION/bin/REPOSITORY/programs/vcwrap.exe, which on Windows is a copy. */
 static const char *original_of(const char *copy) {
@@ -44,9 +50,7 @@ struct strings under_bazel_command(struct strings command) {
     if (!file_exists(program) && runfiles &&
         text_equal(path_name(runfiles), text_concat(path_name(program), ".runfiles")))
         program = path_with_suffix(runfiles, "");
-    bool is_script = !OS_IS_WINDOWS && !os_variable("VCWRAP_LAUNCHER") &&
-                     bytes_equal(os_read_file(program, sizeof SCRIPT_START - 1), bytes_of_text(SCRIPT_START));
-    struct strings result = is_script ? STRINGS("/bin/bash", program) : STRINGS(program);
+    struct strings result = is_for_shell(program) ? STRINGS("/bin/bash", program) : STRINGS(program);
     strings_extend(&result, strings_tail(command, 1));
     return result;
 }

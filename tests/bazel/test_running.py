@@ -25,7 +25,7 @@ def bazel(request, tmp_path_factory, vcwrap):
     version, is_real = request.param
     rules = request.getfixturevalue("real_rules") if is_real else None
     workspace = declare_toolchain(copy_project(PROJECT, tmp_path_factory.mktemp("running") / "project"), MINGW)
-    with Bazel(version, workspace, bzlmod=True, rules=rules, env=on_path(vcwrap)) as bazel:
+    with Bazel(version, workspace, bzlmod=True, rules=rules, shares_tmp=False, env=on_path(vcwrap)) as bazel:
         yield bazel
 
 
@@ -43,9 +43,16 @@ def test_the_flags_of_the_last_release_still_work(bazel):
     assert "answer=42" in bazel.log_of("passing")
 
 
+@WIDE
+def test_wine_itself_as_the_runner_still_gives_the_status(bazel, wine):
+    flags = ("--run_under=wine", "--strategy=TestRunner=local", f"--test_env=WINEPREFIX={wine.prefix}")
+    assert bazel.test(WINDOWS, *flags, "//:failing", check=False).returncode == 3
+    bazel.test(WINDOWS, *flags, "--test_env=AGAIN=1", "//:succeeding")
+
+
 def test_a_runner_of_ones_own_gets_the_program_itself(bazel):
-    bazel.test(WINDOWS, "--features=-test_runner", "--run_under=head -c 2", "//:failing")
-    assert bazel.log_of("failing").endswith("MZ")
+    bazel.test(WINDOWS, "--features=-test_runner", "--run_under=head -q -c 2", "//:failing", check=False)
+    assert "\nMZ" in bazel.log_of("failing")
 
 
 def test_a_select_on_the_cpu_takes_the_windows_branch_or_the_build_is_told(bazel):
@@ -56,6 +63,10 @@ def test_a_select_on_the_cpu_takes_the_windows_branch_or_the_build_is_told(bazel
     assert "vcwrap: " not in result.stderr
     assert (bazel.bin / "by_cpu.txt").read_text() == "windows\n"
     assert bazel.bin.parent.name.startswith("x64_windows-")
+
+
+def test_a_platform_of_ones_own_is_told_to_set_the_cpu(bazel):
+    assert "add --cpu=x64_windows" in bazel.build("--nobuild", "--platforms=//:own", "//:failing").stderr
 
 
 @pytest.mark.parametrize("platform", [(), pytest.param((WINDOWS,), marks=WIDE)])

@@ -40,7 +40,7 @@ def test_a_script_that_starts_an_exe_itself_is_told_of_the_rule(bazel):
 
 def test_a_scripts_launcher_is_still_a_windows_program(bazel, wine):
     bazel.build(WINDOWS, "//scripts:shell")
-    assert "bash.exe" in wine.run(bazel.bin / "scripts/shell.exe", check=False).output
+    assert "Cannot launch process" in wine.run(bazel.bin / "scripts/shell.exe", check=False).output.replace("\0", "")
 
 
 def test_a_package_with_the_runtime_dlls_runs_by_itself(bazel, wine, tmp_path):

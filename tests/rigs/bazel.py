@@ -77,6 +77,7 @@ class Bazel(_Commands):
     The workspace's .bazelrc is read, and nobody else's. `env` is added to the environment of every command.
     Without `own_tools` the workspace may override @bazel_tools itself, and an old Bazel then cannot run tests.
     With `rules`, those of MODULE.bazel as it is now are the real ones. Bazel 9 works only so.
+    Tests keep their files under /tmp, so the sandbox shows that folder, writable, unless `shares_tmp` is false.
     """
 
     def __init__(
@@ -88,6 +89,7 @@ class Bazel(_Commands):
         env: dict[str, Argument] | None = None,
         own_tools: bool = True,
         rules: RealRules | None = None,
+        shares_tmp: bool = True,
     ) -> None:
         self.version = version
         self.workspace = workspace
@@ -105,7 +107,7 @@ class Bazel(_Commands):
         if not rules or rules.folder:
             options += offline_options(version, bzlmod=self.bzlmod, checkouts=rules and rules.checkouts(workspace))
         options = [option for option in options if own_tools or "=bazel_tools=" not in option]
-        if major >= 7:  # Tests keep their files under /tmp, which the sandbox would hide.
+        if major >= 7 and shares_tmp:
             options.append("--sandbox_add_mount_pair=/tmp")
         self._state = Path(tempfile.mkdtemp(prefix="bazel-"))
         self.output_base = self._state / "output"

@@ -22,6 +22,7 @@ def copy_bzlmod_example(destination: Path, override: str | None = None) -> Path:
 def declare_toolchain(workspace: Path, attributes: str, more: str = "") -> Path:
     """Writes a MODULE.bazel with one toolchain, @vcwrap, that has no CUDA."""
     lines = [
+        'bazel_dep(name = "platforms", version = "1.0.0")',
         'bazel_dep(name = "rules_cc", version = "0.2.22")',
         'bazel_dep(name = "rules_vcwrap")',
         f'local_path_override(module_name = "rules_vcwrap", path = "{ROOT}")',

@@ -1,11 +1,18 @@
 """Runs what was built for Windows: tests, tools and scripts. Written by vcwrap, which overwrites changes."""
 
+_SHEBANG = "#!/bin/sh"
+
+# --run_under=wine takes the start of a Linux program for its success. So a test begins as a batch file, which Wine runs
+# and waits for, and which a shell reads as comments.
+_BATCH = """# 2>nul & "%%~dp0%s" %%*
+# 2>nul & exit %%errorlevel%%"""
+
 def _runfile(ctx, file):
     """The file's place among the runfiles, as one word of the shell."""
     path = file.short_path[len("../"):] if file.short_path.startswith("../") else ctx.workspace_name + "/" + file.short_path
     return "'%s'" % path.replace("'", "'\\''")
 
-def under_wine(ctx, name, program, runner):
+def under_wine(ctx, name, program, runner, start = _SHEBANG):
     """Writes a program for Linux that runs one for Windows.
 
     Args:
@@ -13,12 +20,13 @@ def under_wine(ctx, name, program, runner):
       name: Its file name.
       program: The Windows program, which must be among the rule's runfiles.
       runner: The field `wine` of a test_runner.
+      start: The first line.
 
     Returns:
       The file, and the runfiles that it needs beyond the program's.
     """
     file = ctx.actions.declare_file(name)
-    words = {"@PROGRAM@": _runfile(ctx, program), "@RUN@": _runfile(ctx, runner.run)}
+    words = {"@PROGRAM@": _runfile(ctx, program), "@RUN@": _runfile(ctx, runner.run), _SHEBANG: start}
     ctx.actions.expand_template(template = runner.template, output = file, substitutions = words, is_executable = True)
     return file, runner.runfiles.merge(ctx.runfiles([file, program]))
 
@@ -26,7 +34,8 @@ def _test_providers(ctx, binary_info, processed_environment, wine, dll_folders):
     executable, runfiles, environment = binary_info.executable, binary_info.runfiles, dict(processed_environment)
     is_wanted = "test_runner" not in ctx.disabled_features
     if is_wanted and wine:
-        executable, more = under_wine(ctx, ctx.label.name + ".wine", executable, wine)
+        start = _BATCH % executable.basename.replace("%", "%%")
+        executable, more = under_wine(ctx, ctx.label.name + ".wine.cmd", executable, wine, start)
         runfiles = runfiles.merge(more)
     elif is_wanted and dll_folders:
         usual = ctx.configuration.default_shell_env | ctx.configuration.test_env | environment

@@ -46,7 +46,7 @@ def _compiler(ctx):
     return "{{compiler_name}}"
 
 def _check_cpu(ctx):
-    if ctx.var["TARGET_CPU"] == CPUS[HOST] and CPUS[HOST] != "{{cpu}}":
+    if "/%s-" % CPUS[HOST] in ctx.bin_dir.path and CPUS[HOST] != "{{cpu}}":
         # buildifier: disable=print
         print("vcwrap: --cpu is still %s, so a select() on it takes the host's branch, " % CPUS[HOST] +
               "and the outputs share the host's folder; add --cpu={{cpu}} beside --platforms")

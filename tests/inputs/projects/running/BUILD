@@ -42,7 +42,14 @@ cc_test(
 
 cc_test(
     name = "failing",
-    srcs = ["failing.c"],
+    srcs = ["status.c"],
+    args = ["7"],
+)
+
+cc_test(
+    name = "succeeding",
+    srcs = ["status.c"],
+    args = ["0"],
 )
 
 windows_program(
@@ -69,4 +76,12 @@ genrule(
         ":x64_windows": "echo windows > $@",
         "//conditions:default": "echo other > $@",
     }),
+)
+
+platform(
+    name = "own",
+    constraint_values = [
+        "@platforms//os:windows",
+        "@platforms//cpu:x86_64",
+    ],
 )

@@ -1,0 +1,5 @@
+#include <stdlib.h>
+
+int main(int count, char **words) {
+    return atoi(words[count - 1]);
+}
