@@ -287,6 +287,13 @@ def test_clang_cl_can_give_bazel_its_name(server, vcwrap, real_studio, tmp_path)
         assert "-msse4.2" in server("aquery", "//options:selects", *flags).stdout
 
 
+def test_the_option_compiler_alone_gives_that_name(using):
+    bazel = using("clang-cl")
+    by_suite = ("--noincompatible_enable_cc_toolchain_resolution", "--crosstool_top=@vcwrap//:toolchain")
+    assert "-msse4.2" in bazel("aquery", "//options:selects", *by_suite, "--compiler=clang-cl").stdout
+    assert "-msse4.2" not in bazel("aquery", "//options:selects", *by_suite).stdout
+
+
 def test_no_other_back_end_takes_that_name(vcwrap, tmp_path):
     wrappers = write_files(tmp_path / "wrap", {"vcwrap.ini": "[vcwrap]\ncompiler_name = clang-cl\n"})
     result = vcwrap("init", wrappers, "--backend", "mingw", check=False)

@@ -104,3 +104,13 @@ def test_debug_mode_with_the_dynamic_runtime_and_a_parameter_file(bazel):
 def test_optimised_mode_with_flags_of_other_compilers(bazel):
     log = output_of(bazel, "-c", "opt", "--copt=/arch:AVX2", "--copt=-nvcc_options=disable-warnings")
     assert f"{EXPECTED} NDEBUG AVX2 caught" in log
+
+
+@pytest.mark.parametrize(("running", "written"), [("9.0.0", "7"), pytest.param("7.7.1", "9", marks=WIDE)])
+def test_files_for_another_bazel_say_so_first(vcwrap, start_bazel, request, tmp_path, running, written):
+    rules = request.getfixturevalue("real_rules") if running == "9.0.0" else None
+    vcwrap("init", tmp_path / "wrap", "--backend", "mingw", "--bazel", written)
+    project = copy_project("tests/inputs/projects/running", tmp_path / "project", tmp_path / "wrap")
+    bazel = start_bazel(running, project, bzlmod=True, rules=rules)
+    first = bazel.build("--config=vcwrap", "//:answer", check=False).stderr.partition("ERROR")[2].partition("ERROR")[0]
+    assert f"these files are for Bazel {written}; run `vcwrap init {tmp_path}/wrap --bazel VERSION`" in first
