@@ -4,7 +4,9 @@
 TOOLKIT = "vcwrap_cuda"
 TOOLKIT_USE = "@%s//:use" % TOOLKIT
 
-_RULES = "@@" + Label("@rules_cc//:all").repo_name.replace("rules_cc", "rules_cuda")
+# buildifier: disable=canonical-repository
+_CANONICAL = "@@"
+_RULES = _CANONICAL + Label("@rules_cc//:all").repo_name.replace("rules_cc", "rules_cuda")
 _MOST_MODULE_FILES = 1000
 
 def _calls(text, function):
@@ -38,7 +40,7 @@ def _use(ctx):
 def _fill(ctx, file, source, **values):
     substitutions = {"{{%s}}" % key: repr(value) for key, value in values.items()}
     substitutions["@rules_cuda//"] = _RULES + "//"
-    substitutions["@rules_vcwrap//"] = "@@%s//" % Label("//:all").repo_name
+    substitutions["@rules_vcwrap//"] = _CANONICAL + Label("//:all").repo_name + "//"
     ctx.template(file, Label(source), substitutions, executable = False)
 
 def _locked_version(ctx):

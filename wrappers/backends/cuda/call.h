@@ -53,6 +53,8 @@ struct strings nvcc_for_include(const struct nvcc_call *call, const char *direct
 
 /* A call of `bin/nvcc` as the compile that it is to the host compiler. */
 const struct invocation *nvcc_as_compile(const struct invocation *invocation);
+/* Whether -ccbin names a wrapper of this directory, as under rules_cuda. */
+bool nvcc_names_own_wrapper(const struct nvcc_call *call);
 /* What the host compiler gets for one of nvcc's own arguments, and what nvcc does. */
 struct verdict nvcc_host_verdict(const struct toolchain *toolchain, const struct argument *argument);
 struct verdict nvcc_own_verdict(const struct nvcc_call *call, const struct argument *argument);

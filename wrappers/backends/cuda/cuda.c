@@ -21,7 +21,7 @@ const char *nvcc_take(const struct nvcc_call *call, struct arguments *list, stru
         const struct rule *rule = rules_find(&call->rules, argument);
         struct verdict verdict = rule ? rule_verdict(rule, argument) : verdict_pass(argument);
         struct arguments kept =
-            verdict.words.count ? (struct arguments){argument, 1, 0} : nvcc_arguments(rule->replacement);
+            !rule || verdict.words.count ? (struct arguments){argument, 1, 0} : nvcc_arguments(rule->replacement);
         LIST_FOR_EACH(each, kept)
             LIST_ADD(list, *each);
         reason = rule ? verdict.reason : reason;

@@ -84,10 +84,10 @@ static struct verdict for_host_options(const struct toolchain *toolchain, const 
                              OPTION_SERVED);
 }
 
-/* As rules_cuda names the C++ toolchain's compiler. */
-static bool names_own_wrapper(const struct toolchain *toolchain, const struct argument *compiler) {
+bool nvcc_names_own_wrapper(const struct nvcc_call *call) {
+    const struct argument *compiler = nvcc_find(call->invocation, "--compiler-bindir");
     const char *path = compiler ? os_real_path(compiler->value) : NULL;
-    const char *inside = path ? path_inside(path, toolchain->directory) : NULL;
+    const char *inside = path ? path_inside(path, call->toolchain->directory) : NULL;
     return inside && text_among(text_copy(inside, strcspn(inside, "/")), "bin VC " VERBATIM_FOLDER);
 }
 
@@ -113,8 +113,7 @@ static struct verdict through_own_wrapper(const struct nvcc_call *call, const st
 struct verdict nvcc_own_verdict(const struct nvcc_call *call, const struct argument *argument) {
     bool is_for_host = argument_is(argument, DIALECT_NVCC, "--compiler-options");
     bool is_compiler = argument_is(argument, DIALECT_NVCC, "--compiler-bindir");
-    if ((is_for_host || is_compiler) &&
-        names_own_wrapper(call->toolchain, nvcc_find(call->invocation, "--compiler-bindir"))) {
+    if ((is_for_host || is_compiler) && nvcc_names_own_wrapper(call)) {
         if (is_compiler)
             return verdict_drop("nvcc gets the compiler that stands behind this wrapper");
         if (policy_translates(call->toolchain))

@@ -75,6 +75,16 @@ static struct strings host_words(const struct nvcc_call *call) {
     return words;
 }
 
+/* rules_cuda names no standard, so nvcc.exe would take cl's C++14, which CUDA 13's own Thrust and CUB refuse. */
+static void add_standard(struct nvcc_call *call, struct strings for_host) {
+    bool is_named = invocation_last(&call->asked, ROLE_STANDARD);
+    LIST_FOR_EACH(word, for_host)
+        is_named |= text_after(*word, "/std:") || text_after(*word, "-std:");
+    if (!is_named && call->windows && nvcc_is_at_least(call, "13.0") && policy_translates(call->toolchain) &&
+        nvcc_names_own_wrapper(call))
+        NVCC_ADD(call, "-std=c++17");
+}
+
 void nvcc_add_host(struct nvcc_call *call) {
     const struct argument *given = nvcc_find(&call->asked, "--compiler-bindir");
     const char *compiler = given ? given->value : choose_compiler(call);
@@ -90,8 +100,11 @@ void nvcc_add_host(struct nvcc_call *call) {
     if (!given)
         NVCC_ADD(call, "-ccbin", nvcc_path(call, compiler));
     lift_version_checks(call);
-    if (nvcc_compiles_cuda(call))
-        nvcc_take(call, &call->own, layout_for_device(host_words(call), call->windows));
+    if (nvcc_compiles_cuda(call)) {
+        struct strings for_host = host_words(call);
+        nvcc_take(call, &call->own, layout_for_device(for_host, call->windows));
+        add_standard(call, for_host);
+    }
     /* The object of a device link needs no C runtime of its own, and callers seldom say which one the program has. */
     if (call->windows && nvcc_find(&call->asked, "--device-link"))
         NVCC_ADD(call, "-Xcompiler=/Zl");

@@ -29,7 +29,8 @@ void cuda_mingw_name_module(const char *path, const char *seed) {
     if (!id)
         return;
     for (const char *at; (at = bytes_find(rest, bytes_of_text(id)));) {
-        memcpy((char *)at + strlen(MODULE_PREFIX), seed, strlen(id) - strlen(MODULE_PREFIX));
+        for (size_t i = strlen(MODULE_PREFIX); id[i]; i++)
+            ((char *)at)[i] = seed[i - strlen(MODULE_PREFIX)];
         rest = (struct bytes){at + 1, rest.size - (size_t)(at + 1 - rest.data)};
     }
     file_write(path, object);

@@ -78,7 +78,7 @@ static struct strings for_clang(const struct argument *argument) {
 
 struct strings respelling_for_clang(struct strings words) {
     struct arguments arguments = arguments_parse("nvcc", words);
-    struct strings respelled = {0};
+    struct strings respelled = STRINGS("-std=c++17"); /* nvcc's default; a later one overrides it */
     LIST_FOR_EACH(argument, arguments)
         strings_extend(&respelled, for_clang(argument));
     return respelled;
