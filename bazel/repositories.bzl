@@ -141,12 +141,16 @@ def _initialize(ctx, fetched = {}):
     _place_inputs(ctx)
     flags = _flags(ctx, fetched)
     ctx.report_progress("Finding the compilers")
-    result = ctx.execute([_program(ctx), "init", ctx.path(".")] + flags, timeout = 3600)
+
+    # Sandboxed actions do not get WINEPREFIX, so `init` has to make a prefix for them.
+    result = ctx.execute([_program(ctx), "init", ctx.path(".")] + flags, timeout = 3600, environment = {"WINEPREFIX": ""})
     told = {}
     for line in result.stdout.splitlines():
         name, _, value = line.partition("=")
         told.setdefault(name, []).append(value)
-    message = result.stderr.strip() or (result.return_code and "vcwrap: `vcwrap init` ended with status %d" % result.return_code)
+    message = result.stderr.strip()
+    if result.return_code and not message:
+        message = "vcwrap: `vcwrap init` ended with status %d" % result.return_code
 
     # Such a fault lies in the workspace's files, and so is the same on every machine.
     if result.return_code == _USAGE_STATUS or "platform" not in told:
@@ -155,9 +159,11 @@ def _initialize(ctx, fetched = {}):
         ctx.watch(path)
     for path in told.get("tree", []):
         ctx.watch_tree(path)
-    if message and not result.return_code:
+    if result.return_code:
+        return told, message.removeprefix("vcwrap: ")
+    if message:
         print(message)  # buildifier: disable=print
-    return told, message.removeprefix("vcwrap: ") if result.return_code else None
+    return told, None
 
 def _fill(ctx, file, source, **values):
     substitutions = {"{{%s}}" % key: repr(value) for key, value in values.items()}

@@ -61,6 +61,8 @@ def _platform(name):
 
     # --cpu names the output folder, and many projects still select on it.
     flags = ["--cpu=" + CPUS[name]] + _rules_cuda(name).get("flags", [])
+    if BAZEL < (10,):  # Without it, `bazel coverage` leaves LLVM's raw profiles. A later Bazel may drop the flag.
+        flags.append("--experimental_generate_llvm_lcov")
     settings = {"flags": flags} if BAZEL >= (8,) and name.startswith("windows") else {}
     native.platform(name = name, constraint_values = _constraints(name) + own, **settings)
 
