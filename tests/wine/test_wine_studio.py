@@ -1,6 +1,7 @@
 """Microsoft's own tools and runtime under the private Wine."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -104,8 +105,14 @@ def test_the_compiler_runs_on_microsofts_c_library(studio_with_c_library, tmp_pa
     write_files(tmp_path, {"a.c": "#include <math.h>\ndouble f(void) { return cos(14.695908678663123); }"})
     run(wrap / "bin/cl", "/c", "/O2", "/fp:fast", "a.c", cwd=tmp_path)
     assert b"__real@bfe0f6bd9b4ef1af" in (tmp_path / "a.obj").read_bytes()
-    assert "compiler.ucrtbase" in (wrap / "vcwrap.lock").read_text()
-    assert "compiler.ucrtbase" not in (wrap.parent / "older.lock").read_text()
+
+
+def test_a_lock_without_that_library_is_accepted_and_gains_it(vcwrap, studio_with_c_library, tmp_path):
+    wrap, _ = studio_with_c_library
+    lock = (wrap / "vcwrap.lock").read_text()
+    older, count = re.subn(r"compiler\.ucrtbase = .*\n", "", lock)
+    vcwrap("init", wrap, "--locked", write_files(tmp_path, {"older.lock": older}) / "older.lock")
+    assert (count, (wrap / "vcwrap.lock").read_text()) == (1, lock)
 
 
 def test_programs_run_on_microsofts_c_library(vcwrap, studio_with_c_library, tmp_path):

@@ -62,7 +62,7 @@ typedef DWORD64 module_finder(HANDLE process, DWORD64 address, WCHAR path[MAX_PA
 void report_line(const char *format, ...);
 void report_stack(const char *kind, HANDLE process, const struct stack *stack, DWORD status, module_finder *find);
 
-/* Lets Wine 8's dbghelp read the PDBs of Visual Studio 2022. Another dbghelp is left alone. */
+/* Lets Wine's dbghelp read the PDBs of Visual Studio 2022, and give paths as they are recorded. Another dbghelp is left alone. */
 void mend_dbghelp(HMODULE dbghelp);
-/* If this process is Wine's debugger, lets it find sources, and know them by the end of their paths. */
+/* If this process is Wine's debugger, lets it find sources by the end of their paths, and clang's variables. */
 void mend_debugger(void);

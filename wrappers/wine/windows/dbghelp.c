@@ -54,9 +54,24 @@ static void *WINAPI map_view(HANDLE mapping, DWORD access, DWORD high, DWORD low
     return view;
 }
 
+WCHAR *wine_get_dos_file_name(const char *path);
+
+/* dbghelp takes each source's path for one of Linux, and would start a relative one at the working directory. */
+static WCHAR *source_name(const char *path) {
+    if (*path == '/')
+        return IMPORTED(GetModuleHandleA("kernel32"), wine_get_dos_file_name)(path);
+    int size = (int)strlen(path) + 1;
+    WCHAR *wide = HeapAlloc(GetProcessHeap(), 0, (size_t)size * sizeof *wide);
+    if (wide)
+        MultiByteToWideChar(CP_UTF8, 0, path, size, wide, size);
+    return wide;
+}
+
 void mend_dbghelp(HMODULE dbghelp) {
-    if (is_wines(dbghelp))
-        replace_import(dbghelp, "kernel32", "MapViewOfFile", (any_function *)map_view);
+    if (!is_wines(dbghelp))
+        return;
+    replace_import(dbghelp, "kernel32", "MapViewOfFile", (any_function *)map_view);
+    replace_import(dbghelp, "kernel32", "wine_get_dos_file_name", (any_function *)source_name);
 }
 
 /* The debugger knows a source only by the whole path that was recorded, which in a reproducible build is no real one.
@@ -115,10 +130,58 @@ static BOOL WINAPI line_at(HANDLE process, DWORD64 address, DWORD *distance, IMA
     return TRUE;
 }
 
+/* Whether clang addresses this variable from RBP. It does where the function sets that up as its frame register, except
+ * for the locals of one that then aligns its stack. */
+static bool is_by_frame_register(HANDLE process, const SYMBOL_INFO *variable) {
+    enum { RBP = 5, MOST_LEVELS = 64 };
+    HMODULE dbghelp = GetModuleHandleA("dbghelp");
+    __typeof__(&SymGetTypeInfo) ask = IMPORTED(dbghelp, SymGetTypeInfo);
+    DWORD64 address = 0;
+    ULONG scope = variable->info; /* MinGW-w64's name for the index */
+    for (int level = 0; level < MOST_LEVELS && !address; level++)
+        if (ask(process, variable->ModBase, scope, TI_GET_LEXICALPARENT, &scope))
+            ask(process, variable->ModBase, scope, TI_GET_ADDRESS, &address);
+    const RUNTIME_FUNCTION *function = IMPORTED(dbghelp, SymFunctionTableAccess64)(process, address);
+    const char *image = POINTER(variable->ModBase);
+    IMAGE_DOS_HEADER start;
+    IMAGE_NT_HEADERS64 headers;
+    BYTE unwind[4], code[3];
+    return function && ReadProcessMemory(process, image, &start, sizeof start, NULL) &&
+           ReadProcessMemory(process, image + start.e_lfanew, &headers, sizeof headers, NULL) &&
+           headers.OptionalHeader.MinorLinkerVersion == 0 /* lld's */ &&
+           ReadProcessMemory(process, image + function->UnwindData, unwind, sizeof unwind, NULL) &&
+           (unwind[3] & 15) == RBP &&
+           ReadProcessMemory(process, image + function->BeginAddress + unwind[1], code, sizeof code, NULL) &&
+           ((variable->Flags & SYMFLAG_PARAMETER) || code[0] != 0x48 || code[2] != 0xE4 /* and rsp, ... */);
+}
+
+struct symbol_search {
+    HANDLE process;
+    PSYM_ENUMERATESYMBOLS_CALLBACK take;
+    void *context;
+};
+
+/* Wine takes RSP for the frame register of every function, and would show the value of another variable. */
+static BOOL CALLBACK take_symbol(SYMBOL_INFO *symbol, ULONG size, void *context) {
+    enum { CODEVIEW_RBP = 334, CODEVIEW_RSP = 335 };
+    const struct symbol_search *search = context;
+    if ((symbol->Flags & SYMFLAG_REGREL) && symbol->Register == CODEVIEW_RSP &&
+        is_by_frame_register(search->process, symbol))
+        symbol->Register = CODEVIEW_RBP;
+    return search->take(symbol, size, search->context);
+}
+
+static BOOL WINAPI search_symbols(HANDLE process, ULONG64 base, const char *mask, PSYM_ENUMERATESYMBOLS_CALLBACK take,
+                                  void *context) {
+    return IMPORTED(GetModuleHandleA("dbghelp"), SymEnumSymbols)(process, base, mask, take_symbol,
+                                                                 &(struct symbol_search){process, take, context});
+}
+
 void mend_debugger(void) {
     HMODULE program = GetModuleHandleA("winedbg.exe");
     if (!program || !is_wines(program))
         return;
     replace_import(program, "dbghelp", "SymEnumLines", (any_function *)search_lines);
     replace_import(program, "dbghelp", "SymGetLineFromAddr64", (any_function *)line_at);
+    replace_import(program, "dbghelp", "SymEnumSymbols", (any_function *)search_symbols);
 }

@@ -179,14 +179,14 @@ static void print_symbol(HMODULE dbghelp, HANDLE session, DWORD64 address) {
         char room[sizeof(SYMBOL_INFO) + LINE_SIZE];
     } found;
     found.symbol = (SYMBOL_INFO){.SizeOfStruct = sizeof found.symbol, .MaxNameLen = LINE_SIZE};
-    IMAGEHLP_LINE64 line = {.SizeOfStruct = sizeof line};
+    IMAGEHLP_LINEW64 line = {.SizeOfStruct = sizeof line};
     IMAGEHLP_MODULE64 module = {.SizeOfStruct = sizeof module};
     DWORD64 distance;
     /* Without debug information, dbghelp names the nearest export, however far away it is. */
     bool is_named = IMPORTED(dbghelp, SymFromAddr)(session, address, &distance, &found.symbol) &&
                     IMPORTED(dbghelp, SymGetModuleInfo64)(session, address, &module) && module.SymType != SymExport;
-    bool has_line = is_named && IMPORTED(dbghelp, SymGetLineFromAddr64)(session, address, &(DWORD){0}, &line);
-    lstrcpynA(file, has_line ? line.FileName : "", sizeof file);
+    bool has_line = is_named && IMPORTED(dbghelp, SymGetLineFromAddrW64)(session, address, &(DWORD){0}, &line);
+    WideCharToMultiByte(CP_UTF8, 0, has_line ? line.FileName : L"", -1, file, sizeof file - 1, NULL, NULL);
     _snprintf(text, sizeof text - 1, "%s\t%s\t%lu\n", is_named ? found.symbol.Name : "", file, line.LineNumber);
     print(text);
 }
