@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from rigs import Bazel, run, write_files
+from rigs.llvm import SYSTEM
 
 CC = "x86_64-w64-mingw32-gcc"
 PROGRAM = r"""
@@ -182,6 +183,14 @@ def test_names_a_program_that_wine_cannot_run(launch, home):
     (home / "foreign.exe").write_bytes(program)
     assert "for the processor arm64" in launch("foreign.exe").stderr
     assert "not a whole Windows program" in launch(write_files(home, {"cut.exe": "MZ"}) / "cut.exe").stderr
+
+
+def test_a_32_bit_program_runs_or_the_cause_is_named(launch, home):
+    write_files(home, {"small.c": "int start(void) { return 7; }"})
+    target = ["--target=i686-pc-windows-msvc", "-nostdlib", "-fuse-ld=lld", "-Wl,/entry:start,/subsystem:console"]
+    run(SYSTEM / "bin/clang", *target, "small.c", "-o", "small.exe", cwd=home)
+    result = launch("small.exe", timeout=300)
+    assert result.returncode == 7 or (result.returncode == 1 and "is a 32-bit program" in result.stderr), result
 
 
 def test_names_a_missing_dll(launch):

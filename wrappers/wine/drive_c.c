@@ -22,8 +22,12 @@ static bool copy_file(const char *from, const char *to, unsigned mode) {
 static bool link_contents(const char *from, const char *to) {
     struct strings names = os_list(from);
     bool is_linked = os_make_directory(to, false);
-    LIST_FOR_EACH(name, names)
-        is_linked = is_linked && os_symbolic_link(path_join(from, *name), path_join(to, *name));
+    LIST_FOR_EACH(name, names) {
+        /* The path of Wine's own file is mostly short enough to lie in the link's inode, which halves its cost. */
+        const char *original = path_join(from, *name), *target = os_read_link(original);
+        bool is_shorter = target && *target == '/' && strlen(target) < strlen(original) && file_exists(target);
+        is_linked = is_linked && os_symbolic_link(is_shorter ? target : original, path_join(to, *name));
+    }
     return is_linked;
 }
 

@@ -53,7 +53,7 @@ static void make_prefix(struct wine_launch *launch, enum launcher_start start, c
     launch->session = wine_session_new(directory_temporary());
     launch->users_prefix = base ? wine_base_users_prefix() : NULL;
     if (base)
-        wine_prefix_clone(&launch->session, base, temporary, start == START_LIGHT);
+        wine_prefix_clone(&launch->session, base, temporary, start == START_LIGHT, launch->launcher->is_program);
     else
         wine_prefix_make_bare(&launch->session, builtins, temporary);
 }
@@ -113,7 +113,7 @@ struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os
                 temporary ? path_with_backslashes(launcher_to_tool(launcher, temporary)) : NULL);
     struct wine_session *session = &launch->session;
     if (launch->has_parent)
-        wine_parent_install(session->drive);
+        wine_parent_install(session->drive, program);
 
     /* The errors of the loader are shown for the name of a missing DLL. */
     const char *channels = os_variable("WINEDEBUG");
@@ -181,7 +181,8 @@ struct os_result wine_launch_end(struct wine_launch *launch, struct os_result re
     struct wine_session *session = &launch->session;
     const char *cause = result.started ? NULL : os_error();
     struct wine_report report = launch->has_parent ? wine_parent_read_report(session->drive) : (struct wine_report){0};
-    int signal = report.was_killed ? os_server_daemons_signal() : result.signal;
+    bool may_be_killed = report.was_killed || (report.had_no_agent && !report.status);
+    int signal = !report.has_status ? result.signal : may_be_killed ? os_server_daemons_signal() : 0;
     /* Wine's processes exit with 0 when their server dies. */
     bool is_trusted = report.has_status || wine_session_is_alive(session);
     explain_failure(launch, &report);

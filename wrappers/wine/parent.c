@@ -15,7 +15,18 @@ enum { REPORT_LIMIT = 256 * MEBIBYTE, ABORT_STATUS = 3 };
 #define FIRST_SYSTEM_STATUS 0x80000000
 #define MISSING_DLL 0xC0000135
 
-void wine_parent_install(const char *drive) {
+/* Wine would start it, and say that it had succeeded. */
+static void check_32_bit(const char *drive, const char *program) {
+    struct bytes file = os_map(program);
+    if (!file_exists(path_join(drive, "windows/syswow64/ntdll.dll")) && text_equal(binary_read(file).machine, "x86"))
+        fail("%s is a 32-bit program, which this Wine cannot run; build for x64, or install Wine's 32-bit half (on "
+             "Debian: wine32) and empty DIR/wine and ~/.cache/vcwrap-wine-*",
+             program);
+    os_unmap(file);
+}
+
+void wine_parent_install(const char *drive, const char *program) {
+    check_32_bit(drive, program);
     const char *folder = path_join(drive, PARENT_FOLDER);
     os_remove(folder);
     directory_make(folder);
@@ -72,6 +83,7 @@ struct wine_report wine_parent_read_report(const char *drive) {
     LIST_FOR_EACH(line, lines) {
         const char *rest = *line, *word = take_text(&rest);
         report.was_killed |= text_equal(word, REPORT_KILLED);
+        report.had_no_agent |= text_equal(word, REPORT_NO_AGENT);
         report.has_lost_thread |= text_equal(word, REPORT_LOST);
         if (text_equal(word, REPORT_STATUS)) {
             report.has_status = true;
@@ -99,11 +111,7 @@ static _Noreturn void fail_to_start(const char *program, uint64_t error) {
     struct binary binary = binary_read(os_map(program));
     if (binary.format != BINARY_PE || binary.is_library || binary.truncated)
         fail("%s is not a whole Windows program; build it again, or name an .exe", program);
-    if (text_equal(binary.machine, "x86"))
-        fail("%s is a 32-bit program, which this Wine cannot run; install Wine's 32-bit half (on Debian: wine32), or "
-             "build for x64",
-             program);
-    if (!text_equal(binary.machine, "x64"))
+    if (!text_among(binary.machine, "x64 x86"))
         fail("%s is for the processor %s, which this Wine cannot run; run it on Windows, or build for x64", program,
              binary.machine);
     fail("Wine cannot start %s, and gives Windows' error %llu", program, (unsigned long long)error);
@@ -112,7 +120,7 @@ static _Noreturn void fail_to_start(const char *program, uint64_t error) {
 struct os_result wine_parent_verdict(const struct wine_report *report, const char *program, int signal) {
     if (report->start_error)
         fail_to_start(program, report->start_error);
-    if (signal && (report->was_killed || !report->has_status))
+    if (signal)
         return (struct os_result){true, 128 + signal, signal};
     if (!report->has_status)
         fail("Wine ended while %s ran, so its result is unknown; run it again", program);

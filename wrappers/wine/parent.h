@@ -5,8 +5,8 @@
 /* From the build, which leaves them empty if it has no MinGW-w64. */
 extern const struct bytes wine_parent_program, wine_agent_library;
 
-/* Puts both on drive C. */
-void wine_parent_install(const char *drive);
+/* Puts both on drive C. Ends the run if `program` needs what the drive lacks. */
+void wine_parent_install(const char *drive, const char *program);
 
 /* The words that start the parent for one of its jobs. */
 struct strings wine_parent_words(const char *wine, const char *job);
@@ -29,7 +29,7 @@ struct wine_stacks {
 };
 
 struct wine_report {
-    bool has_status, was_killed, has_lost_thread, has_dialog;
+    bool has_status, was_killed, had_no_agent, has_lost_thread, has_dialog;
     uint64_t status;           /* Windows' own */
     uint64_t start_error;      /* if the program did not start */
     struct strings text;       /* of dialogs and of the debug runtime */
@@ -39,5 +39,5 @@ struct wine_report {
 struct wine_report wine_parent_read_report(const char *drive);
 
 /* The result as this host can give it. Ends the run if there is none, or if a status of 0 would be untrue. `signal` is
- * the one that has killed a process of the session, or 0. */
+ * the one that has killed the program or its parent, or 0. */
 struct os_result wine_parent_verdict(const struct wine_report *report, const char *program, int signal);

@@ -74,9 +74,12 @@ bool wine_prefix_has_display(void) {
     return os_variable("DISPLAY") || os_variable("WAYLAND_DISPLAY");
 }
 
-/* Wine would try each driver, and Wayland's complains. Without a display, windows still work, but nobody sees them. */
-static const char *graphics_key(void) {
-    return os_variable("WAYLAND_DISPLAY") ? "" : os_variable("DISPLAY") ? GRAPHICS("x11") : GRAPHICS("null");
+/* Wine would try each driver, and Wayland's complains. Without a display a program's windows still work, unseen. A
+ * tool's fail, since nothing would end its dialog. */
+static const char *graphics_key(bool for_program) {
+    if (for_program && os_variable("WAYLAND_DISPLAY"))
+        return "";
+    return for_program && !os_variable("DISPLAY") ? GRAPHICS("null") : GRAPHICS("x11");
 }
 
 static const char *system_folder(const struct wine_session *session) {
@@ -102,7 +105,7 @@ void wine_prefix_make_bare(const struct wine_session *session, const char *built
     wine_prefix_put(path_join(session->prefix, "system.reg"), bytes_of_text(bare_registry));
     wine_prefix_put(
         path_join(session->prefix, "user.reg"),
-        bytes_of_text(text_concat(REGISTRY_START WINE_AS_WINDOWS_10 GRAPHICS("null"), temporary_key(temporary))));
+        bytes_of_text(text_concat(REGISTRY_START WINE_AS_WINDOWS_10 GRAPHICS("x11"), temporary_key(temporary))));
 }
 
 /* Most of the registry is COM's, and reading it is most of what the server does for a short program. */
@@ -124,7 +127,8 @@ static void copy_machine_registry(const char *from, const char *to, bool without
     os_unmap(whole);
 }
 
-void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary, bool light) {
+void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary, bool light,
+                       bool for_program) {
     const char *drive = session->drive;
     directory_make(drive);
     wine_link(drive, path_join(session->prefix, "drive_c"));
@@ -138,7 +142,7 @@ void wine_prefix_clone(const struct wine_session *session, const char *base, con
     os_remove(path_join(drive, "windows/temp"));
     directory_make(path_join(drive, "windows/temp"));
     directory_make(path_join(drive, "users"));
-    wine_prefix_copy_settings(base, session->prefix, text_concat(temporary_key(temporary), graphics_key()));
+    wine_prefix_copy_settings(base, session->prefix, text_concat(temporary_key(temporary), graphics_key(for_program)));
     copy_machine_registry(path_join(base, "system.reg"), path_join(session->prefix, "system.reg"), light);
     if (light)
         disable(session, "services.exe");

@@ -12,7 +12,8 @@
 void wine_prefix_make_bare(const struct wine_session *session, const char *builtins, const char *temporary);
 
 /* The registry of `base`, and links to its drive C. A `light` one has no services and no COM classes. */
-void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary, bool light);
+void wine_prefix_clone(const struct wine_session *session, const char *base, const char *temporary, bool light,
+                       bool for_program);
 /* Installs DLLs in the system folder. Returns the WINEDLLOVERRIDES that prefer them to Wine's own. With
  * `whole_runtime` they also prefer any copy of Microsoft's C++ runtime that lies beside a program. */
 const char *wine_prefix_install(const struct wine_session *session, struct strings libraries, bool is_32_bit,

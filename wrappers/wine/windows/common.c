@@ -95,15 +95,18 @@ static bool add_import(HANDLE process, char *image, struct imports *imports) {
            VirtualProtectEx(process, remote, sizeof *directory, protection, &protection);
 }
 
-void inject_agent(struct board *board, HANDLE process, DWORD process_id, DWORD thread_id) {
+bool inject_agent(struct board *board, HANDLE process, DWORD process_id, DWORD thread_id) {
     PROCESS_BASIC_INFORMATION basics;
     char *image;
     struct imports *imports = HeapAlloc(GetProcessHeap(), HEAP_ZERO_MEMORY, sizeof *imports);
-    if (imports && NtQueryInformationProcess(process, ProcessBasicInformation, &basics, sizeof basics, NULL) == 0 &&
+    bool is_injected =
+        imports && NtQueryInformationProcess(process, ProcessBasicInformation, &basics, sizeof basics, NULL) == 0 &&
         read_from(process, (const void *)&basics.PebBaseAddress->Reserved3[1], (void *)&image, sizeof image) &&
-        add_import(process, image, imports))
+        add_import(process, image, imports);
+    if (is_injected)
         board_add_thread(board, process_id, thread_id);
     HeapFree(GetProcessHeap(), 0, imports);
+    return is_injected;
 }
 
 static void append(const char *text, int size) {

@@ -41,8 +41,8 @@ static inline DWORD board_process(LONG64 entry) {
 }
 
 /* Has a new, suspended process load the agent before its own DLLs. A 32-bit process goes without, and so does one
- * whose memory cannot be written. */
-void inject_agent(struct board *board, HANDLE process, DWORD process_id, DWORD thread_id);
+ * whose memory cannot be written; then the result is false. */
+bool inject_agent(struct board *board, HANDLE process, DWORD process_id, DWORD thread_id);
 
 struct frame {
     DWORD64 address, function; /* the latter is its start, or 0 */
@@ -62,7 +62,8 @@ typedef DWORD64 module_finder(HANDLE process, DWORD64 address, WCHAR path[MAX_PA
 void report_line(const char *format, ...);
 void report_stack(const char *kind, HANDLE process, const struct stack *stack, DWORD status, module_finder *find);
 
-/* Lets Wine's dbghelp read the PDBs of Visual Studio 2022, and give paths as they are recorded. Another dbghelp is left alone. */
+/* Lets Wine's dbghelp read the PDBs of Visual Studio 2022, and give paths as they are recorded. Another dbghelp is left
+ * alone. */
 void mend_dbghelp(HMODULE dbghelp);
 /* If this process is Wine's debugger, lets it find sources by the end of their paths, and clang's variables. */
 void mend_debugger(void);

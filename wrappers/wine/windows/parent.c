@@ -149,7 +149,8 @@ static void run(WCHAR *line) {
     board->root = program.dwProcessId;
     board->has_debug_runtime = wcsstr(traits, L"" TRAIT_DEBUG_RUNTIME) != NULL;
     board->has_display = wcsstr(traits, L"" TRAIT_DISPLAY) != NULL;
-    inject_agent(board, program.hProcess, program.dwProcessId, program.dwThreadId);
+    if (!inject_agent(board, program.hProcess, program.dwProcessId, program.dwThreadId))
+        report_line(REPORT_NO_AGENT);
     ResumeThread(program.hThread);
 
     DWORD status = 1;
