@@ -40,12 +40,12 @@ static const struct verdict *verdicts_of(const struct invocation *invocation, co
     return verdicts;
 }
 
-static void add_command(struct json_writer *json, const struct step *step) {
+static void add_command(struct json_writer *json, struct os_command command) {
     json_open(json, NULL, '{');
-    json_strings(json, "argv", step->argv);
+    json_strings(json, "argv", command.argv);
     json_open(json, "env", '{');
     struct strings unset = {0};
-    LIST_FOR_EACH(change, step->environment) {
+    LIST_FOR_EACH(change, command.environment) {
         const char *equals = strchr(*change, '=');
         if (equals)
             json_string(json, text_copy(*change, (size_t)(equals - *change)), equals + 1);
@@ -54,7 +54,7 @@ static void add_command(struct json_writer *json, const struct step *step) {
     }
     json_close(json, '}');
     json_strings(json, "unset", unset);
-    json_string(json, "directory", step->directory);
+    json_string(json, "directory", command.directory);
     json_close(json, '}');
 }
 
@@ -68,7 +68,7 @@ static void print_json(const struct invocation *invocation, struct plan *plan) {
     json_open(&json, NULL, '{');
     json_open(&json, "commands", '[');
     LIST_FOR_EACH(step, *plan)
-        add_command(&json, step);
+        add_command(&json, plan_command(step));
     json_close(&json, ']');
     json_strings(&json, "script", script_of(plan));
     json_strings(&json, "notes", plan->notes);

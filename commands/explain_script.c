@@ -43,8 +43,8 @@ static const char *posix_file(const struct plan_file *file) {
                         : FIX_COMMAND("mkdir", "-m", "700", "--", file->path);
 }
 
-static const char *posix_step(const struct step *step) {
-    struct strings changes = final_changes(step->environment), words = {0};
+static const char *posix_step(struct os_command step) {
+    struct strings changes = final_changes(step.environment), words = {0};
     if (changes.count)
         strings_add(&words, "env");
     LIST_FOR_EACH(change, changes)
@@ -53,9 +53,9 @@ static const char *posix_step(const struct step *step) {
     LIST_FOR_EACH(change, changes)
         if (strchr(*change, '='))
             strings_add(&words, *change);
-    strings_extend(&words, step->argv);
+    strings_extend(&words, step.argv);
     const char *command = fix_command(words);
-    return step->directory ? text_format("(%s && %s)", FIX_COMMAND("cd", "--", step->directory), command) : command;
+    return step.directory ? text_format("(%s && %s)", FIX_COMMAND("cd", "--", step.directory), command) : command;
 }
 
 static struct strings posix_script(const struct plan *plan) {
@@ -66,7 +66,7 @@ static struct strings posix_script(const struct plan *plan) {
             strings_add(&removal, file->path);
     }
     LIST_FOR_EACH(step, *plan)
-        strings_add(&lines, posix_step(step));
+        strings_add(&lines, posix_step(plan_command(step)));
     if (lines.count == 1)
         return lines;
     if (plan->files.count)

@@ -23,9 +23,8 @@ struct signature {
     const char *file; /* NULL for standard output */
 };
 
-static struct os_result sign(const void *runner, struct os_command command) {
-    (void)command;
-    const struct signature *signature = runner;
+static void sign(const void *context) {
+    const struct signature *signature = context;
     if (!signature->file) {
         print("%s", signature->text);
     } else if (file_exists(signature->file)) {
@@ -33,7 +32,6 @@ static struct os_result sign(const void *runner, struct os_command command) {
         if (!file || fputs(signature->text, file) < 0 || fclose(file) != 0)
             fail("cannot write %s: %s", path_native(signature->file), os_error());
     }
-    return (struct os_result){.started = true};
 }
 
 static const char *preprocessed_file(const struct invocation *invocation) {
@@ -77,7 +75,6 @@ void callers_sign_preprocessed(const struct toolchain *toolchain, const struct i
         return;
     struct signature *signature = arena_allocate(sizeof *signature);
     *signature = (struct signature){buffer_text(&text), preprocessed_file(invocation)};
-    struct step *step = plan_add(plan, STRINGS(os_executable()), RESPONSE_NONE);
-    step->run = sign;
-    step->runner = signature;
+    plan->finish = sign;
+    plan->context = signature;
 }

@@ -37,7 +37,6 @@ const struct invocation *wrapper_plan(const struct toolchain *toolchain, const c
     invocation = (cuda_takes(toolchain, invocation) ? cuda_plan : planner_plan)(toolchain, invocation, plan);
     LIST_FOR_EACH(step, *plan)
         strings_extend(&step->environment, response_variables(tool));
-    plan_render(plan);
     return invocation;
 }
 

@@ -14,6 +14,7 @@ struct planner {
     void (*plan)(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan);
     /* Optional: takes part in reading the call, after the user's rules. */
     void (*read)(const struct toolchain *toolchain, struct invocation *invocation);
+    const struct llvm_driver *driver; /* of a back end that is built on llvm/llvm.h */
 };
 
 #define DECLARE_PLANNER(id, ...) extern const struct planner id##_planner;

@@ -14,12 +14,14 @@
 #define DIAGNOSTICS "it only shapes cl's messages"
 #define EXTENDED "cl keeps its extensions in every standard; __cplusplus is always as with /Zc:__cplusplus"
 #define FOR_LINK "the link that cl starts gets /MAP or /STACK for it"
+#define LEVEL "clang starts with those of its warnings that cl has at the last level given"
 #define LISTING "the wrapper has clang write the listing, which holds assembly alone"
 #define IN_OBJECT "debug information is in the object file"
 #define NAMES_OUTPUT "the wrapper names the output itself"
 #define MICROSOFT "only cl has it; use the msvc back end"
 #define NO_ANALYSIS "clang does not run cl's code analysis"
 #define NO_DIALECT "clang has no such language mode; use the msvc back end"
+#define NO_JSON "clang does not write cl's JSON; use /showIncludes"
 #define NO_BROWSER "clang writes no browse or documentation file"
 #define NUMBERED "clang gets the name of the warning, if the table of warnings has one"
 #define NO_PCH "headers are compiled from source instead of being precompiled"
@@ -51,18 +53,12 @@ static const struct option rows[] = {
     {"wo", SHAPE_EITHER, ROLE_WARNING, "", DIAGNOSTICS},
     {"w", SHAPE_FLAG, ROLE_WARNING, "-w", NULL, .group = GROUP_LEVEL, LLVM},
     {"W0", SHAPE_FLAG, ROLE_WARNING, "-w", NULL, .group = GROUP_LEVEL, LLVM},
-    {"W1", SHAPE_FLAG, ROLE_WARNING, "", "clang starts with those of its warnings that cl has at the last level given",
-     .group = GROUP_LEVEL},
-    {"W2", SHAPE_FLAG, ROLE_WARNING, "", "clang starts with those of its warnings that cl has at the last level given",
-     .group = GROUP_LEVEL},
-    {"W3", SHAPE_FLAG, ROLE_WARNING, "", "clang starts with those of its warnings that cl has at the last level given",
-     .group = GROUP_LEVEL},
-    {"W4", SHAPE_FLAG, ROLE_WARNING, "", "clang starts with those of its warnings that cl has at the last level given",
-     .group = GROUP_LEVEL},
-    {"Wall", SHAPE_FLAG, ROLE_WARNING, "",
-     "clang starts with those of its warnings that cl has at the last level given", .group = GROUP_LEVEL},
-    {"W", SHAPE_NEXT, ROLE_WARNING, "", "clang starts with those of its warnings that cl has at the last level given",
-     .group = GROUP_LEVEL},
+    {"W1", SHAPE_FLAG, ROLE_WARNING, "", LEVEL, .group = GROUP_LEVEL},
+    {"W2", SHAPE_FLAG, ROLE_WARNING, "", LEVEL, .group = GROUP_LEVEL},
+    {"W3", SHAPE_FLAG, ROLE_WARNING, "", LEVEL, .group = GROUP_LEVEL},
+    {"W4", SHAPE_FLAG, ROLE_WARNING, "", LEVEL, .group = GROUP_LEVEL},
+    {"Wall", SHAPE_FLAG, ROLE_WARNING, "", LEVEL, .group = GROUP_LEVEL},
+    {"W", SHAPE_NEXT, ROLE_WARNING, "", LEVEL, .group = GROUP_LEVEL},
     {"WX", SHAPE_FLAG, ROLE_WARNING, "-Werror", NULL, .group = GROUP_ERRORS, LLVM},
     {"WX-", SHAPE_FLAG, ROLE_WARNING, "-Wno-error", NULL, .group = GROUP_ERRORS, LLVM},
     {"WL", SHAPE_COLON, ROLE_WARNING, "", DIAGNOSTICS},
@@ -383,12 +379,9 @@ static const struct option rows[] = {
     {"FR", SHAPE_JOINED, ROLE_PATH, "", NO_BROWSER},
     {"Fr", SHAPE_JOINED, ROLE_PATH, "", NO_BROWSER},
     {"doc", SHAPE_JOINED, ROLE_PATH, "", NO_BROWSER},
-    {"scanDependencies", SHAPE_EITHER, ROLE_PATH, NULL, "clang does not write cl's JSON; use /showIncludes",
-     GAPS(UNTIL(1931, REFUSE, ""))},
-    {"sourceDependencies:directives", SHAPE_EITHER, ROLE_PATH, NULL,
-     "clang does not write cl's JSON; use /showIncludes", GAPS(UNTIL(1926, REFUSE, ""))},
-    {"sourceDependencies", SHAPE_EITHER, ROLE_PATH, NULL, "clang does not write cl's JSON; use /showIncludes",
-     GAPS(UNTIL(1926, REFUSE, ""))},
+    {"scanDependencies", SHAPE_EITHER, ROLE_PATH, NULL, NO_JSON, GAPS(UNTIL(1931, REFUSE, ""))},
+    {"sourceDependencies:directives", SHAPE_EITHER, ROLE_PATH, NULL, NO_JSON, GAPS(UNTIL(1926, REFUSE, ""))},
+    {"sourceDependencies", SHAPE_EITHER, ROLE_PATH, NULL, NO_JSON, GAPS(UNTIL(1926, REFUSE, ""))},
     {"experimental:log", SHAPE_EITHER, ROLE_PATH, NULL, MICROSOFT},
     {"MP", SHAPE_JOINED, ROLE_PLAIN, "", TUNING},
     {"cgthreads", SHAPE_JOINED, ROLE_PLAIN, "", TUNING},

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-enum { WINDOWS_COMMAND_LIMIT = 30000 };
-
 const char *const launcher_view_names[VIEW_REAL + 1] = {"short", "fixed", "real"};
 const char *const launcher_start_names[START_FULL + 1] = {"bare", "light", "full"};
 
@@ -79,8 +77,11 @@ static struct strings with_wine_path(struct strings environment) {
     return changed;
 }
 
-static struct strings launch_words(const struct launcher *launcher, struct strings environment) {
-    const char *directory = launcher->toolchain->directory, *temporary = wine_launch_temporary(environment);
+struct os_command launcher_command(const struct launcher *launcher, struct os_command command) {
+    if (!launcher->wine)
+        return command;
+    wine_require(launcher->toolchain, command.argv.items[0]);
+    const char *directory = launcher->toolchain->directory, *temporary = wine_launch_temporary(command.environment);
     struct strings words = STRINGS(path_join(directory, "bin/vcwrap"), "launch", directory);
     if (launcher->view != VIEW_SHORT)
         STRINGS_ADD(&words, "--view", launcher_view_names[launcher->view]);
@@ -90,31 +91,10 @@ static struct strings launch_words(const struct launcher *launcher, struct strin
     if (temporary)
         STRINGS_ADD(&words, "--temp", temporary);
     strings_add(&words, "--");
-    return words;
-}
-
-/* What `vcwrap launch` would do, without another process. */
-static struct os_result run_step(const void *runner, struct os_command command) {
-    size_t end = 0;
-    while (!text_equal(command.argv.items[end], "--"))
-        end++;
-    command.argv = strings_tail(command.argv, end + 1);
-    return launcher_run(runner, command);
-}
-
-void launcher_step(const struct launcher *launcher, struct step *step) {
-    if (!launcher->wine)
-        return;
-    wine_require(launcher->toolchain, step->argv.items[0]);
-    struct strings words = launch_words(launcher, step->environment);
-    step->fixed += words.count;
-    strings_extend(&words, step->argv);
-    step->argv = words;
-    step->environment = with_wine_path(step->environment);
-    step->limit = step->limit ? step->limit : WINDOWS_COMMAND_LIMIT;
-    step->at_path = step->at_path ? step->at_path : "@Z:";
-    step->run = run_step;
-    step->runner = launcher;
+    strings_extend(&words, command.argv);
+    command.argv = words;
+    command.environment = with_wine_path(command.environment);
+    return command;
 }
 
 static struct os_command placed(const struct launcher *launcher, struct os_command command) {

@@ -69,9 +69,8 @@ bool launcher_has_drive(const struct launcher *launcher, const char *text);
  * letter is left. */
 bool launcher_add_drive(struct launcher *launcher, const char *directory);
 
-/* Call last on a complete step whose argv[0] is this host's path of the tool. Under Wine the step becomes a call of
- * `vcwrap launch`, with the tool at argv[fixed], and its response file is named as the tool needs. */
-void launcher_step(const struct launcher *launcher, struct step *step);
+/* The command that a shell needs to do what launcher_run() does: under Wine, a call of `vcwrap launch`. */
+struct os_command launcher_command(const struct launcher *launcher, struct os_command command);
 
 /* os_run() and capture_command(), in the launcher's directory. */
 struct os_result launcher_run(const struct launcher *launcher, struct os_command command);

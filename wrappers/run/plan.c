@@ -11,6 +11,8 @@
 
 /* A line longer than this is no message of a compiler, and passes unfiltered. */
 enum { LINE_LIMIT = 1024 * 1024 };
+/* Windows allows 32,767 characters, and cl passes its arguments on, with more of its own. */
+enum { LAUNCHED_LIMIT = 24000 };
 
 struct step *plan_add(struct plan *plan, struct strings argv, enum response_style response) {
     LIST_ADD(plan, (struct step){.argv = argv, .response = response});
@@ -46,11 +48,15 @@ static void make_file(const struct plan_file *file) {
         directory_make(file->path);
 }
 
+static bool uses_wine(const struct step *step) {
+    return step->launcher && step->launcher->wine;
+}
+
 static bool fits(const struct step *step) {
     size_t size = 0;
     LIST_FOR_EACH(word, step->argv) /* quoting can double a word on Windows */
         size += OS_IS_WINDOWS ? strlen(quoting_quote(QUOTING_WINDOWS, *word)) + 1 : strlen(*word) + 1;
-    return step->response == RESPONSE_NONE || size <= (step->limit ? step->limit : OS_COMMAND_LIMIT);
+    return step->response == RESPONSE_NONE || size <= (step->launcher ? LAUNCHED_LIMIT : OS_COMMAND_LIMIT);
 }
 
 static bool is_option(const char *word) {
@@ -81,14 +87,13 @@ static struct strings through_response_file(struct plan *plan, const struct step
     const char *path = text_format("%s/arguments-%d.rsp", plan_temporary(plan), (int)(step - plan->items));
     plan_add_file(plan, (struct plan_file){.path = path, .text = contents.data, .size = contents.size});
     struct strings argv = strings_from(step->argv.items, step->fixed + 1);
-    strings_add(&argv, text_concat(step->at_path ? step->at_path : "@", path_native(path)));
+    strings_add(&argv, text_concat(uses_wine(step) ? "@Z:" : "@", path_native(path)));
     return argv;
 }
 
-void plan_render(struct plan *plan) {
-    LIST_FOR_EACH(step, *plan)
-        if (step->launcher)
-            launcher_step(step->launcher, step);
+struct os_command plan_command(const struct step *step) {
+    struct os_command command = {.argv = step->argv, .environment = step->environment, .directory = step->directory};
+    return step->launcher ? launcher_command(step->launcher, command) : command;
 }
 
 void plan_shorten(struct plan *plan) {
@@ -147,9 +152,9 @@ static struct os_result run_step(struct plan *plan, struct step *step) {
         .context = &relay,
     };
     struct os_result result = {0};
-    bool must_tidy = plan->temporary || plan->files.count || plan->outputs.count;
-    if (step->run)
-        result = step->run(step->runner, command);
+    bool must_tidy = plan->temporary || plan->files.count || plan->outputs.count || plan->finish;
+    if (uses_wine(step))
+        result = launcher_run(step->launcher, command);
     else if (plan->count == 1 && !must_tidy && !step->before && !step->filter && !step->after)
         os_become(&command);
     else
@@ -179,6 +184,8 @@ void plan_run(struct plan *plan) {
         if (result.status || result.signal)
             os_exit_like(result);
     }
+    if (plan->finish)
+        plan->finish(plan->context);
     LIST_FOR_EACH(output, plan->outputs)
         os_keep_at_exit(*output);
     os_exit(0);

@@ -15,19 +15,13 @@ struct plan;
 struct launcher;
 
 struct step {
-    struct strings argv;        /* the tool's own, until plan_render() */
+    struct strings argv;        /* the tool's own */
     struct strings environment; /* as in struct os_command */
     const char *directory;
-    const struct launcher *launcher; /* NULL for a program of this host */
+    const struct launcher *launcher; /* may be NULL, for a program of this host */
 
     enum response_style response;
-    size_t fixed;        /* how many words after argv[0] must stay on the command line */
-    size_t limit;        /* the length above which a response file is used; 0 for this host's */
-    const char *at_path; /* what comes before the response file's path; NULL for "@" */
-
-    /* If set, it stands in for os_run(). It gets the command as `explain` shows it. */
-    struct os_result (*run)(const void *runner, struct os_command command);
-    const void *runner;
+    size_t fixed; /* how many words after argv[0] must stay on the command line */
 
     /* Each hook is optional, and gets `context`. */
     void *context;
@@ -56,6 +50,8 @@ struct plan {
     bool rehearsal;         /* for `explain`: nothing will run */
     struct strings notes;   /* for `explain`: what a setting costs this call */
     const char *temporary;
+    void (*finish)(const void *context); /* optional: runs when every step has succeeded */
+    const void *context;
     struct arguments spelled; /* what the call sends, if the planner spelled it anew for its tool */
 };
 
@@ -70,8 +66,8 @@ void plan_add_file(struct plan *plan, struct plan_file file);
 
 struct bytes plan_file_contents(const struct plan_file *file);
 
-/* Call once, on the finished plan: each step becomes the command that its launcher needs. */
-void plan_render(struct plan *plan);
+/* The step as a shell would have to run it. */
+struct os_command plan_command(const struct step *step);
 
 /* Moves the arguments of each command that is too long into a response file. plan_run() does so too. */
 void plan_shorten(struct plan *plan);

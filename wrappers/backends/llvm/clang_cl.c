@@ -92,8 +92,7 @@ static void plan_link(const struct toolchain *toolchain, const struct invocation
     plan_add(plan, argv, RESPONSE_WINDOWS)->environment = STRINGS(libraries);
 }
 
-static const struct llvm_driver driver = {&clang_cl_planner, RESPONSE_WINDOWS, clang_cl_verdict, compile_arguments,
-                                          plan_link};
+static const struct llvm_driver driver = {clang_cl_verdict, compile_arguments, plan_link};
 
 static void read_call(const struct toolchain *toolchain, struct invocation *invocation) {
     llvm_read(toolchain, invocation);
@@ -105,12 +104,4 @@ static void read_call(const struct toolchain *toolchain, struct invocation *invo
                           STRINGS(text_format("/DEFAULTLIB:" BUILTINS_FORMAT, toolchain->settings.target->name)));
 }
 
-static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
-    return llvm_verdict(&driver, judge, argument);
-}
-
-static void plan(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *result) {
-    llvm_plan(&driver, toolchain, invocation, result);
-}
-
-const struct planner clang_cl_planner = {DIALECT_CL, verdict, compiler_flags, plan, read_call};
+const struct planner clang_cl_planner = {DIALECT_CL, llvm_verdict, compiler_flags, llvm_plan, read_call, &driver};

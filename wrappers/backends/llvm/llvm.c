@@ -46,8 +46,7 @@ static bool names_a_target(const struct argument *argument) {
            text_among(argument->option->spelling, "--target -target -m32 -m64");
 }
 
-struct verdict llvm_verdict(const struct llvm_driver *driver, const struct judge *judge,
-                            const struct argument *argument) {
+struct verdict llvm_verdict(const struct judge *judge, const struct argument *argument) {
     const struct invocation *invocation = judge->invocation;
     const struct option *row = argument->option;
     if (argument->for_linker && invocation->mode != MODE_LINK)
@@ -72,7 +71,7 @@ struct verdict llvm_verdict(const struct llvm_driver *driver, const struct judge
     struct verdict verdict = translate_argument(judge, argument);
     if (!compiles && invocation->tool != TOOL_LINK)
         return llvm_tool_verdict(invocation, argument, verdict);
-    verdict = driver->verdict(judge, argument, verdict);
+    verdict = planner_of(judge->toolchain)->driver->verdict(judge, argument, verdict);
     if (argument->for_linker) /* the wrapper that links after a compile gives its own warnings */
         verdict.warns = verdict.warns && !invocation_has_source(invocation, NULL);
     else if ((argument->role == ROLE_UNKNOWN || verdict.warns) &&
@@ -102,10 +101,10 @@ static struct strings output_for_source(const struct argument *argument, const c
     return path_name(source) != source && file_exists(beside) ? STRINGS("-include", beside) : argument->words;
 }
 
-static struct strings compiler_command(const struct llvm_driver *driver, const struct toolchain *toolchain,
-                                       const struct invocation *invocation, const struct llvm_compile *compile) {
+static struct strings compiler_command(const struct toolchain *toolchain, const struct invocation *invocation,
+                                       const struct llvm_compile *compile) {
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
-    strings_extend(&argv, driver->planner->compiler_flags(toolchain, invocation));
+    strings_extend(&argv, planner_of(toolchain)->compiler_flags(toolchain, invocation));
     LIST_FOR_EACH(argument, invocation->sent)
         if (!is_written_per_source(argument) &&
             !is_other_standard(&invocation->items[argument->origin], compile->language))
@@ -114,27 +113,28 @@ static struct strings compiler_command(const struct llvm_driver *driver, const s
 }
 
 /* The GNU driver writes an object or assembly, never both. */
-static void plan_listing(const struct llvm_driver *driver, const struct toolchain *toolchain,
-                         const struct invocation *invocation, struct llvm_compile compile, struct plan *plan) {
+static void plan_listing(const struct toolchain *toolchain, const struct invocation *invocation,
+                         struct llvm_compile compile, struct plan *plan) {
     const char *given = outputs_value_of(invocation, "Fa");
-    if (driver->planner->dialect != DIALECT_GNU || invocation->mode > MODE_COMPILE ||
+    if (planner_of(toolchain)->dialect != DIALECT_GNU || invocation->mode > MODE_COMPILE ||
         (!given && !outputs_value_of(invocation, "FA")))
         return;
     compile.output = outputs_name(given, compile.source, ".asm");
-    struct strings argv = compiler_command(driver, toolchain, invocation, &compile);
+    struct strings argv = compiler_command(toolchain, invocation, &compile);
     STRINGS_ADD(&argv, "-w", "-S", "-mllvm", "--x86-asm-syntax=intel");
-    strings_extend(&argv, driver->compile_arguments(invocation, &compile));
-    plan_add(plan, argv, driver->response)->fixed = 1;
+    strings_extend(&argv, planner_of(toolchain)->driver->compile_arguments(invocation, &compile));
+    plan_add(plan, argv, RESPONSE_GNU)->fixed = 1;
 }
 
-static const char *plan_source(const struct llvm_driver *driver, const struct toolchain *toolchain,
-                               const struct invocation *invocation, const struct argument *input, struct plan *plan) {
+static const char *plan_source(const struct toolchain *toolchain, const struct invocation *invocation,
+                               const struct argument *input, struct plan *plan) {
     struct llvm_compile compile = {invocation_language_of(invocation, input), input->value,
                                    outputs_of_compile(invocation, input->value, plan), NULL};
-    plan_listing(driver, toolchain, invocation, compile, plan);
-    struct step *step = plan_add(plan, compiler_command(driver, toolchain, invocation, &compile), driver->response);
+    plan_listing(toolchain, invocation, compile, plan);
+    enum response_style response = planner_of(toolchain)->dialect == DIALECT_CL ? RESPONSE_WINDOWS : RESPONSE_GNU;
+    struct step *step = plan_add(plan, compiler_command(toolchain, invocation, &compile), response);
     step->environment = llvm_environment();
-    if (invocation->mode == MODE_LINK && invocation->tool == TOOL_CC && driver->planner->dialect == DIALECT_CL &&
+    if (invocation->mode == MODE_LINK && invocation->tool == TOOL_CC && planner_of(toolchain)->dialect == DIALECT_CL &&
         text_compare_versions(toolchain->lock.clang, "14") >= 0) /* or the temporary name would be recorded */
         STRINGS_ADD(&step->argv, "-Xclang", text_concat("-object-file-name=", outputs_name(NULL, input->value, ".o")));
     step->fixed = 1; /* --driver-mode decides how clang reads a response file */
@@ -143,18 +143,17 @@ static const char *plan_source(const struct llvm_driver *driver, const struct to
         if (compile.output && invocation->inputs.count == 1)
             strings_add(&plan->outputs, compile.output);
     }
-    strings_extend(&step->argv, driver->compile_arguments(invocation, &compile));
+    strings_extend(&step->argv, planner_of(toolchain)->driver->compile_arguments(invocation, &compile));
     return compile.output;
 }
 
-static void plan_compiler(const struct llvm_driver *driver, const struct toolchain *toolchain,
-                          const struct invocation *invocation, struct plan *plan) {
+static void plan_compiler(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     struct strings link_words = {0};
     size_t sources = 0;
     LIST_FOR_EACH(argument, *invocation) {
         bool is_input = argument->role == ROLE_INPUT;
         if (invocation_language_of(invocation, argument)) {
-            strings_add(&link_words, plan_source(driver, toolchain, invocation, argument, plan));
+            strings_add(&link_words, plan_source(toolchain, invocation, argument, plan));
             sources++;
         } else if (is_input || (argument->for_linker && argument->dialect != DIALECT_CL)) {
             strings_extend(&link_words, argument->ruling ? argument->ruling->words : argument->words);
@@ -170,20 +169,18 @@ static void plan_compiler(const struct llvm_driver *driver, const struct toolcha
         fail_usage("%s was given no source file that it knows; name one, or its language with /TC or /TP",
                    invocation->name);
     } else if (!sources) { /* a question, such as --version */
-        struct strings argv =
-            compiler_command(driver, toolchain, invocation, &(struct llvm_compile){.language = "c++"});
+        struct strings argv = compiler_command(toolchain, invocation, &(struct llvm_compile){.language = "c++"});
         if (!invocation->count)
             strings_add(&argv, "--version");
         plan_add(plan, argv, RESPONSE_NONE);
     }
 }
 
-void llvm_plan(const struct llvm_driver *driver, const struct toolchain *toolchain, const struct invocation *invocation,
-               struct plan *plan) {
+void llvm_plan(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     if (invocation_compiles(invocation))
-        plan_compiler(driver, toolchain, invocation, plan);
+        plan_compiler(toolchain, invocation, plan);
     else if (invocation->tool == TOOL_LINK)
-        driver->plan_link(toolchain, invocation, plan);
+        planner_of(toolchain)->driver->plan_link(toolchain, invocation, plan);
     else
         llvm_plan_tool(toolchain, invocation, plan);
 }

@@ -20,8 +20,6 @@ struct llvm_compile {
 };
 
 struct llvm_driver {
-    const struct planner *planner;
-    enum response_style response;
     /* For an argument of the compiler or the linker, of which the tables make `usual`. */
     struct verdict (*verdict)(const struct judge *judge, const struct argument *argument, struct verdict usual);
     /* The end of one compile's command. */
@@ -32,10 +30,8 @@ struct llvm_driver {
 /* llvm.c: the parts of a planner */
 
 void llvm_read(const struct toolchain *toolchain, struct invocation *invocation);
-struct verdict llvm_verdict(const struct llvm_driver *driver, const struct judge *judge,
-                            const struct argument *argument);
-void llvm_plan(const struct llvm_driver *driver, const struct toolchain *toolchain, const struct invocation *invocation,
-               struct plan *plan);
+struct verdict llvm_verdict(const struct judge *judge, const struct argument *argument);
+void llvm_plan(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan);
 
 /* flags.c */
 

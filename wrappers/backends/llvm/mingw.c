@@ -70,12 +70,7 @@ static struct verdict own_verdict(const struct judge *judge, const struct argume
                : usual;
 }
 
-static const struct llvm_driver driver = {&mingw_planner, RESPONSE_GNU, own_verdict, compile_arguments,
-                                          mingw_plan_link};
-
-static struct verdict verdict(const struct judge *judge, const struct argument *argument) {
-    return llvm_verdict(&driver, judge, argument);
-}
+static const struct llvm_driver driver = {own_verdict, compile_arguments, mingw_plan_link};
 
 static struct strings driver_link_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct strings flags =
@@ -93,7 +88,7 @@ static struct strings driver_link_flags(const struct toolchain *toolchain, const
 
 static void plan(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *result) {
     if (!policy_is_driver(toolchain, invocation->name)) {
-        llvm_plan(&driver, toolchain, invocation, result);
+        llvm_plan(toolchain, invocation, result);
         return;
     }
     struct strings argv = STRINGS(toolchain_tool(toolchain, PROGRAM_COMPILER));
@@ -106,4 +101,4 @@ static void plan(const struct toolchain *toolchain, const struct invocation *inv
     includes_after_driver(toolchain, invocation, step);
 }
 
-const struct planner mingw_planner = {DIALECT_GNU, verdict, compiler_flags, plan, llvm_read};
+const struct planner mingw_planner = {DIALECT_GNU, llvm_verdict, compiler_flags, plan, llvm_read, &driver};

@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* Windows allows 32,767 characters, and cl passes its arguments on, with more of its own. */
-enum { COMMAND_LIMIT = 24000 };
-
 struct strings msvc_host_includes(const struct toolchain *toolchain) {
     const char *view = toolchain->local.cuda_include;
     struct strings includes = view ? STRINGS(view) : (struct strings){0};
@@ -87,7 +84,6 @@ void msvc_host_step(const struct launcher *launcher, struct step *step, struct s
     struct strings environment = msvc_host_environment(launcher->toolchain, includes);
     strings_extend(&environment, step->environment);
     step->environment = environment;
-    step->limit = COMMAND_LIMIT;
     step->launcher = launcher;
 }
 

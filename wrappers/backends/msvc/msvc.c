@@ -202,4 +202,5 @@ static void plan_call(const struct toolchain *toolchain, const struct invocation
         plan_tool(toolchain, invocation, plan);
 }
 
-const struct planner msvc_planner = {DIALECT_CL, msvc_verdict, compiler_flags, plan_call, NULL};
+const struct planner msvc_planner = {
+    .dialect = DIALECT_CL, .verdict = msvc_verdict, .compiler_flags = compiler_flags, .plan = plan_call};

@@ -106,4 +106,5 @@ static void plan(const struct toolchain *toolchain, const struct invocation *inv
     }
 }
 
-const struct planner native_planner = {DIALECT_GNU, verdict, compiler_flags, plan, NULL};
+const struct planner native_planner = {
+    .dialect = DIALECT_GNU, .verdict = verdict, .compiler_flags = compiler_flags, .plan = plan};
