@@ -88,7 +88,7 @@ static void check_major(const struct job *job, const struct alias *alias) {
 
 static bool has_same_bytes(const char *a, const char *b) {
     return os_same_file(a, b) ||
-           (os_stat(a).size == os_stat(b).size && text_equal(sha256_of_file(a), sha256_of_file(b)));
+           (file_exists(a) && os_stat(a).size == os_stat(b).size && text_equal(sha256_of_file(a), sha256_of_file(b)));
 }
 
 static void check(const struct job *job, const struct alias *alias) {
@@ -106,7 +106,8 @@ static void check(const struct job *job, const struct alias *alias) {
         return;
     if (directory_exists(target))
         fail("%s is a directory; remove it, or choose another --out", path_native(target));
-    if (file_exists(target) && !job->force && !has_same_bytes(target, alias->source))
+    bool is_taken = os_is_link(target) || os_stat(target).kind != OS_MISSING;
+    if (is_taken && !job->force && !has_same_bytes(target, alias->source))
         fail("%s exists and is not this toolkit's %s; add --force to replace it", path_native(target),
              path_name(alias->source));
 }
@@ -154,7 +155,8 @@ static bool make(const struct job *job, const struct alias *alias) {
         return false;
     }
     warn_of_risk(job, alias);
-    file_link_or_copy(alias->source, target);
+    if (!has_same_bytes(target, alias->source))
+        file_link_or_copy(alias->source, target);
     print("%-28s %s %s\n", alias->name.file, os_same_file(alias->source, target) ? "hard link to" : "copy of",
           path_native(alias->source));
     return true;

@@ -41,15 +41,21 @@ static void apply_flags(struct survey *survey) {
                    name);
 }
 
-/* The overlay's patches are part of the toolchain, and lie beside its lock. */
-static void adopt_lock(struct survey *survey, const char *path) {
+/* The overlay's patches are part of the toolchain, and lie beside its lock. Returns the copies, which a failure
+ * removes again. */
+static struct strings adopt_lock(struct survey *survey, const char *path) {
     survey->locked = lock_read(path);
     lock_apply_settings(survey);
     const char *from = path_join(path_parent(path), "overlay/patches");
     const char *to = path_join(survey->toolchain.directory, "overlay/patches");
     struct strings patches = directory_list(to).count ? (struct strings){0} : directory_files(from);
-    LIST_FOR_EACH(patch, patches)
-        file_write(path_join(to, *patch), file_read(path_join(from, *patch), "the patch", (size_t)256 * MEBIBYTE));
+    LIST_FOR_EACH(patch, patches) {
+        struct bytes contents = file_read(path_join(from, *patch), "the patch", (size_t)256 * MEBIBYTE);
+        *patch = path_join(to, *patch);
+        os_remove_at_exit(*patch);
+        file_write(*patch, contents);
+    }
+    return patches;
 }
 
 static void list_files(struct survey *survey) {
@@ -73,8 +79,7 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
         fail_usage("Bazel cannot use a directory with a line break in its name; name another");
     struct os_lock *guard = directory_open(&survey);
     const char *locked = cli_value(call, "--locked");
-    if (locked)
-        adopt_lock(&survey, locked);
+    struct strings patches = locked ? adopt_lock(&survey, locked) : (struct strings){0};
     apply_flags(&survey);
     module_tell_wishes(&survey);
     repository_choose_bazel(&survey);
@@ -93,6 +98,8 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
     progress_show("Writing %s", path_native(survey.toolchain.directory));
     list_files(&survey);
     directory_commit(&survey, lock_text);
+    LIST_FOR_EACH(patch, patches)
+        os_keep_at_exit(*patch);
     wine_setup(&survey.toolchain);
     progress_clear();
     os_unlock(guard);

@@ -166,6 +166,9 @@ def test_keeps_a_file_of_the_users(vcwrap, cuda_10_1, tmp_path):
     out = write_files(tmp_path / "out", {"cufft64_101.dll": "mine"})
     assert "--force to replace" in vcwrap.refusal("alias", "--cuda", cuda_10_1, "--out", out)
     assert aliases(out) == {"cufft64_101": "mine"}
+    (out / "cufft64_101.dll").unlink()
+    (out / "cufft64_101.dll").symlink_to("unmounted")
+    assert "--force to replace" in vcwrap.refusal("alias", "--cuda", cuda_10_1, "--out", out)
 
 
 def test_copies_where_it_cannot_link(vcwrap, cuda_10_1):

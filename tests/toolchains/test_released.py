@@ -71,6 +71,14 @@ def test_programs_run_through_its_directory(vcwrap, root):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_a_refused_lock_leaves_none_of_its_patches(vcwrap, root, tmp_path):
+    wrap, env = tmp_path / "wrap", environment(root)
+    vcwrap("init", wrap, "--backend", "native", *flags(root, "native"), env=env)
+    write_files(root, {"gcc/include/stdio.h": "changed"})
+    assert "does not match" in vcwrap.refusal("init", wrap, "--locked", root / "native/vcwrap.lock", env=env)
+    assert not list(wrap.rglob("*.patch"))
+
+
 def test_verify_names_a_changed_header_of_its_directory(vcwrap, root):
     write_files(root, {"gcc/include/stdio.h": "changed"})
     assert vcwrap("verify", root / "native", check=False).stdout == f"changed: {root}/gcc/include/stdio.h\n"
@@ -82,9 +90,10 @@ def test_each_command_flag_and_json_key_is_still_there(vcwrap, root):
     assert stored - interface(vcwrap, root) == set()
 
 
+@pytest.mark.parametrize("root", [pytest.param("0.1", marks=pytest.mark.wide), "0.2"], indirect=True)
 def test_the_module_accepts_its_lock_and_each_label_is_still_there(vcwrap, root, tmp_path):
     old, workspace = root / "mingw", copy_bzlmod_example(tmp_path / "project")
-    labels = re.findall(r'(?m)^    name = "(\w+)",$', (old / "BUILD").read_text())
+    labels = re.findall(r'\bname = "(\w+)"', (old / "BUILD").read_text())
     assert {"cc_toolchain", "cuda_headers"} <= set(labels)
     write_files(workspace, {"kept/BUILD": "", "kept/fix.patch": (root / "fix.patch").read_text()})
     shutil.copy(old / "vcwrap.lock", workspace / "kept")

@@ -77,6 +77,13 @@ def test_a_header_that_is_changed_under_its_old_time_added_or_gone(sdk, tmp_path
     assert "optional.h is gone" in refused(*call, cwd=tmp_path)
 
 
+def test_a_build_script_of_cargo_gets_every_header_checked(sdk, tmp_path):
+    call, options = (tmp_path / "wrap/tools/clang-cl", "/c", "a.c"), {"env": {"CARGO_MANIFEST_DIR": tmp_path}}
+    run(*call, cwd=tmp_path, **options)
+    with changed(sdk / "crt/include/unread.h"):
+        assert "unread.h has changed" in run(*call, cwd=tmp_path, check=False, **options).stderr
+
+
 def test_a_library_that_is_changed_added_or_gone_fails_the_link(vcwrap, sdk, tmp_path):
     tools, folder = tmp_path / "wrap/bin", sdk / "crt/lib/x86_64"
     run(tools / "cl", "/c", "/GS-", "a.c", cwd=tmp_path)

@@ -208,6 +208,14 @@ void locked_check_libraries(const struct toolchain *toolchain) {
     finish(&check);
 }
 
+void locked_check_every_header(const struct toolchain *toolchain) {
+    if (!toolchain->ledger)
+        return;
+    struct check check = begin_with_ledger(toolchain);
+    add_trees(&check, LEDGER_HEADER, "header");
+    finish(&check);
+}
+
 /* A directory of an earlier release has no ledger, and its lock covers none of them. */
 void locked_check_runtime(const struct toolchain *toolchain) {
     if (!toolchain->ledger)

@@ -8,6 +8,8 @@ void locked_check_tools(const struct toolchain *toolchain, const char *key);
 
 /* Those of the headers that the lock covers. The paths are absolute and normalized. */
 void locked_check_headers(const struct toolchain *toolchain, struct strings headers);
+/* For a compile that will not say which it read. It costs a stat() for each. */
+void locked_check_every_header(const struct toolchain *toolchain);
 
 /* All libraries, since objects and other libraries name them too, and no linker says which it read. */
 void locked_check_libraries(const struct toolchain *toolchain);

@@ -292,6 +292,9 @@ void includes_after_driver(const struct toolchain *toolchain, const struct invoc
 void includes_after_passed(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan) {
     static const char *const options[] = {"-clang:-MF", "/clang:-MF", "-Wp,-MD,"};
     struct step *step = plan->count ? &plan->items[plan->count - 1] : NULL;
+    if (os_variable("CARGO_MANIFEST_DIR") && invocation_compiles(invocation) && !includes_wanted(invocation) &&
+        invocation->mode == MODE_COMPILE)
+        locked_check_every_header(toolchain);
     if (!step || step->context || !invocation_compiles(invocation))
         return;
     LIST_FOR_EACH(argument, *invocation)

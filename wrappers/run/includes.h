@@ -31,5 +31,6 @@ const char *includes_through_makefile(const struct toolchain *toolchain, const s
                                       struct plan *plan, struct step *step);
 /* For clang's own driver, whose .d file stays as it is but for vcwrap's files: makes the step check it. */
 void includes_after_driver(const struct toolchain *toolchain, const struct invocation *invocation, struct step *step);
-/* Likewise for a .d file that an option asks of clang itself, past the wrapper, as CMake does with clang-cl. */
+/* Likewise for a .d file that an option asks of clang itself, past the wrapper, as CMake does with clang-cl. Cargo's
+ * build scripts ask for no list at all, so for them every header is checked at once. */
 void includes_after_passed(const struct toolchain *toolchain, const struct invocation *invocation, struct plan *plan);
