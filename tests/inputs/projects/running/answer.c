@@ -1,3 +1,6 @@
-__declspec(dllexport) int answer(void) {
+#ifdef _WIN32
+__declspec(dllexport)
+#endif
+int answer(void) {
     return 42;
 }

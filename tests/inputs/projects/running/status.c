@@ -1,5 +1,5 @@
 #include <stdlib.h>
 
 int main(int count, char **words) {
-    return atoi(words[count - 1]);
+    return (int)strtol(words[count - 1], NULL, 10);
 }
