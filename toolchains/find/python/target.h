@@ -6,7 +6,7 @@
 
 /* In a wrapper directory: the files that Bazel needs of it, and the name under which vcwrap starts it. */
 #define TARGET_PYTHON_FOLDER "python"
-#define TARGET_PYTHON_PROGRAM TARGET_PYTHON_FOLDER "/python" OS_PROGRAM_SUFFIX
+#define TARGET_PYTHON_PROGRAM (TARGET_PYTHON_FOLDER "/python" OS_PROGRAM_SUFFIX)
 
 struct target_python {
     const char *program;
