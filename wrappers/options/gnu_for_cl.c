@@ -53,9 +53,10 @@ static void order_includes(struct arguments arguments) {
             if (role_is_include(argument->role) &&
                 (argument->dialect == DIALECT_GNU ? argument->role : ROLE_INCLUDE) == order[i])
                 LIST_ADD(&sorted, *argument);
-    for (size_t i = 0, next = 0; next < sorted.count; i++)
-        if (role_is_include(arguments.items[i].role))
-            arguments.items[i] = sorted.items[next++];
+    size_t next = 0;
+    LIST_FOR_EACH(argument, arguments)
+        if (next < sorted.count && role_is_include(argument->role))
+            *argument = sorted.items[next++];
 }
 
 void gnu_for_cl_read(struct invocation *invocation) {

@@ -81,9 +81,10 @@ static void note_dependency(struct invocation *invocation, const struct argument
 }
 
 static void note(struct invocation *invocation, const struct argument *argument) {
-    enum group group = argument->option ? argument->option->group : GROUP_NONE;
-    if (group)
-        (argument->dialect == DIALECT_GNU ? invocation->last_gnu : invocation->last_cl)[group] = argument;
+    static const struct option no_row = {.spelling = ""};
+    const struct option *row = argument->option ? argument->option : &no_row;
+    if (row->group)
+        (argument->dialect == DIALECT_GNU ? invocation->last_gnu : invocation->last_cl)[row->group] = argument;
     switch (argument->role) {
     case ROLE_INPUT:
         strings_add(&invocation->inputs, argument->value);
@@ -93,7 +94,7 @@ static void note(struct invocation *invocation, const struct argument *argument)
         invocation->output = *argument->value ? argument->value : invocation->output;
         break;
     case ROLE_MODE: /* as with both compilers, the earliest stop wins whatever the order */
-        invocation->mode = argument->option->mode > invocation->mode ? argument->option->mode : invocation->mode;
+        invocation->mode = row->mode > invocation->mode ? row->mode : invocation->mode;
         break;
     case ROLE_LANGUAGE: /* TensorFlow's `-x cuda` stands beside a toolchain's /TP */
         if (argument->dialect != DIALECT_CL || !text_equal(invocation->language, "cuda"))
@@ -108,7 +109,7 @@ static void note(struct invocation *invocation, const struct argument *argument)
         invocation->quiet = text_equal(argument->words.items[0], "-w") ? argument : invocation->quiet;
         break;
     case ROLE_DEBUG:
-        invocation->debugs = !text_among(argument->option->spelling, "-g0 DEBUG:NONE");
+        invocation->debugs = !text_among(row->spelling, "-g0 DEBUG:NONE");
         break;
     case ROLE_DEPENDENCY:
         note_dependency(invocation, argument);
@@ -143,7 +144,7 @@ void invocation_set(struct invocation *invocation, struct arguments arguments) {
         if (argument->for_linker)
             continue;
         note(invocation, argument);
-        writes_makefile |= argument->role == ROLE_DEPENDENCY && text_among(argument->option->spelling, "-MD -MMD");
+        writes_makefile |= argument_is(argument, DIALECT_GNU, "-MD") || argument_is(argument, DIALECT_GNU, "-MMD");
     }
     if (invocation->is_for_nvcc && text_equal(invocation->language, "cuda"))
         invocation->language = "c++";
