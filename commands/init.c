@@ -7,6 +7,7 @@
 #include "support/os/os.h"
 #include "toolchains/choose/cuda.h"
 #include "toolchains/choose/lock.h"
+#include "toolchains/choose/parts.h"
 #include "toolchains/write/directory.h"
 #include "toolchains/write/module.h"
 #include "toolchains/write/repository.h"
@@ -87,6 +88,7 @@ static struct survey initialize(const char *directory, const struct cli_call *ca
     cuda_survey_find(&survey);
     survey_backend(&survey);
     cuda_survey_record(&survey);
+    parts_survey(&survey);
     module_tell_findings(&survey);
     const char *lock_text = lock_finish(&survey);
     struct strings differences =

@@ -92,7 +92,7 @@ def test_the_lock_ignores_where_things_lie(vcwrap, small, tmp_path):
 
 def test_a_second_init_keeps_the_view_and_a_third_changes_it(init, wrap, small):
     init("--cudnn", tool("cudnn-9"), env={"CUDA_PATH": small})
-    before = {path: stamp for path, stamp in snapshot(wrap / "cuda").items() if ".vcwrap-view" not in path}
+    before = snapshot(wrap / "cuda")
     assert "from the last init" in init().stdout
     assert before.items() <= snapshot(wrap / "cuda").items()
     init("--cudnn", tool("cudnn-7"))

@@ -98,12 +98,13 @@ def interface(vcwrap: Vcwrap, root: Path) -> set[str]:
     found = set()
     for command in re.findall(r"(?m)^  (\S+)  ", vcwrap("--help").stdout):
         found |= {f"{command} {flag}" for flag in ("", *re.findall(r"--[a-z-]+", vcwrap(command, "--help").stdout))}
-    for words in (
+    calls: list[list[str | Path]] = [
         ["list", "--json", "--vs", root / "vs"],
         ["doctor", root / "native", "--json"],
         ["diff", "--json", root / "gcc", root / "llvm"],
         ["explain", root / "native", "--json", "--", "cc", "-c", "a.c"],
-    ):
+    ]
+    for words in calls:
         answer = json.loads(vcwrap(*words, env=environment(root), check=False).stdout)
         found |= {f"{words[0]} {key}" for key in _keys(answer)}
     return found

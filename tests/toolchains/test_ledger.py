@@ -63,6 +63,13 @@ def test_nothing_is_written_or_removed_through_a_link(vcwrap, wrap, tmp_path):
     assert contents(tmp_path / "elsewhere") == before
 
 
+def test_the_module_watches_the_c_library_but_not_its_whole_folder(vcwrap, tmp_path):
+    told = vcwrap("init", tmp_path / "wrap", *NATIVE, "--cuda", "none", "--module").stdout.splitlines()
+    (start,) = {line.removeprefix("tool=") for line in told if line.endswith("/crt1.o")}
+    assert f"tree={start.removesuffix('/crt1.o')}" not in told
+    assert any("/libbfd" in line for line in told)
+
+
 def test_a_lost_ledger_is_written_again(vcwrap, wrap):
     (wrap / "vcwrap.files").unlink()
     assert "missing: " in vcwrap("verify", wrap, check=False).stdout

@@ -5,12 +5,10 @@
 #include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-#include "toolchains/choose/parts.h"
 
 #include <string.h>
 
 const char *lock_finish(struct survey *survey) {
-    parts_survey(survey);
     struct lock *lock = &survey->toolchain.lock;
     struct ini surveyed = schema_all_lines(lock_keys, lock);
     lock->fingerprint = sha256_of(bytes_of_text(ini_format(&surveyed)));

@@ -2,7 +2,7 @@
 #pragma once
 #include "toolchains/choose/survey.h"
 
-/* Adds the tools' parts, the fingerprint and the settings to the surveyed lock, and returns the file's text. */
+/* Adds the fingerprint and the settings to the surveyed lock, and returns the file's text. */
 const char *lock_finish(struct survey *survey);
 
 /* Reads a lock. A file that is none, or is from a newer vcwrap, ends the run. */

@@ -94,7 +94,7 @@ static void add_named_parts(struct survey *survey, struct ini_entry tool) {
         if (companions[i].program == program && companions[i].vendor == vendor)
             add_companions(survey, tool, companions[i].patterns);
     if (program == PROGRAM_NVCC) {
-        const char *real = os_real_path(tool.value);
+        const char *real = os_is_link(tool.value) ? os_real_path(tool.value) : NULL;
         struct strings paths = places_all(path_parent(real ? real : tool.value), "nvcc.profile|crt/*.stub");
         LIST_FOR_EACH(path, paths)
             add_part(survey, tool.key, path_name(*path), *path);

@@ -134,7 +134,7 @@ struct ledger_entry ledger_find(struct bytes ledger, enum ledger_role role, cons
     LIST_FOR_EACH(entry, entries)
         if (text_equal(entry->path, path))
             return *entry;
-    return entries.count ? entries.items[0] : (struct ledger_entry){0};
+    return entries.count ? entries.items[0] : (struct ledger_entry){.role = role};
 }
 
 struct ledger_entries ledger_below(struct bytes ledger, enum ledger_role role, const char *folder) {

@@ -39,6 +39,10 @@ enum ledger_role tree_role(const char *tree) {
     return kind_of(tree)->role;
 }
 
+bool tree_is_selection(const char *tree) {
+    return kind_of(tree)->patterns && !text_equal(kind_of(tree)->name, "library");
+}
+
 struct strings tree_files(const char *tree, const char *folder) {
     const struct kind *kind = kind_of(tree);
     if (!kind->patterns)

@@ -15,3 +15,6 @@ enum ledger_role tree_role(const char *tree);
 
 /* The files that it covers now, relative to its folder and sorted. */
 struct strings tree_files(const char *tree, const char *folder);
+
+/* Whether it is of one of the kinds above, which pick some files from a folder that holds much else. */
+bool tree_is_selection(const char *tree);

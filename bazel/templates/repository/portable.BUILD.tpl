@@ -23,7 +23,6 @@ LIBRARIES = [
 UNREAD = [
     "**/*.idl",
     "**/cuda/bin/**/*.dll",
-    "cuda/.vcwrap-view",
     "fetched/.fetch/**",
     "fetched/VC/Redist/**",
     "fetched/VC/Tools/MSVC/*/crt/**",
