@@ -118,12 +118,14 @@ static struct verdict for_utf8(const struct invocation *invocation, const struct
     const struct argument *execution = invocation->last_gnu[GROUP_EXECUTION_CHARSET];
     if (!source && !execution)
         return verdict_pass(argument);
+    if (source && execution && source > argument && execution > argument)
+        return overridden_by(execution);
     struct strings words = {0};
     if (!source || source < argument)
         strings_add(&words, "/source-charset:.65001");
     if (!execution || execution < argument)
         strings_add(&words, "/execution-charset:.65001");
-    return words.count ? verdict_translate(argument, words, NULL) : overridden_by(execution);
+    return verdict_translate(argument, words, NULL);
 }
 
 static struct verdict for_own(const struct invocation *invocation, const struct argument *argument) {
