@@ -102,6 +102,6 @@ def test_the_module_accepts_its_lock_and_each_label_is_still_there(vcwrap, root,
         module.write('vcwrap.toolchain(name = "old", backend = "mingw", lock = "//kept:vcwrap.lock", ')
         module.write(f'patches = ["//kept:fix.patch"]{attributes})\nuse_repo(vcwrap, "old")\n')
     with Bazel("7.7.1", workspace, bzlmod=True, env=on_path(vcwrap)) as bazel:
-        bazel("query", " + ".join(f"@old//:{label}" for label in labels))
+        bazel.build("--noanalyze", *(f"@old//:{label}" for label in labels))
         (made,) = (bazel.output_base / "external").glob("rules_vcwrap*~old")
         assert facts(made)["overlay"] == facts(old)["overlay"]
