@@ -38,6 +38,7 @@ cross   lld-@                          lld-link
 cross   llvm-@                         llvm-lib
 cross   wine                           wine
 cross   wine64|wine
+quick   bubblewrap                     bwrap
 quick   check                          <check.h>
 quick   pkgconf                        pkg-config
 quick   libwine-dev                    <wine/windows/windows.h>
@@ -49,7 +50,6 @@ quick   msitools                       msiextract
 quick   xz-utils                       xz
 quick   zip                            zip
 test    libclang-rt-@-dev|libclang-common-@-dev
-test    bubblewrap                     bwrap
 test    nginx-light|nginx              nginx
 test    git                            git
 test    time                           time
