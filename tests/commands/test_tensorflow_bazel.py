@@ -128,7 +128,7 @@ def test_linux_to_windows_with_1_13(vcwrap, real_studio, windows_cuda, tmp_path)
     source, _ = set_up(vcwrap, tmp_path, "1.13", "0.19.1", *options)
     with Bazel("0.19.1", source, own_tools=False) as bazel:
         bazel.build("--config=cuda", "--config=opt", "--copt=-DOLD_INCLUDE_PATHS", CORE + "kernels", CORE + "api", CUB)
-        assert_kernels(bazel.bin / "tensorflow/core/kernels.lib")
+        assert_kernels(bazel.bin / "tensorflow/core/libkernels.a")
 
 
 @WIDE

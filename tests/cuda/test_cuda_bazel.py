@@ -251,7 +251,7 @@ TENSORFLOW = {
     [
         ("native", "0.26.1", "libkernels.a"),
         pytest.param("mingw", "0.26.1", "kernels.lib", marks=wide),
-        pytest.param("mingw", "0.19.1", "kernels.lib", marks=wide),
+        pytest.param("mingw", "0.19.1", "libkernels.a", marks=wide),
     ],
 )
 def test_printed_lines_win_over_tensorflows_toolchain(

@@ -102,6 +102,10 @@ static void write_crosstool(struct survey *survey, struct strings values) {
     if (survey->toolchain.settings.target == &target_linux)
         fail("the native back end needs Bazel 0.24 or later, not %s; choose one with --bazel", survey->bazel);
     STRINGS_ADD(&values, "targets", buffer_text(&survey->build));
+    /* TensorFlow's GPU libraries need what gnu_archive_names gives, and no feature can change a name in this file. */
+    bool is_gnu = survey->toolchain.lock.cuda;
+    STRINGS_ADD(&values, "archive_prefix", is_gnu ? "lib" : "", "archive_suffix", is_gnu ? ".a" : ".lib",
+                "whole_suffix", is_gnu ? ".lo" : ".lo.lib");
     files_write(survey, "CROSSTOOL", template_fill("crosstool/CROSSTOOL.tpl", values));
     files_write(survey, "BUILD", template_fill("crosstool/BUILD.tpl", values));
 }

@@ -37,12 +37,12 @@ toolchain {
   action_config { config_name: 'c++-link-nodeps-dynamic-library' action_name: 'c++-link-nodeps-dynamic-library' enabled: true tool { tool_path: 'bin/link{{suffix}}' } }
   action_config { config_name: 'c++-link-static-library' action_name: 'c++-link-static-library' enabled: true tool { tool_path: 'bin/lib{{suffix}}' } }
 
-  artifact_name_pattern { category_name: 'alwayslink_static_library' prefix: '' extension: '.lo.lib' }
+  artifact_name_pattern { category_name: 'alwayslink_static_library' prefix: '{{archive_prefix}}' extension: '{{whole_suffix}}' }
   artifact_name_pattern { category_name: 'dynamic_library' prefix: '' extension: '.dll' }
   artifact_name_pattern { category_name: 'executable' prefix: '' extension: '.exe' }
   artifact_name_pattern { category_name: 'interface_library' prefix: '' extension: '.if.lib' }
   artifact_name_pattern { category_name: 'object_file' prefix: '' extension: '.obj' }
-  artifact_name_pattern { category_name: 'static_library' prefix: '' extension: '.lib' }
+  artifact_name_pattern { category_name: 'static_library' prefix: '{{archive_prefix}}' extension: '{{archive_suffix}}' }
 
   feature {
     name: 'vcwrap_environment'
