@@ -3,8 +3,9 @@
 #pragma once
 #include "support/os/server.h"
 
-/* No offer to install Mono or Gecko, no menu entries, and no debugger that waits after a crash. */
-#define WINE_QUIET_OVERRIDES "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
+/* No offer to install Mono or Gecko, no menu entries, and no debugger that waits after a crash. Python's module for
+ * WMI calls what Wine 8 lacks, which ends the process, and Python does without it. */
+#define WINE_QUIET_OVERRIDES "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,_wmi.pyd="
 
 struct wine_session {
     const char *directory; /* holds the prefix, the server's socket and its log */
