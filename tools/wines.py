@@ -47,7 +47,9 @@ class DebianWine:
             loader = ("--set-interpreter", f"{libraries}/ld-linux-x86-64.so.2")
             run(tool("patchelf") / "bin/patchelf", *loader, "--force-rpath", "--set-rpath", libraries, program)
             (directory / "bin" / name).symlink_to(program)
-        (directory / "usr/lib/wine/wine").symlink_to("wine64")  # Wine 10 starts its children by this name.
+            # Wine starts its server and its children by these names, and Debian's scripts would take the system's.
+            program.with_name(name).unlink(missing_ok=True)
+            program.with_name(name).symlink_to(program)
 
 
 def wine_folder(version: str) -> Path | None:

@@ -28,10 +28,12 @@ static bool is_on_stack(DWORD64 address) {
 
 /* The frame register of a function, which a damaged stack may have filled with anything; or else the stack pointer. */
 static DWORD64 frame_pointer(const CONTEXT *context, DWORD64 base, const RUNTIME_FUNCTION *function) {
-    unsigned number = function ? ((const BYTE *)POINTER(base + function->UnwindData))[3] & 15 : 0;
-    bool is_set = number && context->Rip - base - function->BeginAddress >=
-                                ((const BYTE *)POINTER(base + function->UnwindData))[1];
-    return is_set ? (&context->Rax)[number] : context->Rsp;
+    if (!function)
+        return context->Rsp;
+    const BYTE *unwind = POINTER(base + function->UnwindData);
+    unsigned prologue_size = unwind[1], number = unwind[3] & 15;
+    return number && context->Rip - base - function->BeginAddress >= prologue_size ? (&context->Rax)[number]
+                                                                                   : context->Rsp;
 }
 
 /* From an exception, or without one from here. */
@@ -57,7 +59,8 @@ static void capture(struct stack *stack, const EXCEPTION_POINTERS *exception) {
         } else if (function) {
             RtlVirtualUnwind(0, base, context.Rip, function, &context, &handler_data, &unused, NULL);
         } else {
-            context.Rip = *(const DWORD64 *)POINTER(context.Rsp);
+            const DWORD64 *top = POINTER(context.Rsp);
+            context.Rip = *top;
             context.Rsp += sizeof context.Rip;
         }
     }

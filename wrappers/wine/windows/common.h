@@ -3,6 +3,7 @@
 #include "wrappers/wine/protocol.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 #include <windows.h>
