@@ -29,6 +29,8 @@ bool os_server_has_terminal(void);
 /* For a new client, before it runs its program. It will be killed if the server ends, for which it might wait for
  * ever. If it is `apart`, a signal to this process's group does not reach it. */
 void os_server_enter(const struct os_server *server, bool apart);
+/* Likewise for a new client: SIGINT kills it and its descendants. Wine 8's handler would end them with status 0. */
+void os_server_forbid_interrupt_handlers(void);
 /* Until the next call, SIGTERM only creates the file `notice`, and takes effect some seconds later. With NULL, that
  * ends. Returns the signal if it has come since the call before, or else 0. */
 int os_server_defer_termination(const char *notice);

@@ -29,6 +29,8 @@ void os_server_enter(const struct os_server *server, bool apart) {
     (void)server, (void)apart;
 }
 
+void os_server_forbid_interrupt_handlers(void) {}
+
 int os_server_defer_termination(const char *notice) {
     (void)notice;
     return 0;

@@ -146,12 +146,13 @@ class Bazel(_Commands):
 
 def _junction_library() -> Path:
     source = Path(__file__).with_name("wine_junctions.c")
+    version = run("wine", "--version").stdout.removeprefix("wine-").partition(".")[0]
 
     def build(directory: Path) -> None:
         flags = ["-O1", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-Wconversion", "-shared", "-fPIC"]
-        run("gcc", *flags, source, "-o", directory / "shim.so")
+        run("gcc", *flags, f"-DWINE_VERSION={version}", source, "-o", directory / "shim.so")
 
-    return cached("wine-junctions", source.read_text(), build) / "shim.so"
+    return cached("wine-junctions", version + source.read_text(), build) / "shim.so"
 
 
 class WindowsBazel(_Commands):
@@ -176,6 +177,8 @@ class WindowsBazel(_Commands):
         self._command: list[Argument] = [
             program,
             "--batch",
+            # Debian's Wine 10 cannot list the adapters where a default route has no gateway. With IPv4 nobody asks.
+            "--host_jvm_args=-Djava.net.preferIPv4Stack=true",
             *_STARTUP,
             f"--bazelrc={wine.windows_path(state / 'rc')}",
             "--output_user_root=C:/bazel",

@@ -261,7 +261,7 @@ def test_refusals(vcwrap, home):
     # A file system with only the two programs has no Wine.
     bare = ["bwrap", "--ro-bind", home, home, "--ro-bind", vcwrap.path, "/vcwrap", "--proc", "/proc"]
     libraries = [word for path in ("/lib", "/lib64") for word in ("--ro-bind", path, path)]
-    result = run(*bare, *libraries, "/vcwrap", "run", home / "wrap", "--", home / "program.exe", check=False)
+    result = run(*bare, *libraries, "/vcwrap", "run", "-", "--", home / "program.exe", check=False)
     assert result.returncode == 1
     assert "install Wine" in result.stderr
 

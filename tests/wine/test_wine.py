@@ -93,7 +93,7 @@ def processes_using(directory):
     found = []
     for file in Path("/proc").glob("[0-9]*/environ"):
         try:
-            found += [file.parent.name] * (f"WINEPREFIX={directory}".encode() in file.read_bytes())
+            found += [file.parent.name] * (f"={directory}".encode() in file.read_bytes())  # TMPDIR, or WINEPREFIX.
         except OSError:
             continue
     return found
@@ -218,7 +218,7 @@ def test_a_tool_that_a_signal_ends_has_failed(vcwrap, home, number):
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
         (tool,) = [child for child in children if Path(f"/proc/{child}/comm").read_text() == "plain.exe\n"]
         os.kill(int(tool), number)
-        assert process.wait() == -signal.SIGQUIT
+        assert process.wait() == -number
 
 
 @pytest.mark.parametrize("command", ["run", "launch"])

@@ -14,6 +14,7 @@
 #include "wrappers/wine/trials.h"
 #include "wrappers/wine/wine.h"
 
+#include <signal.h>
 #include <string.h>
 
 enum { MOST_NAMED_FILES = 5 };
@@ -82,6 +83,8 @@ static const char *install_libraries(const struct wine_launch *launch) {
 static bool prepare_client(const void *context) {
     const struct wine_launch *launch = context;
     os_server_enter(&launch->session.server, launch->is_apart);
+    if (!launch->has_parent)
+        os_server_forbid_interrupt_handlers();
     return os_watch_enter(launch->watch, false);
 }
 
@@ -185,6 +188,9 @@ struct os_result wine_launch_end(struct wine_launch *launch, struct os_result re
     int signal = !report.has_status ? result.signal : may_be_killed ? os_server_daemons_signal() : 0;
     /* Wine's processes exit with 0 when their server dies. */
     bool is_trusted = report.has_status || wine_session_is_alive(session);
+    /* To a tool, a helper that a signal has killed has succeeded. Wine itself may send one that is slow SIGKILL. */
+    if (!launch->has_parent && !result.status && os_server_daemons_signal() == SIGINT)
+        result = (struct os_result){true, 128 + SIGINT, SIGINT};
     explain_failure(launch, &report);
     int termination = os_server_defer_termination(NULL);
     os_watch_close(launch->watch);

@@ -36,7 +36,7 @@ static const char *builtins_of(const struct toolchain *toolchain, const char *wi
     return folder && directory_exists(text_trim(folder)) ? text_trim(folder) : NULL;
 }
 
-/* The parent runs as a tool would. It changes files that drive C shows, asks for NTLM, and ends as at Ctrl-C. */
+/* The parent runs as a tool would. It changes files that drive C shows, asks for NTLM, and ends as by SIGQUIT. */
 static void record_abilities(const struct toolchain *toolchain, const char *wine, const char *record) {
     const char *folder = directory_temporary(), *program = path_join(folder, PARENT_FILE);
     struct launcher *launcher = launcher_new(toolchain, true, VIEW_SHORT, folder);

@@ -218,6 +218,12 @@ static void symbols(void) {
 
 /* trial */
 
+/* Wine ends another thread with SIGQUIT. */
+static DWORD WINAPI quit(void *main_thread) {
+    TerminateThread(main_thread, 0);
+    return (DWORD)TerminateThread(GetCurrentThread(), 0);
+}
+
 static void trial(void) {
     static const char *const files[] = {TRIAL_FILES};
     SetCurrentDirectoryA("C:\\windows\\system32");
@@ -232,7 +238,7 @@ static void trial(void) {
     if (security && IMPORTED(security, AcquireCredentialsHandleA)(NULL, "NTLM", SECPKG_CRED_INBOUND, NULL, NULL, NULL,
                                                                   NULL, &credentials, NULL) == SEC_E_OK)
         print(TRIAL_NTLM);
-    interrupt(GetCurrentProcess());
+    CreateThread(NULL, 0, quit, OpenThread(THREAD_TERMINATE, FALSE, GetCurrentThreadId()), 0, NULL);
     Sleep(INFINITE);
 }
 
