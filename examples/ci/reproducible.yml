@@ -8,7 +8,7 @@ permissions:
   contents: read
 
 env:
-  VCWRAP_VERSION: 0.2.0
+  VCWRAP_VERSION: 0.3.0
   TARGETS: //...
 
 jobs:

@@ -1,3 +1,3 @@
 #pragma once
 
-#define VCWRAP_VERSION "0.2.0"
+#define VCWRAP_VERSION "0.3.0"
