@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.cuda import ARCHITECTURES, SOURCE
+from bench.cuda import ARCHITECTURES
 from bench.meter import adopt_daemons, cost
 from bench.timing import VCWRAP, CannotRunError, Figure
 from rigs import RealStudio, Vcwrap, run, tool, write_files
@@ -35,7 +35,7 @@ SOURCES = {
             out.device(device) = in.tanh() * in.sigmoid() + in.cwiseMax(0.f);
         }
     """,
-    "small.cu": SOURCE,
+    "headers.cu": "#include <cub/block/block_reduce.cuh>\n",
 }
 
 
@@ -101,7 +101,9 @@ def _memory_below(process: int | str) -> int:
 def _at_once(directory: Path, folder: str, count: int) -> tuple[float, int]:
     """The elapsed time, and the peak of memory."""
     start, peak = time.perf_counter(), 0
-    calls = [subprocess.Popen(_command(folder, "small.cu", f"{n}.o"), cwd=directory) for n in range(count)]
+    four = "--cuda-gpu-arch=sm_75,sm_80,sm_86,sm_90"
+    commands = [[*_command(folder, "headers.cu", f"{n}.o"), four] for n in range(count)]
+    calls = [subprocess.Popen(command, cwd=directory) for command in commands]
     while running := [call for call in calls if call.poll() is None]:
         peak = max(peak, sum(_memory_below(call.pid) for call in running))
         time.sleep(0.1)
@@ -111,8 +113,9 @@ def _at_once(directory: Path, folder: str, count: int) -> tuple[float, int]:
 
 
 def measure_cores() -> list[Figure]:
+    """The elapsed times mean something only on an idle machine, where more threads win no larger share."""
     allowed = os.sched_getaffinity(0)
-    with _project("--backend", "native", "--cuda", tool("cuda-12.9")) as directory:
+    with _project("--backend", "native", "--cuda", tool("cuda-13.0")) as directory:
         os.sched_setaffinity(0, sorted(allowed)[:2])
         try:
             ours, four = (_at_once(directory, folder, CALLS_AT_ONCE) for folder in ("default", "four"))

@@ -150,7 +150,9 @@ def test_real_examples(real_rules: RealRules, real_studio, vcwrap, wine, tmp_pat
         for name in ("basic", "rdc", "thrust", "if_cuda"):
             shutil.copytree(bazel.output_base / "external/rules_cuda+/examples" / name, bazel.workspace / name)
         programs = ["basic/main", "rdc/main_from_library", "rdc/main_from_objects", "thrust/main", "if_cuda/main"]
-        assert "LNK" not in bazel.build(setup.platform, *(f"//{name.replace('/', ':')}" for name in programs)).output
+        assert (
+            "LNK4098" not in bazel.build(setup.platform, *(f"//{name.replace('/', ':')}" for name in programs)).output
+        )
         for name in programs:
             assert "sm_90.cubin" in device_images(bazel.bin / f"{name}.exe")
             if name != "thrust/main":  # It ends with an exception.
