@@ -37,7 +37,7 @@ static void sign(const void *context) {
 static const char *preprocessed_file(const struct invocation *invocation) {
     if (!invocation_find(invocation, DIALECT_CL, "P")) {
         const struct argument *output = invocation_last(invocation, ROLE_OUTPUT);
-        return output && output->dialect == DIALECT_GNU && !text_equal(output->value, "-") ? output->value : NULL;
+        return output && output->dialect >= DIALECT_GNU && !text_equal(output->value, "-") ? output->value : NULL;
     }
     const struct argument *named = invocation_find(invocation, DIALECT_CL, "Fi:");
     named = named ? named : invocation_find(invocation, DIALECT_CL, "Fi");
