@@ -110,7 +110,8 @@ def test_optimised_mode_with_flags_of_other_compilers(bazel):
 def test_files_for_another_bazel_say_so_first(vcwrap, start_bazel, request, tmp_path, running, written):
     rules = request.getfixturevalue("real_rules") if running == "9.0.0" else None
     vcwrap("init", tmp_path / "wrap", "--backend", "mingw", "--bazel", written)
-    project = copy_project("tests/inputs/projects/running", tmp_path / "project", tmp_path / "wrap")
+    project = copy_project("examples/hello", tmp_path / "project", tmp_path / "wrap")
+    (project / "BUILD").write_text('load("@rules_cc//cc:defs.bzl", "cc_library")\ncc_library(name = "answer")\n')
     bazel = start_bazel(running, project, bzlmod=True, rules=rules)
-    first = bazel.build("--config=vcwrap", "//:answer", check=False).stderr.partition("ERROR")[2].partition("ERROR")[0]
+    first = bazel.build("--config=vcwrap", "//:answer", check=False).stderr.split("ERROR")[1]
     assert f"these files are for Bazel {written}; run `vcwrap init {tmp_path}/wrap --bazel VERSION`" in first

@@ -57,6 +57,6 @@ def windows_program(name, actual, **kwargs):
         native.alias(name = name, actual = actual, **kwargs)
         return
     if BAZEL < (7, 7):
-        fail("vcwrap: windows_program needs Bazel 7.7, and this toolchain is for " + ".".join([str(n) for n in BAZEL]))
+        fail("vcwrap: windows_program needs Bazel 7.7 or later; with such a one, give `vcwrap init` its full version in --bazel")
     is_for_windows = select({Label("@platforms//os:windows"): True, "//conditions:default": False})
     _windows_program(name = name, actual = actual, is_for_windows = is_for_windows, **kwargs)
