@@ -105,7 +105,8 @@ class Bazel(_Commands):
 
         options = list(_PLAIN_OUTPUT)
         if not rules or rules.folder:
-            options += offline_options(version, bzlmod=self.bzlmod, checkouts=rules and rules.checkouts(workspace))
+            checkouts = rules.checkouts(workspace) if rules else None
+            options += offline_options(version, bzlmod=self.bzlmod, checkouts=checkouts)
         options = [option for option in options if own_tools or "=bazel_tools=" not in option]
         if major >= 7 and shares_tmp:
             options.append("--sandbox_add_mount_pair=/tmp")
