@@ -29,7 +29,7 @@ printed() {
 
 install -D --strip "$root/build/bin/vcwrap-inspect" "$prefix/libexec/vcwrap/vcwrap-inspect"
 install -D --strip "$vcwrap" "$prefix/bin/vcwrap"
-install -D -m 644 -t "$prefix/share/doc/vcwrap" "$root"/{LICENSE,README.md,SECURITY.md,THIRD_PARTY.md}
+install -D -m 644 -t "$prefix/share/doc/vcwrap" "$root"/{CHANGELOG.md,LICENSE,README.md,SECURITY.md,THIRD_PARTY.md}
 if [[ -d /usr/share/common-licenses ]]; then
   "$root/tools/notices.sh" "$prefix/share/doc/vcwrap/licenses"
 else

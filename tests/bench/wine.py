@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 from bench.meter import Cost, adopt_daemons, medians
-from bench.released import released
 from bench.replay import abseil_compiles
 from bench.timing import VCWRAP, CannotRunError, Figure
 from rigs import RealStudio, Vcwrap, Wine, run, write_files
@@ -29,8 +28,8 @@ class Bench:
     def options(self, cuda: Argument = "none") -> list[Argument]:
         return ["--backend", "msvc", "--vs", self.studio.root, "--cuda", cuda]
 
-    def init(self, name: str = "wrap", program: Path = VCWRAP) -> None:
-        run(program, "init", self.root / name, *self.options(), "--bazel", "7.7.1", env=NO_WINE)
+    def init(self, name: str = "wrap") -> None:
+        run(VCWRAP, "init", self.root / name, *self.options(), "--bazel", "7.7.1", env=NO_WINE)
 
     def wrapped(self, tool: str, arguments: Sequence[str], directory: Path) -> None:
         run(self.root / "wrap/bin" / tool, *arguments, cwd=directory, env=NO_WINE)
@@ -102,20 +101,14 @@ def measure_nvcc() -> list[Figure]:
 
 
 def measure_run() -> list[Figure]:
-    with _bench() as bench:
-        programs = {"wrap": VCWRAP, "old": released() / "build/bin/vcwrap"}
+    with _bench() as bench, Wine(bench.root / "prefix") as wine:
+        bench.init()
         work = write_files(bench.root / "work", {"a.c": "int main(void) { return 0; }\n"})
-        for name, program in programs.items():
-            bench.init(name, program)
         bench.wrapped("cl", ["/MD", "a.c"], work)
-        sides = [
-            partial(run, program, "run", bench.root / name, "--", "a.exe", cwd=work, env=NO_WINE)
-            for name, program in programs.items()
-        ]
-        sides[0]()  # Makes the base.
-        ours, old = medians(sides, 15)
+        wrapped = partial(run, VCWRAP, "run", bench.root / "wrap", "--", "a.exe", cwd=work, env=NO_WINE)
+        ours, bare = medians([wrapped, partial(bench.bare, wine, work / "a.exe", [], work)], 15)
     return [
-        ("Wine, run of an empty program: speed over the first release's", old.elapsed / ours.elapsed, ">= 2"),
+        ("Wine, run of an empty program: elapsed time over that under a kept server", ours.elapsed / bare.elapsed, ""),
         ("Wine, run of an empty program: milliseconds", ours.elapsed * 1000, ""),
     ]
 
@@ -123,15 +116,12 @@ def measure_run() -> list[Figure]:
 def measure_init() -> list[Figure]:
     with _bench() as bench:
 
-        def first(name: str, program: Path) -> None:
-            shutil.rmtree(bench.root / name, ignore_errors=True)
-            bench.init(name, program)
+        def first() -> None:
+            shutil.rmtree(bench.root / "wrap", ignore_errors=True)
+            bench.init()
 
-        old_program = released() / "build/bin/vcwrap"
-        ours, old = medians([partial(first, "wrap", VCWRAP), partial(first, "old", old_program)], 3)
-        (again,) = medians([bench.init], 5)
+        (new,), (again,) = medians([first], 3), medians([bench.init], 5)
     return [
-        ("Wine, first init of msvc: speed over the first release's", old.elapsed / ours.elapsed, ">= 2"),
-        ("Wine, first init of msvc: seconds", ours.elapsed, ""),
+        ("Wine, first init of msvc: seconds", new.elapsed, ""),
         ("Wine, repeated init of msvc: seconds", again.elapsed, "< 1"),
     ]

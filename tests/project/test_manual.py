@@ -9,6 +9,7 @@ import pytest
 
 from rigs import ROOT, Bazel, run, tool, write_files
 from rigs.llvm import LLVM_VERSION
+from rigs.modules import on_path
 from rigs.toolkits import HEADERS, patch_of
 
 PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/*.md"))]
@@ -69,7 +70,7 @@ def run_as_a_reader(vcwrap, home, script):
             ),
         },
     )
-    if not re.search(r"init (~|\$HOME)/wrap", script):  # The page goes on from the README's commands.
+    if not re.search(r"init (~|\$HOME)/wrap", script):  # The page goes on from those of cross-compiling.md.
         vcwrap("init", home / "wrap", "--backend", "mingw")
         write_files(project, {".bazelrc": f"import {home}/wrap/vcwrap.bazelrc\n"})
     with Bazel("7.7.1", project, bzlmod=True) as bazel:
@@ -97,11 +98,14 @@ def test_the_shell_commands_work(vcwrap, tmp_path, page):
 
 @pytest.mark.usefixtures("wine")
 def test_the_readme_shows_a_real_run(vcwrap, real_studio, tmp_path):
-    (tmp_path / "msvc").symlink_to(real_studio.root)
-    [transcript] = blocks("README.md", "console")
-    printed = run_as_a_reader(vcwrap, tmp_path, "\n".join(re.findall(r"(?m)^\$ (.*)", transcript)))
+    [declaration], [transcript] = blocks("README.md", "starlark"), blocks("README.md", "console")
+    project = shutil.copytree(ROOT / "examples/hello", tmp_path / "project")
+    module = 'bazel_dep(name = "rules_cc")\n' + declaration.replace("/home/me/vcwrap", str(ROOT))
+    write_files(project, {"MODULE.bazel": module})
+    with Bazel("8.7.0", project, env={**on_path(vcwrap), "BAZEL_VS": real_studio.root}) as bazel:
+        printed = bazel(*shlex.split(transcript.splitlines()[0].removeprefix("$ bazel"))).stdout
     for line in re.findall(r"(?m)^[^$].*", transcript):
-        fixed_parts = re.split(r"/home/me[^:]*|[0-9][0-9.]*| {2,}", line)  # Paths, versions and times vary.
+        fixed_parts = re.split(r"[0-9][0-9.]*| {2,}", line)  # Times vary.
         assert re.search(".*".join(map(re.escape, fixed_parts)), printed), line
 
 

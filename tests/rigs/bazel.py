@@ -110,9 +110,10 @@ class Bazel(_Commands):
         options = [option for option in options if own_tools or "=bazel_tools=" not in option]
         if major >= 7 and shares_tmp:
             options.append("--sandbox_add_mount_pair=/tmp")
+        no_network = [option for option in options if option.startswith(("--registry=", "--repository_disable"))]
         self._state = Path(tempfile.mkdtemp(prefix="bazel-"))
         self.output_base = self._state / "output"
-        (self._state / "rc").write_text(_rc_lines("build", options))
+        (self._state / "rc").write_text(_rc_lines("build", options) + _rc_lines("query", no_network))
         self._command: list[Argument] = [
             (installed / "bazel").resolve(),
             *_STARTUP,
