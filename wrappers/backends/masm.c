@@ -4,7 +4,17 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 
+#include <string.h>
+
 enum { SOURCE_LIMIT = 256 * MEBIBYTE };
+
+static const char *without_comments(const char *text) {
+    struct buffer rest = {0};
+    for (const char *start, *end; (start = strstr(text, "/*")) && (end = strstr(start + 2, "*/")); text = end + 2)
+        buffer_add(&rest, text, (size_t)(start - text));
+    buffer_add_text(&rest, text);
+    return buffer_text(&rest);
+}
 
 /* Every MASM source has an END, which GNU's assembler does not know. */
 bool masm_takes(const struct toolchain *toolchain, const struct invocation *invocation) {
@@ -14,7 +24,7 @@ bool masm_takes(const struct toolchain *toolchain, const struct invocation *invo
         !policy_translates(toolchain) || (is_microsofts && invocation->tool == TOOL_CL))
         return false;
     const char *text = file_try_text(*invocation->inputs.items, SOURCE_LIMIT);
-    struct strings lines = text_lines(text ? text : "");
+    struct strings lines = text_lines(without_comments(text ? text : ""));
     bool has_end = false, has_directive = false;
     LIST_FOR_EACH(line, lines) {
         const char *start = text_trim(*line), *rest = text_after_any_case(start, "end");
