@@ -13,7 +13,7 @@
 static void write_for(struct survey *survey, const struct target *target) {
     const char *clang = toolchain_find_tool(&survey->toolchain, PROGRAM_COMPILER);
     const char *name = text_format(BUILTINS_FOLDER "/" BUILTINS_FORMAT, target->name);
-    if (files_find(survey, name) || files_keep(survey, name, clang))
+    if (files_keep(survey, name, clang))
         return;
     const char *folder = directory_temporary();
     file_write_text(path_join(folder, "builtins.c"), template_fill("clang_cl/builtins.c.tpl", (struct strings){0}));
@@ -22,13 +22,16 @@ static void write_for(struct survey *survey, const struct target *target) {
                 "-ffp-contract=off", "-mno-incremental-linker-compatible", "-c", "builtins.c", "-o", "builtins.obj"),
         STRINGS(toolchain_find_tool(&survey->toolchain, PROGRAM_ARCHIVER), "/out:builtins.lib", "builtins.obj"),
     };
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        struct capture result = capture_command((struct os_command){.argv = steps[i], .directory = folder});
-        if (!result.succeeded)
-            fail("%s cannot build the helpers that clang's code calls: %s; name LLVM 10 or later with --llvm",
-                 path_native(*steps[i].items), text_trim(result.err));
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        capture_command((struct os_command){.argv = steps[i], .directory = folder});
+    struct bytes bytes = os_read_file(path_join(folder, "builtins.lib"), MEBIBYTE);
+    if (!bytes.data) { /* Most programs need none of it. */
+        warn(
+            "%s cannot build clang's helpers for %s, so 128-bit division and its like will not link; name a newer LLVM "
+            "with --llvm",
+            path_native(clang), target->name);
+        return;
     }
-    struct bytes bytes = file_read(path_join(folder, "builtins.lib"), "the library", MEBIBYTE);
     files_add(survey, (struct output){.name = name, .bytes = bytes, .source = clang});
 }
 
@@ -37,5 +40,6 @@ void write_builtins(struct survey *survey) {
     if (settings->backend->vendor != VENDOR_LLVM || settings->backend->abi != ABI_MSVC)
         return;
     write_for(survey, settings->target);
-    write_for(survey, TARGET_X64); /* for Bazel's own tools */
+    if (settings->target != TARGET_X64)
+        write_for(survey, TARGET_X64); /* for Bazel's own tools */
 }
