@@ -1,4 +1,5 @@
 /* The clang-cl back end: LLVM's tools in Microsoft's dialect, with Microsoft's headers and libraries. */
+#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/pattern.h"
 #include "support/base/text.h"
@@ -99,9 +100,11 @@ static void read_call(const struct toolchain *toolchain, struct invocation *invo
     /* lld wants the helper of delayed loading even where link would find nothing to delay. */
     if (invocation->tool == TOOL_LINK && invocation_find(invocation, DIALECT_LINK, "DELAYLOAD"))
         invocation_append(invocation, STRINGS("/DEFAULTLIB:delayimp.lib"));
-    if (invocation->tool == TOOL_LINK && invocation->inputs.count)
-        invocation_append(invocation,
-                          STRINGS(text_format("/DEFAULTLIB:" BUILTINS_FORMAT, toolchain->settings.target->name)));
+    if (invocation->tool != TOOL_LINK || !invocation->inputs.count)
+        return;
+    const char *helpers = text_format(BUILTINS_FORMAT, toolchain->settings.target->name);
+    if (file_exists(path_join(path_join(toolchain->local_directory, BUILTINS_FOLDER), helpers)))
+        invocation_append(invocation, STRINGS(text_concat("/DEFAULTLIB:", helpers)));
 }
 
 const struct planner clang_cl_planner = {DIALECT_CL, llvm_verdict, compiler_flags, llvm_plan, read_call, &driver};
