@@ -63,6 +63,9 @@ settings() {
     if $windows_cc -dumpmachine >/dev/null 2>&1; then
         setting parent build/objects/parent/parent.exe
         setting agent build/objects/parent/agent.dll
+    else
+        setting parent /dev/null
+        setting agent /dev/null
     fi
     libraries=${WINDOWS_LIBRARIES:-$(built_windows_libraries)}
     setting windows_libraries "$(shell_word "$libraries")"
