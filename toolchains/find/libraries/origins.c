@@ -22,6 +22,10 @@ static const char windows_libraries[] =
     "winsqlite3 winsta wintrust winusb wlanapi wlanui wldap32 wldp wmvcore wofutil ws2_32 wscapi wsdapi wsnmp32 "
     "wsock32 wtsapi32 xaudio2_8 xaudio2_9 xinput1_4 xinput9_1_0 xmllite xolehlp xpsprint";
 
+static const char debug_runtimes[] =
+    "ucrtbased.dll vcruntime1*d.dll msvcp1*d.dll msvcp140d_*.dll msvcr1*d.dll concrt140d.dll "
+    "vcomp1*d.dll vcamp1*d.dll vccorlib1*d.dll mfc1*d.dll libomp140d.* clang_rt.asan_dbg*";
+
 /* The first origin that matches counts. */
 static const char *const patterns[ORIGIN_COUNT] = {
     [ORIGIN_WINDOWS] = "api-ms-* ext-ms-* bthprops.cpl hhctrl.ocx winspool.drv",
@@ -29,8 +33,7 @@ static const char *const patterns[ORIGIN_COUNT] = {
         "nvcuda.dll nvml.dll nvapi*.dll nvcuvid.dll nvencodeapi*.dll nvoptix.dll libcuda.so* libnvidia-*",
     [ORIGIN_GRAPHICS_DRIVER] = "opencl.dll vulkan-1.dll",
     [ORIGIN_ZLIB_FOR_CUDNN] = "zlibwapi.dll",
-    [ORIGIN_DEBUG_RUNTIME] = "ucrtbased.dll vcruntime1*d.dll msvcp1*d.dll msvcp140d_*.dll msvcr1*d.dll concrt140d.dll "
-                             "vcomp1*d.dll vcamp1*d.dll vccorlib1*d.dll mfc1*d.dll libomp140d.* clang_rt.asan_dbg*",
+    [ORIGIN_DEBUG_RUNTIME] = debug_runtimes,
     [ORIGIN_REDISTRIBUTABLE] =
         "vcruntime140*.dll msvcp140*.dll concrt140.dll vcomp140.dll vcamp140.dll vccorlib140.dll",
     [ORIGIN_MINGW] = "libstdc++-6.dll libgcc_s_*.dll libwinpthread-1.dll",
