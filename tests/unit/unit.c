@@ -42,6 +42,7 @@ const char *unit_directory(void) {
 static void remove_directories(void) {
     LIST_FOR_EACH(directory, directories)
         os_remove(*directory);
+    directories.count = 0; /* On Windows all tests run in one process. */
 }
 
 int main(void) {

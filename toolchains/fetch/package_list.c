@@ -128,7 +128,7 @@ const struct package_list *package_list_load(struct cache *cache, const char *ch
     if (!packages)
         return NULL;
     struct package_list *list = arena_allocate(sizeof *list);
-    *list = index_packages(os_map(packages));
+    *list = index_packages(file_read(packages, "the package list", 256 * (size_t)MEBIBYTE));
     list->channel = without_secrets(channel);
     list->license = license_address(items);
     return list;
