@@ -48,11 +48,11 @@ def measure() -> list[Figure]:
             _ratio([root / "wrap/bin/cl", "/c", "/EHsc", source], [*plain, "/c", "/EHsc", source], rounds, root)
             for source, rounds in (("one.c", 101), ("heavy.cc", 9))
         )
-        # Plain lld needs the system's libraries in the letter case that objects name them in.
+        # Plain lld needs the system's libraries in lower case.
         spelled = write_files(root / "spelled", {})
         files = {file.name.lower(): file for folder in studio.libraries for file in folder.iterdir()}
-        for library in ("LIBCMT.lib", "OLDNAMES.lib", "kernel32.lib", "libvcruntime.lib", "libucrt.lib", "uuid.lib"):
-            (spelled / library).symlink_to(files[library.lower()])
+        for library in ("libcmt.lib", "oldnames.lib", "kernel32.lib", "libvcruntime.lib", "libucrt.lib", "uuid.lib"):
+            (spelled / library).symlink_to(files[library])
         words = _wide_link(root)
         lld: list[Argument] = [clang.with_name("lld-link"), *words, "/LIBPATH:spelled"]
         link = _ratio([root / "wrap/bin/link", *words], lld, 9, root)

@@ -59,7 +59,10 @@ PROGRAM = r"""
             sprintf(command, "program.exe end %lu %d", GetCurrentProcessId(), _wtoi(words[2]));
             start(command), Sleep(INFINITE);
         }
-        if (!wcscmp(job, L"end")) TerminateProcess(OpenProcess(PROCESS_TERMINATE, 0, _wtoi(words[2])), _wtoi(words[3]));
+        if (!wcscmp(job, L"end")) { /* exit() loads DLLs, and Wine complains if the run ends in the middle of that. */
+            TerminateProcess(OpenProcess(PROCESS_TERMINATE, 0, _wtoi(words[2])), _wtoi(words[3]));
+            Sleep(INFINITE);
+        }
         if (!wcscmp(job, L"threads")) {
             for (int i = 0; i < 50; i++) CloseHandle(CreateThread(0, 0, (void *)Sleep, (void *)(size_t)(i * 9), 0, 0));
             HANDLE other = CreateThread(0, 0, (void *)Sleep, (void *)-1, 0, 0);
