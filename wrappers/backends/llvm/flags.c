@@ -76,12 +76,6 @@ struct strings llvm_any_case_flags(const struct toolchain *toolchain, const char
     return OS_IS_WINDOWS ? (struct strings){0} : STRINGS(option, path_join(toolchain->local_directory, LLVM_CASE_FILE));
 }
 
-/* With huge pages for its heap, clang takes a tenth less time. Only glibc 2.35 and later reads this. */
-struct strings llvm_environment(void) {
-    return OS_IS_WINDOWS || os_variable("GLIBC_TUNABLES") ? (struct strings){0}
-                                                          : STRINGS("GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
-}
-
 void llvm_add_own_flags(const struct toolchain *toolchain, struct strings *argv, struct strings flags) {
     const char *start = "", *end = "";
     if (!policy_translates(toolchain) && text_compare_versions(toolchain->lock.clang, "14") < 0) {

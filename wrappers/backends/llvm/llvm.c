@@ -133,7 +133,6 @@ static const char *plan_source(const struct toolchain *toolchain, const struct i
     plan_listing(toolchain, invocation, compile, plan);
     enum response_style response = planner_of(toolchain)->dialect == DIALECT_CL ? RESPONSE_WINDOWS : RESPONSE_GNU;
     struct step *step = plan_add(plan, compiler_command(toolchain, invocation, &compile), response);
-    step->environment = llvm_environment();
     if (invocation->mode == MODE_LINK && invocation->tool == TOOL_CC && planner_of(toolchain)->dialect == DIALECT_CL &&
         text_compare_versions(toolchain->lock.clang, "14") >= 0) /* or the temporary name would be recorded */
         STRINGS_ADD(&step->argv, "-Xclang", text_concat("-object-file-name=", outputs_name(NULL, input->value, ".o")));

@@ -44,8 +44,6 @@ struct strings llvm_link_call_flags(const struct toolchain *toolchain, const str
                                     struct link_folder *folder);
 /* Has clang search LLVM_CASE_FILE as a folder of system headers, with `option`. */
 struct strings llvm_any_case_flags(const struct toolchain *toolchain, const char *option);
-/* The environment of a compile. */
-struct strings llvm_environment(void);
 /* Adds the wrapper's own flags for clang. Where the policy lets clang report unused options, it is to name only the
  * caller's. */
 void llvm_add_own_flags(const struct toolchain *toolchain, struct strings *argv, struct strings flags);
