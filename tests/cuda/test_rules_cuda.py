@@ -134,11 +134,9 @@ def test_same_bytes_from_two_directories(setup: Setup, bazel: Bazel, vcwrap, tmp
     replace_toolkit(bazel.workspace)
     with setup.start(tmp_path / "another/place", vcwrap) as other:
         replace_toolkit(other.workspace)
-        programs = []
         for each in (bazel, other):
             each.build(setup.platform, "//:compare")
-            programs.append((each.bin / f"compare{setup.suffix}").read_bytes())
-    assert programs[0] == programs[1]
+        vcwrap("diff", *(each.bin / f"compare{setup.suffix}" for each in (bazel, other)))
 
 
 @WIDE

@@ -122,9 +122,14 @@ void mingw_plan_link(const struct toolchain *toolchain, const struct invocation 
     if (output && output->dialect == DIALECT_LINK && !*path_suffix(output->value)) /* clang would add .exe */
         STRINGS_ADD(&argv, "-Xlinker", "-o", "-Xlinker", output->value);
 
-    struct strings directories = toolchain->local.library;
-    LIST_FOR_EACH(directory, directories) /* -B picks the start-up objects of the same thread model */
-        STRINGS_ADD(&argv, text_concat("-L", *directory), text_concat("-B", *directory));
+    LIST_FOR_EACH(directory, toolchain->local.library) {
+        const char *name = *directory;
+        if (!OS_IS_WINDOWS && invocation->debugs && path_inside(name, toolchain->directory)) /* as CUDA's are */
+            name = link_folder_add(&folder,
+                                   (struct plan_file){.path = text_format("%zu", folder.names.count), .target = name});
+        /* -B picks the start-up objects of the same thread model. */
+        STRINGS_ADD(&argv, text_concat("-L", name), text_concat("-B", name));
+    }
     /* With cl, nobody names the libraries of wide atomics and of OpenMP, nor those that Microsoft's headers name. */
     struct strings implied = STRINGS("atomic", "omp", "uuid", "ole32", "oleaut32");
     LIST_FOR_EACH(name, implied)

@@ -70,12 +70,14 @@ def _build(ctx):
         return [_cc_info(compilation_context = context), _ObjectsInfo(to_archive = to_archive, to_link = to_link)]
     linked = to_link.to_list() if relocatable else []
     link = [_nvcc(ctx, "CudaDeviceLink", "dlink", ["-dlink"] + [file.path for file in linked], linked)] if linked else []
+    objects = depset(link, transitive = [to_archive])
+    is_for_linux = ctx.toolchains[_CUDA].config.suffix == ".o"
     linking, _ = _common.create_linking_context_from_compilation_outputs(
         name = ctx.label.name,
         actions = ctx.actions,
         feature_configuration = features,
         cc_toolchain = cc,
-        compilation_outputs = _common.create_compilation_outputs(objects = depset(link, transitive = [to_archive])),
+        compilation_outputs = _common.create_compilation_outputs(objects = objects, pic_objects = objects if is_for_linux else None),
         linking_contexts = [below.linking_context],
         disallow_dynamic_library = True,
     )
