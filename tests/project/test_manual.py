@@ -21,7 +21,7 @@ ELSEWHERE = {
     r"pacman|ninja windows": "needs MSYS2",
     r"vcwrap fetch": "it would contact the vendors; test_fetch.py has a mirror",
     r"python3 tests/gpu": "needs a GPU",
-    r".*@NAME|bazel build --platforms=@vcwrap": "test_module.py, which has the module that they need",
+    r".*@NAME|bazel test --platforms=@vcwrap": "test_module.py, which has the module that they need",
 }
 # What a page leaves to the reader: a toolkit's place, a target, a GPU.
 FILLED_IN = {
