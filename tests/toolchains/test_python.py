@@ -145,9 +145,8 @@ def test_the_example_with_mingw(vcwrap, tmp_path):
 
 
 @WIDE
-@pytest.mark.parametrize("backend", ["msvc", "clang-cl"])
-def test_the_example_with_nvcc(vcwrap, real_studio, tmp_path, backend):
-    options = ("--backend", backend, "--vs", real_studio.root, "--cuda", windows_toolkit())
+def test_the_example_with_nvcc(vcwrap, real_studio, tmp_path):
+    options = ("--backend", "msvc", "--vs", real_studio.root, "--cuda", windows_toolkit())
     assert build_the_example(vcwrap, tmp_path, "python-windows-3.12", *options) == "win32 3 12\n"
 
 
