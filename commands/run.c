@@ -2,6 +2,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "toolchains/find/libraries/imports.h"
 #include "toolchains/find/msvc/runtime.h"
 #include "wrappers/record/locked.h"
 #include "wrappers/run/launcher.h"
@@ -116,6 +117,14 @@ static void start_in_debugger(struct launcher *launcher, struct os_command *comm
                                 launcher_to_tool_list(launcher, wine_source_roots(launcher, os_real_path(program)))));
 }
 
+static void name_missing_dlls(const char *program, struct strings runtime) {
+    struct import_search search = {loader_search_path(true), STRINGS(path_parent(program)), .last = runtime};
+    struct imports imports = imports_follow(program, &search);
+    LIST_FOR_EACH(library, imports)
+        if (!library->path && !library->late)
+            warn("%s needs %s, which was not found", library->chain, library->name);
+}
+
 static int run(const struct cli_call *call) {
     struct strings argv = strings_tail(call->operands, 1);
     argv = strings_from(argv.items, argv.count);
@@ -154,6 +163,8 @@ static int run(const struct cli_call *call) {
     if ((unsigned)result.status == windows_missing_dll)
         warn("%s ended with the status that a missing DLL gives; `vcwrap doctor --program` names the DLL",
              path_native(program));
+    if ((result.status & 0xFF) == (windows_missing_dll & 0xFF) && file_exists(program)) /* Linux keeps only that byte */
+        name_missing_dlls(program, runtime);
     os_exit_like(result);
 }
 

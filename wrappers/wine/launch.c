@@ -118,9 +118,8 @@ struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os
     if (launch->has_parent)
         wine_parent_install(session->drive, program);
 
-    /* The errors of the loader are shown for the name of a missing DLL. */
     const char *channels = os_variable("WINEDEBUG");
-    struct strings environment = STRINGS(text_format("WINEDEBUG=%s,err+module", channels ? channels : "-all"),
+    struct strings environment = STRINGS(text_concat("WINEDEBUG=", channels ? channels : "-all"),
                                          text_concat("WINEDLLOVERRIDES=", install_libraries(launch)));
     strings_extend(&environment, command->environment);
     strings_extend(&environment, wine_session_variables(session));
