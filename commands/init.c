@@ -1,8 +1,8 @@
 /* `vcwrap init`: surveys the machine, then writes the wrapper directory. */
 #include "commands/commands.h"
+#include "support/base/fail.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/progress.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/choose/cuda.h"
@@ -63,7 +63,7 @@ static void list_files(struct survey *survey) {
     struct strings names = text_split(survey->toolchain.settings.backend->wrappers, " ");
     LIST_FOR_EACH(name, names)
         files_write_wrapper(survey, text_format("bin/%s" OS_PROGRAM_SUFFIX, *name));
-    write_llvm_headers(survey);
+    write_llvm(survey);
     write_cuda_view(survey);
     write_vc(survey);
     write_cuda_bazel(survey);

@@ -160,9 +160,6 @@ static int run(const struct cli_call *call) {
     struct os_result result = launcher_run(launcher, command);
     if (!result.started)
         fail("cannot run %s: %s", path_native(program), os_error());
-    if ((unsigned)result.status == windows_missing_dll)
-        warn("%s ended with the status that a missing DLL gives; `vcwrap doctor --program` names the DLL",
-             path_native(program));
     if ((result.status & 0xFF) == (windows_missing_dll & 0xFF) && file_exists(program)) /* Linux keeps only that byte */
         name_missing_dlls(program, runtime);
     os_exit_like(result);

@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "wrappers/options/outputs.h"
 
 struct strings callers_check_id(const struct toolchain *toolchain, struct strings words) {
     /* Through BAZEL_VC the wrapper's files are no inputs of the action, so only this variable keys Bazel's caches. The
@@ -34,16 +35,6 @@ static void sign(const void *context) {
     }
 }
 
-static const char *preprocessed_file(const struct invocation *invocation) {
-    if (!invocation_find(invocation, DIALECT_CL, "P")) {
-        const struct argument *output = invocation_last(invocation, ROLE_OUTPUT);
-        return output && output->dialect >= DIALECT_GNU && !text_equal(output->value, "-") ? output->value : NULL;
-    }
-    const struct argument *named = invocation_find(invocation, DIALECT_CL, "Fi:");
-    named = named ? named : invocation_find(invocation, DIALECT_CL, "Fi");
-    return named ? named->value : path_with_suffix(path_name(invocation->inputs.items[0]), ".i");
-}
-
 static bool has_option(const struct invocation *invocation, const char *words) {
     LIST_FOR_EACH(argument, *invocation)
         if (text_among(argument->words.items[0], words))
@@ -73,8 +64,9 @@ void callers_sign_preprocessed(const struct toolchain *toolchain, const struct i
         buffer_format(&text, "\n/* " SETTINGS_FILE " has been edited: %s */\n", toolchain_id(toolchain));
     if (!text.size)
         return;
+    const char *file = outputs_of_compile(invocation, *invocation->inputs.items);
     struct signature *signature = arena_allocate(sizeof *signature);
-    *signature = (struct signature){buffer_text(&text), preprocessed_file(invocation)};
+    *signature = (struct signature){buffer_text(&text), text_equal(file, "-") ? NULL : file};
     plan->finish = sign;
     plan->context = signature;
 }

@@ -1,7 +1,7 @@
 #include "commands/diff/allowance.h"
 
 #include "support/base/file.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 
 #include <string.h>
 

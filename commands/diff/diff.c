@@ -4,7 +4,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/json_writer.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 /* --python: what conda has put in the environment. */
 #include "commands/doctor/examination.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 
@@ -56,7 +55,7 @@ static void check_shadowing(struct examination *examination) {
 static struct strings channels_of(const struct python *python, const char *patterns) {
     struct strings channels = {0};
     LIST_FOR_EACH(package, python->conda)
-        if (package->channel && pattern_matches_any(package->name, patterns))
+        if (package->channel && text_matches_any(package->name, patterns))
             strings_add_new(&channels, package->channel);
     return channels;
 }
@@ -64,7 +63,7 @@ static struct strings channels_of(const struct python *python, const char *patte
 static const char *channel_line(const struct python *python, const char *channel, const char *patterns) {
     struct strings names = {0};
     LIST_FOR_EACH(package, python->conda)
-        if (text_equal(package->channel, channel) && pattern_matches_any(package->name, patterns))
+        if (text_equal(package->channel, channel) && text_matches_any(package->name, patterns))
             strings_add(&names, package->name);
     size_t more = names.count > MOST_EXAMPLES ? names.count - MOST_EXAMPLES : 0;
     names.count -= more;

@@ -5,7 +5,6 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
-#include "support/os/registry.h"
 #include "toolchains/find/libraries/loader.h"
 #include "toolchains/find/places.h"
 

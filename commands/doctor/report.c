@@ -3,7 +3,6 @@
 #include "support/base/encoding.h"
 #include "support/base/text.h"
 #include "support/formats/json_writer.h"
-#include "support/os/console.h"
 #include "support/os/os.h"
 
 #include <string.h>

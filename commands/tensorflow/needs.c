@@ -128,6 +128,16 @@ static void check_view(struct setup *setup) {
                        "the wrapper directory was written without %s", strings_join(lacking, ", "));
 }
 
+/* Empty if there is no answer. */
+static const char *ask_git(const struct setup *setup, struct strings words) {
+    struct strings argv = STRINGS(file_find_program("git"), "--no-optional-locks", "-C", setup->checkout);
+    if (!*argv.items || os_stat(path_join(setup->checkout, ".git")).kind == OS_MISSING)
+        return "";
+    strings_extend(&argv, words);
+    struct capture answer = capture_output(argv);
+    return answer.succeeded ? text_trim(answer.out) : "";
+}
+
 /* vcwrap's repository takes the place of the one that these files make, so what they add has to be known. */
 static void check_cuda_repository(struct setup *setup) {
     struct report *report = &setup->examination.report;
@@ -137,16 +147,17 @@ static void check_cuda_repository(struct setup *setup) {
     if (lacks.count)
         report_problem(report, LEVEL_ERROR, "cuda-repository", fix,
                        "vcwrap's @local_config_cuda lacks this checkout's %s", strings_join(lacks, ", "));
-    const char *git = file_find_program("git");
-    if (!git || os_stat(path_join(setup->checkout, ".git")).kind == OS_MISSING)
-        return;
-    struct capture answer = capture_output(STRINGS(git, "--no-optional-locks", "-C", setup->checkout, "diff",
-                                                   "--name-only", "HEAD", "--", "third_party/gpus"));
-    if (answer.succeeded && *answer.out)
+    /* A release's tag shows committed changes too. */
+    const char *tag = ask_git(setup, STRINGS("describe", "--tags", "--abbrev=0", "--match=v[0-9]*"));
+    const char *changes = ask_git(setup, STRINGS("diff", "--name-only", *tag ? tag : "HEAD", "--", "third_party/gpus"));
+    if (*changes)
         report_problem(report, LEVEL_WARNING, "cuda-repository", fix,
                        "vcwrap's @local_config_cuda takes the place of TensorFlow's, so the build does not use your "
                        "changes to %s",
-                       strings_join(text_split(answer.out, "\n"), ", "));
+                       strings_join(text_split(changes, "\n"), ", "));
+    else if (!lacks.count)
+        report_ok(report, "cuda-repository",
+                  "vcwrap's @local_config_cuda takes the place of third_party/gpus, so no patch there has an effect");
 }
 
 void setup_examine(struct setup *setup) {

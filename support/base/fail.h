@@ -1,6 +1,5 @@
 /* What vcwrap itself prints, and how it stops. A failure is one line: the cause, then the fix. */
 #pragma once
-
 #ifdef __MINGW32__
 #ifndef __clang__
 #define FORMAT_LIKE_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
@@ -15,6 +14,10 @@ FORMAT_LIKE_PRINTF(1) void print(const char *format, ...);
 
 /* Writes "vcwrap: warning: ..." to standard error. */
 FORMAT_LIKE_PRINTF(1) void warn(const char *format, ...);
+
+/* Replaces the line on standard error that says what a long command is doing. It shows only on a terminal. */
+FORMAT_LIKE_PRINTF(1) void progress_show(const char *format, ...);
+void progress_clear(void);
 
 /* Write "vcwrap: ..." to standard error, remove temporary files, and exit with 1 and 2. */
 FORMAT_LIKE_PRINTF(1) _Noreturn void fail(const char *format, ...);

@@ -3,7 +3,7 @@
 #include "support/base/encoding.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 
 #include <string.h>
 

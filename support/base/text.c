@@ -249,3 +249,15 @@ const char *text_version_start(const char *version, size_t parts) {
         size += 1 + strcspn(version + size + 1, ".");
     return text_copy(version, size);
 }
+
+bool text_matches_any(const char *text, const char *patterns) {
+    for (const char *start = patterns, *end = start; *end; start = end + 1) {
+        for (end = start; *end && *end != ' ';)
+            end++;
+        /* Most patterns differ in their first character, which saves a copy. */
+        if (end > start && (*start == '*' || *start == *text) &&
+            text_matches(text, text_copy(start, (size_t)(end - start))))
+            return true;
+    }
+    return false;
+}

@@ -28,6 +28,8 @@ bool text_among(const char *word, const char *words);
 
 /* Whether `text` matches `pattern`, in which `*` stands for any run of characters. */
 bool text_matches(const char *text, const char *pattern);
+/* Likewise for any of the space-separated `patterns`. */
+bool text_matches_any(const char *text, const char *patterns);
 
 /* Reads a decimal number that is the whole of `text`. */
 bool text_to_number(const char *text, unsigned long long *number);

@@ -1,6 +1,7 @@
+
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -230,4 +231,15 @@ struct os_lock *os_lock(const char *path) {
 
 void os_unlock(struct os_lock *lock) {
     close(lock->file);
+}
+
+static uint64_t nanoseconds(struct timespec time) {
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+struct os_stamp os_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (struct os_stamp){0};
+    return (struct os_stamp){(uint64_t)status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim) | 1};
 }

@@ -1,7 +1,7 @@
 #include "support/os/handle.h"
 
 #include "support/base/text.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 #include "support/os/wide_windows.h"
 
 enum { PIECE_SIZE = 1 << 24 };

@@ -5,6 +5,7 @@
 #include "support/base/strings.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -43,12 +44,19 @@ uint64_t os_milliseconds(void);
 uint64_t os_random(void);
 void os_sleep(unsigned milliseconds);
 
+/* A value under HKEY_LOCAL_MACHINE or else HKEY_CURRENT_USER, in the 32-bit view or else the 64-bit one; or NULL.
+ * A number comes as decimal text. Only Windows has a registry. */
+const char *os_registry_text(const char *key, const char *name);
+
 /* Says that fresh memory is about to be used, so that the system maps it at once instead of page by page. */
 void os_expect_use(void *memory, size_t size);
 
 bool os_write(enum os_stream stream, const void *data, size_t size);
 /* Whether the stream is a terminal that understands ANSI sequences. */
 bool os_is_terminal(enum os_stream stream);
+
+/* The width of the terminal behind standard output; 0 if there is none. */
+size_t os_console_columns(void);
 
 /* Has a file or tree removed when the run ends: by os_exit(), a failure, Ctrl-C, INT, TERM, HUP, QUIT or PIPE. */
 void os_remove_at_exit(const char *path);
@@ -76,6 +84,29 @@ const char *os_real_path(const char *path);
 const char *os_name_on_disk(const char *path);
 /* The sorted names in a directory; none if it cannot be read. */
 struct strings os_list(const char *directory);
+
+/* What shows, without reading a file, that it may have changed. */
+struct os_stamp {
+    uint64_t size;
+    uint64_t modified; /* nanoseconds since the system's epoch; programs such as tar set it at will */
+    uint64_t changed;  /* likewise, but the system sets it at each change, and also for a new name or mode */
+};
+
+/* Follows links. `changed` is 0 only if there is no such file or folder. */
+struct os_stamp os_stamp(const char *path);
+
+/* The sorted names in a directory. Returns false if it cannot be read to its end. */
+bool os_try_list(const char *directory, struct strings *names);
+/* Whether the last failure only means that the path leads to nothing. */
+bool os_error_is_missing(void);
+
+/* What a symbolic link says; NULL if it is none. Windows gives "" for any link. */
+const char *os_read_link(const char *path);
+/* A number that no other file of that volume has now; 0 if there is no such file. Follows no link at the path's end. */
+uint64_t os_file_number(const char *path);
+
+/* Gives back the memory in which os_map() keeps what has been read. The bytes stay valid. */
+void os_forget_pages(struct bytes mapped);
 
 /* The first `limit` bytes, in the arena; `data` is NULL on failure. */
 struct bytes os_read_file(const char *path, size_t limit);

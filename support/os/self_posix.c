@@ -1,11 +1,11 @@
 #include "support/base/text.h"
-#include "support/os/console.h"
 #include "support/os/os.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -107,4 +107,10 @@ bool os_is_terminal(enum os_stream stream) {
 size_t os_console_columns(void) {
     struct winsize size = {0};
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+const char *os_registry_text(const char *key, const char *name) {
+    (void)key;
+    (void)name;
+    return NULL;
 }

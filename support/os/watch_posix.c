@@ -3,7 +3,6 @@
 #include "support/os/watch.h"
 
 #include "support/base/text.h"
-#include "support/os/files.h"
 #include "support/os/os.h"
 
 #include <errno.h>

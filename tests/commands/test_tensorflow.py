@@ -177,10 +177,13 @@ def test_a_port_gets_its_targets_macros_and_options(tensorflow, source):
 
 def test_what_the_set_up_would_ignore_is_reported_first(tensorflow, source):
     write_files(source, {"third_party/gpus/cuda_configure.bzl": ""})
-    for command in ("init", "add .", "-c user.name=a -c user.email=a commit -m a"):
-        run("git", *command.split(), cwd=source)
-    write_files(source, {"third_party/gpus/cuda_configure.bzl": "# mine\n"})
-    assert "does not use your changes to third_party/gpus/cuda_configure.bzl" in tensorflow().stdout
+    assert "no patch there has an effect" in tensorflow().stdout
+    commit = "-c user.name=a -c user.email=a commit -am a"
+    for commands in (("init", "add .", commit), ("tag v1.15.5", commit)):
+        for command in commands:
+            run("git", *command.split(), cwd=source)
+        write_files(source, {"third_party/gpus/cuda_configure.bzl": "# mine\n"})
+        assert "does not use your changes to third_party/gpus/cuda_configure.bzl" in tensorflow().stdout
     write_files(source, {"third_party/gpus/cuda/BUILD.tpl": 'name = "npp",\n'})
     result = tensorflow(check=False)
     assert (result.returncode, "lacks this checkout's npp" in result.stdout) == (1, True)

@@ -112,6 +112,15 @@ def test_comments_hit_and_the_code_of_any_pass_misses(compiler: Compiler, cache,
     assert cache.hits() == 1
 
 
+def test_a_header_whose_name_macros_assemble_is_followed(compiler: Compiler, cache, tmp_path: Path) -> None:
+    assembled = PROJECT["k.cu"].replace('CHOSEN "newer.h"', "QUOTED(name) #name\n#define CHOSEN QUOTED(newer.h)")
+    write_files(tmp_path, {**PROJECT, "k.cu": assembled})
+    compiler(tmp_path, front=(cache.program,), env=cache.env)
+    edit(tmp_path / "newer.h", "100", "200")
+    compiler(tmp_path, front=(cache.program,), env=cache.env)
+    assert ", 201;" in dump_fatbins(tmp_path / "k.obj", "-ptx")
+
+
 @WIDE
 def test_a_cached_compile_follows_its_options_and_lists_its_headers(compiler: Compiler, cache, tmp_path: Path) -> None:
     write_files(tmp_path, {**PROJECT, "include/host.h": "extern const char text[] = TEXT;\n"})

@@ -80,9 +80,11 @@ def test_explained_commands_make_the_same_object(vcwrap, wrap, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["factor.h", "k.cu", "k.obj", "wrapper.obj"]
 
 
-def test_a_standard_means_in_a_cuda_file_what_it_means_in_any_other(wrap, tmp_path):
+@pytest.mark.parametrize("standard", [["-std=c++17"], []])
+def test_gccs_meaning_and_defaults_hold_in_a_cuda_file_as_in_any_other(wrap, tmp_path, standard):
     source = "#ifndef __CUDA_ARCH__\n#if __cplusplus != 201703L || _MSVC_TRADITIONAL\n#error\n#endif\n#endif\n"
+    source += 'static_assert(sizeof L"é" == 4 && sizeof "é" == 3);\n'
     write_files(tmp_path, {"k.cc": source, "k.cu": source})
     for name in ("k.cc", "k.cu"):
-        run(wrap / "bin/cc", "-std=c++17", "-c", name, "-o", f"{name}.o", cwd=tmp_path)
+        run(wrap / "bin/cc", *standard, "-c", name, "-o", f"{name}.o", cwd=tmp_path)
         assert (tmp_path / f"{name}.o").exists()

@@ -1,7 +1,7 @@
 #include "support/base/text.h"
 #include "tests/unit/unit.h"
 #include "toolchains/write/cuda_exports.h"
-#include "toolchains/write/cuda_mingw_headers.h"
+#include "toolchains/write/cuda_mingw.h"
 #include "wrappers/backends/cuda/mingw_link.h"
 
 static const struct {

@@ -24,8 +24,12 @@ UNIT_LOOP_TEST(only_comments_are_removed, COUNT_OF(texts)) {
 }
 
 UNIT_TEST(includes_are_found_under_any_condition) {
-    unit_assert_strings(source_named_files("#if 0\n # include \\\n<a/b.h>\n#define C \"c.h\"\nputs(\"d.h\");\n#endif"),
-                        STRINGS("a/b.h", "c.h"));
+    struct source_macros macros = {0};
+    const char *code = "#if 0\n # include \\\n<a/b.h>\n#define C \"c.h\"\n#include C\n#include D\nputs(\"d.h\");\n#endif";
+    unit_assert_strings(source_named_files(code, &macros), STRINGS("a/b.h", "c.h"));
+    ck_assert(!source_assembles_names(&macros));
+    source_named_files("#define D <ROOT/d.h>", &macros);
+    ck_assert(source_assembles_names(&macros));
 }
 
 UNIT_TEST(no_core_is_claimed_twice) {

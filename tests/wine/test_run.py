@@ -200,7 +200,7 @@ def test_names_a_missing_dll(launch):
     result = launch("user.exe")
     assert result.returncode != 0
     assert "gone.dll" in result.stderr
-    assert "missing DLL" in result.stderr
+    assert "0xC0000135" in result.stderr
 
 
 def test_finds_the_toolchains_runtime(launch, home):

@@ -143,6 +143,8 @@ def test_microsofts_tools_their_parts_and_the_runtime(request, wine, tmp_path, h
         assert "cvtres.exe has changed" in call("link", "a.obj").stderr
         assert "mspdbcore.dll has changed" in call("cl", "/c", "a.c").stderr
         assert "rcdll.dll has changed" in call("rc", "a.rc").stderr
+        for command in (["run", wrap, "--", "a.exe"], ["bundle", wrap, "a.exe", "--out", "shipped"]):
+            assert "msvcp140.dll has changed" in vcwrap(*command, cwd=tmp_path, check=False).stderr
         report = vcwrap("verify", wrap, check=False).stdout
         assert all(part.name in report for part in parts)
         locked = vcwrap("init", tmp_path / "other", "--locked", wrap / "vcwrap.lock", "--vs", studio.root, check=False)

@@ -1,8 +1,8 @@
 #include "toolchains/choose/msvc.h"
 
+#include "support/base/fail.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/progress.h"
 #include "support/base/text.h"
 #include "toolchains/choose/msvc_choice.h"
 #include "toolchains/choose/msvc_probe.h"

@@ -1,9 +1,9 @@
 #include "toolchains/fetch/curl.h"
 
 #include "support/base/capture.h"
+#include "support/base/fail.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/progress.h"
 #include "support/base/text.h"
 
 #include <stdlib.h>

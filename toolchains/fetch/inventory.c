@@ -5,7 +5,7 @@
 #include "support/base/path.h"
 #include "support/base/sha256.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 
 #include <string.h>
 

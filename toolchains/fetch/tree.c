@@ -2,7 +2,6 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/formats/extraction.h"
 #include "support/os/os.h"
@@ -47,7 +46,7 @@ void tree_check_name(const struct tree *tree, const char *name) {
  * of all targets. */
 static bool is_for_other_target(const struct part *part, struct strings names) {
     bool has_targets =
-        pattern_matches_any(text_lower(strings_join(strings_tail(names, 1), "/")), "lib/* bin/* redist/*ucrt/dlls/*");
+        text_matches_any(text_lower(strings_join(strings_tail(names, 1), "/")), "lib/* bin/* redist/*ucrt/dlls/*");
     for (size_t i = 2; has_targets && i + 1 < names.count; i++) {
         const char *name = text_lower(names.items[i]);
         if (text_among(name, "x86 arm arm64 arm64ec chpe"))

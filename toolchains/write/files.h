@@ -25,8 +25,8 @@ const struct output *files_find(const struct survey *survey, const char *name);
 
 /* The writers, in the order that `init` calls them. Each does nothing for a toolchain that has no use for it. */
 
-/* The headers and the list that let clang use the system's headers. */
-void write_llvm_headers(struct survey *survey);
+/* What lets clang use the system's headers and libraries. */
+void write_llvm(struct survey *survey);
 /* The view of the CUDA toolkit. */
 void write_cuda_view(struct survey *survey);
 /* VC/ and the environment scripts. */

@@ -3,7 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 #include "toolchains/choose/overlay.h"
 
 static const char *path_of(const struct survey *survey, const char *name) {

@@ -11,37 +11,13 @@
 #include <string.h>
 
 /* What compilers make for their own use, and what belongs to import libraries and to each DLL itself. */
-static const char *const internal_symbols[] = {
-    ".*",
-    "__imp_*",
-    "_head_*",
-    "*_iname",
-    "*_IMPORT_DESCRIPTOR*",
-    "*_NULL_THUNK_DATA",
-    "??_C@*",
-    "??_G*",
-    "??_E*",
-    "??_R*",
-    "__real@*",
-    "__xmm@*",
-    "__ymm@*",
-    "__zmm@*",
-    "_CT??*",
-    "_CTA*?*",
-    "_TI*?*",
-    "__clang_call_terminate",
-    "__emutls_*",
-    "*__vcwrap_once_*",
-    "DllMain*",
-    "_DllMain@*",
-    "*$*@?0*",
-};
+static const char internal_symbols[] =
+    ".* __imp_* _head_* *_iname *_IMPORT_DESCRIPTOR* *_NULL_THUNK_DATA ??_C@* ??_G* ??_E* ??_R* __real@* __xmm@* "
+    "__ymm@* __zmm@* _CT??* _CTA*?* _TI*?* __clang_call_terminate __emutls_* *__vcwrap_once_* DllMain* _DllMain@* "
+    "*$*@?0*";
 
 static bool is_internal(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(internal_symbols); i++)
-        if (text_matches(name, internal_symbols[i]))
-            return true;
-    return !*name || strpbrk(name, "\" =;,");
+    return !*name || strpbrk(name, "\" =;,") || text_matches_any(name, internal_symbols);
 }
 
 /* link.exe reads these as keywords in a DEF file, and takes quotes for a part of the name. */

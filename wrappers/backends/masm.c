@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "wrappers/options/outputs.h"
 
 #include <string.h>
 
@@ -41,9 +42,7 @@ static const struct invocation *plan_call(const struct toolchain *toolchain, con
 
 const struct invocation *masm_plan(const struct toolchain *toolchain, const struct invocation *invocation,
                                    struct plan *plan) {
-    const char *source = *invocation->inputs.items, *object = invocation->output ? invocation->output : "";
-    if (!*path_name(object))
-        object = text_concat(object, path_with_suffix(path_name(source), invocation->tool == TOOL_CC ? ".o" : ".obj"));
+    const char *source = *invocation->inputs.items, *object = outputs_object(invocation, source);
     const char *folder = text_concat(object, ".vcwrap-masm"); /* no temporary one, since the object records its name */
     const char *preprocessed = path_join(folder, path_with_suffix(path_name(source), ".asm"));
     plan_add_file(plan, (struct plan_file){.path = folder});

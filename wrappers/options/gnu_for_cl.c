@@ -2,7 +2,6 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "wrappers/options/library_files.h"
@@ -15,31 +14,31 @@ static const struct {
     const char *unless; /* patterns of the caller's options, without their / or - */
 } defaults[] = {
     {"c", "-std=gnu17", "std=c1* std=c2* std=c8* std=c9* std=gnu1* std=gnu2* std=gnu8* std=gnu9* std:c1* std:cl*"},
-    {"c++", "-std=gnu++17", "std=*++* std:c++*"},
+    {"c++ cuda", "-std=gnu++17", "std=*++* std:c++* std -std* *nvcc_options=*std=*"},
     {"c++", "-fexceptions", "fexceptions fno-exceptions EH*"},
-    {"c c++", "-finput-charset=UTF-8", "finput-charset=* source-charset:* utf-8"},
-    {"c c++", "-fexec-charset=UTF-8", "fexec-charset=* execution-charset:* utf-8"},
+    {"c c++ cuda", "-finput-charset=UTF-8", "finput-charset=* source-charset:* utf-8"},
+    {"c c++ cuda", "-fexec-charset=UTF-8", "fexec-charset=* execution-charset:* utf-8"},
 };
 
 static bool has_option(const struct invocation *invocation, const char *patterns) {
     LIST_FOR_EACH(argument, *invocation)
         if (argument->role != ROLE_INPUT && *argument->words.items[0] &&
-            pattern_matches_any(argument->words.items[0] + 1, patterns))
+            text_matches_any(argument->words.items[0] + 1, patterns))
             return true;
     return false;
 }
 
 static void add_defaults(struct invocation *invocation) {
-    if (invocation->tool != TOOL_CC || invocation->is_cuda || invocation->is_for_nvcc)
+    if (invocation->tool != TOOL_CC || invocation->is_for_nvcc)
         return;
     struct strings words = {0};
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
         if (invocation_has_source(invocation, defaults[i].languages) && !has_option(invocation, defaults[i].unless))
             strings_add(&words, defaults[i].option);
-    if (!invocation->output && invocation->mode == MODE_LINK && invocation->inputs.count &&
-        !has_option(invocation, "Fe*"))
+    bool needs_name = !invocation->output && !invocation->is_cuda;
+    if (needs_name && invocation->mode == MODE_LINK && invocation->inputs.count && !has_option(invocation, "Fe*"))
         STRINGS_ADD(&words, "-o", "a.exe");
-    if (!invocation->output && invocation->mode == MODE_COMPILE && invocation->inputs.count == 1)
+    if (needs_name && invocation->mode == MODE_COMPILE && invocation->inputs.count == 1)
         STRINGS_ADD(&words, "-o", path_with_suffix(path_name(invocation->inputs.items[0]), ".o"));
     invocation_append(invocation, words);
 }

@@ -4,7 +4,7 @@
 #pragma once
 #include "support/base/buffer.h"
 #include "support/formats/ini.h"
-#include "support/os/stamp.h"
+#include "support/os/os.h"
 
 #include <stdbool.h>
 

@@ -47,14 +47,9 @@ struct strings tree_files(const char *tree, const char *folder) {
     const struct kind *kind = kind_of(tree);
     if (!kind->patterns)
         return directory_files(folder);
-    struct strings names = directory_list(folder), patterns = text_split(kind->patterns, " "), files = {0};
-    LIST_FOR_EACH(name, names) {
-        const char *lower = text_lower(*name);
-        bool matches = false;
-        LIST_FOR_EACH(pattern, patterns)
-            matches |= text_matches(lower, *pattern);
-        if (matches && file_exists(path_join(folder, *name)))
+    struct strings names = directory_list(folder), files = {0};
+    LIST_FOR_EACH(name, names)
+        if (text_matches_any(text_lower(*name), kind->patterns) && file_exists(path_join(folder, *name)))
             strings_add(&files, *name);
-    }
     return files;
 }

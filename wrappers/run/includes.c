@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "wrappers/options/outputs.h"
 #include "wrappers/record/locked.h"
 #include "wrappers/run/probes.h"
 
@@ -167,18 +168,16 @@ static void check_unlisted(void *context) {
 }
 
 static struct strings outputs_of(const struct invocation *invocation) {
-    const char *output = invocation->output ? invocation->output : "";
-    bool is_cl = invocation->tool == TOOL_CL, links = is_cl && invocation->mode == MODE_LINK;
-    bool is_named = *output && !directory_exists(output);
-    struct strings made = {0};
-    if (is_named)
-        strings_add(&made, *path_suffix(output) || !is_cl ? output : text_concat(output, ".obj"));
-    LIST_FOR_EACH(input, *invocation)
-        if (!is_named && (links || invocation->mode == MODE_COMPILE) && invocation_language_of(invocation, input))
-            strings_add(&made, path_join(output, path_with_suffix(path_name(input->value), is_cl ? ".obj" : ".o")));
-    const struct argument *program = links ? invocation_find(invocation, DIALECT_CL, "Fe") : NULL;
-    if (links && invocation->inputs.count)
-        strings_add(&made, program ? program->value : path_with_suffix(path_name(*invocation->inputs.items), ".exe"));
+    bool is_cl = invocation->tool == TOOL_CL;
+    struct strings made = invocation->output && !is_cl ? STRINGS(invocation->output) : (struct strings){0};
+    LIST_FOR_EACH(input, *invocation) {
+        const char *file =
+            invocation_language_of(invocation, input) ? outputs_of_compile(invocation, input->value) : NULL;
+        if (file && (is_cl || invocation->mode != MODE_LINK))
+            strings_add(&made, file);
+    }
+    if (is_cl && invocation->mode == MODE_LINK && invocation->inputs.count)
+        strings_add(&made, outputs_of_link(invocation, invocation_makes_dll(invocation) ? ".dll" : ".exe"));
     return made;
 }
 

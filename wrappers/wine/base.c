@@ -4,7 +4,7 @@
 #include "support/base/path.h"
 #include "support/base/sha256.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
+#include "support/os/os.h"
 #include "wrappers/wine/drives.h"
 #include "wrappers/wine/prefix.h"
 #include "wrappers/wine/wine.h"

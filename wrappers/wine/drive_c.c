@@ -3,7 +3,6 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/files.h"
 #include "support/os/os.h"
 #include "wrappers/wine/protocol.h"
 

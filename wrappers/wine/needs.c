@@ -10,10 +10,9 @@
 #include <string.h>
 
 /* The system's DLLs that work without services, but for the functions below. */
-static const char *const plain_libraries[] = {
-    "kernel32.dll", "ntdll.dll", "msvcrt.dll", "ucrtbase*", "api-ms-win-crt-*", "api-ms-win-core-synch-*",
-    "vcruntime*",   "msvcp*",    "concrt*",    "vcomp*",    "bcrypt.dll",       "dbghelp.dll",
-};
+static const char plain_libraries[] =
+    "kernel32.dll ntdll.dll msvcrt.dll ucrtbase* api-ms-win-crt-* api-ms-win-core-synch-* "
+    "vcruntime* msvcp* concrt* vcomp* bcrypt.dll dbghelp.dll";
 
 /* Parts of the names of functions that run other code, or that ask about volumes and devices. */
 static const char telling_functions[] =
@@ -57,13 +56,6 @@ static void read_constants(struct wine_needs *needs, const struct binary *binary
     }
 }
 
-static bool is_plain(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(plain_libraries); i++)
-        if (text_matches(name, plain_libraries[i]))
-            return true;
-    return false;
-}
-
 struct wine_needs wine_needs_of(const char *program, struct strings folders) {
     struct wine_needs needs = {0};
     struct strings files = STRINGS(program), places = STRINGS(path_parent(program), ".");
@@ -77,7 +69,7 @@ struct wine_needs wine_needs_of(const char *program, struct strings folders) {
         LIST_FOR_EACH(import, binary.imports) {
             const char *name = text_lower(*import), *found = NULL;
             needs.debug_runtime |= text_equal(name, "ucrtbased.dll");
-            if (is_plain(name))
+            if (text_matches_any(name, plain_libraries))
                 continue;
             for (size_t place = 0; !found && place < places.count; place++)
                 found = file_find_any_case(places.items[place], name);

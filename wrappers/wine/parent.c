@@ -13,7 +13,6 @@
 enum { REPORT_LIMIT = 256 * MEBIBYTE, ABORT_STATUS = 3 };
 
 #define FIRST_SYSTEM_STATUS 0x80000000
-#define MISSING_DLL 0xC0000135
 
 /* Wine would start it, and say that it had succeeded. */
 static void check_32_bit(const char *drive, const char *program) {
@@ -132,9 +131,7 @@ struct os_result wine_parent_verdict(const struct wine_report *report, const cha
         fail("%s failed: its debug runtime made the report above", program);
     if (report->has_lost_thread && report->status)
         warn("a thread ended by a fault that left it no stack, or by a signal; on Windows that ends the process");
-    if (report->status == MISSING_DLL)
-        warn("%s ended with the status that a missing DLL gives; `vcwrap doctor --program` names the DLL", program);
-    else if (report->status >> 28 == 0xC && !report->stacks.count)
+    if (report->status >> 28 == 0xC && !report->stacks.count)
         warn("%s ended with Windows' status 0x%llX", program, (unsigned long long)report->status);
     /* Linux keeps only the low byte. */
     return (struct os_result){true, report->status % 256 ? (int)(report->status % 256) : report->status != 0, 0};

@@ -29,7 +29,7 @@
 #define REPORT_STATUS "status"       /* Windows' exit code; the program's process */
 #define REPORT_UNSTARTED "unstarted" /* Windows' error */
 #define REPORT_KILLED "killed"       /* the program ended, although no Windows process had asked for that */
-#define REPORT_NO_AGENT "alone"      /* the agent could not be loaded, so that it may have been killed unnoticed */
+#define REPORT_NO_AGENT "alone"      /* the agent is absent or has no hooks, so a kill may have gone unnoticed */
 #define REPORT_LOST "lost"           /* the process, one of whose threads ended in that way */
 #define REPORT_TEXT "text"           /* a line of a dialog, or of a report of the debug runtime */
 #define REPORT_STACK "stack"         /* the kind; process; thread; its exit code; exception; two of its parameters */

@@ -1,8 +1,8 @@
 #include "wrappers/wine/setup.h"
 
+#include "support/base/fail.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/progress.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "wrappers/wine/base.h"

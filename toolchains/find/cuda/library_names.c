@@ -1,6 +1,5 @@
 #include "toolchains/find/cuda/library_names.h"
 
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 
@@ -74,7 +73,7 @@ struct library_name library_name_parse(const char *file) {
     name.suffix = text_copy(suffix, length - strlen(name.stem));
     size_t first_number = strspn(name.suffix, digits);
     if (!first_number || first_number > 4 || name.suffix[strspn(name.suffix, "0123456789._")] ||
-        !pattern_matches_any(text_lower(library), libraries))
+        !text_matches_any(text_lower(library), libraries))
         return name;
     name.library = text_lower(library);
     read_version(&name);

@@ -1,7 +1,6 @@
 #include "toolchains/find/libraries/origins.h"
 
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 
 /* A list, since System32 is no guide: it also holds what other programs installed, and Wine's imitations of that. */
@@ -44,7 +43,7 @@ enum library_origin library_origin_of(const char *name) {
     if (text_ends(lower, ".dll") && text_among(path_with_suffix(lower, ""), windows_libraries))
         return ORIGIN_WINDOWS;
     for (enum library_origin origin = ORIGIN_WINDOWS; origin < ORIGIN_COUNT; origin++)
-        if (pattern_matches_any(lower, patterns[origin]))
+        if (text_matches_any(lower, patterns[origin]))
             return origin;
     return ORIGIN_UNKNOWN;
 }

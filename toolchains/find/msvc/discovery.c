@@ -5,7 +5,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/json_reader.h"
-#include "support/os/registry.h"
+#include "support/os/os.h"
 #include "toolchains/find/msvc/layout.h"
 #include "wrappers/record/toolchain.h"
 

@@ -6,9 +6,6 @@
 #include "support/os/os.h"
 #include "toolchains/find/msvc/layout.h"
 
-static const char *const runtime_patterns[] = {"vcruntime*", "msvcp*",    "concrt*", "vcomp*", "vcamp*",
-                                               "vccorlib*",  "ucrtbase*", "libomp*", "pgort*", "clang_rt.asan*"};
-
 static const struct {
     const char *pattern;
     bool wine_has_one;
@@ -19,10 +16,9 @@ static const struct {
 };
 
 static bool is_runtime(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(runtime_patterns); i++)
-        if (text_matches(name, runtime_patterns[i]))
-            return text_ends(name, ".dll");
-    return false;
+    return text_ends(name, ".dll") &&
+           text_matches_any(
+               name, "vcruntime* msvcp* concrt* vcomp* vcamp* vccorlib* ucrtbase* libomp* pgort* clang_rt.asan*");
 }
 
 struct strings msvc_runtime_folders(const struct toolchain *toolchain) {

@@ -3,7 +3,6 @@
 #include "support/base/capture.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/find/advice.h"
@@ -75,7 +74,7 @@ static bool look_around(struct python *python, const char *folder) {
 
 static bool is_examined(const char *entry) {
     const char *name = text_lower(entry);
-    return (text_ends(name, ".dist-info") || text_ends(name, ".egg-info")) && pattern_matches_any(name, examined);
+    return (text_ends(name, ".dist-info") || text_ends(name, ".egg-info")) && text_matches_any(name, examined);
 }
 
 /* An .egg-info may be a folder or the metadata itself. */
@@ -140,7 +139,7 @@ const struct python *python_open(const char *path) {
 struct packages python_packages(const struct python *python, const char *patterns) {
     struct packages found = {0};
     LIST_FOR_EACH(package, python->packages)
-        if (pattern_matches_any(package->name, patterns))
+        if (text_matches_any(package->name, patterns))
             LIST_ADD(&found, *package);
     return found;
 }

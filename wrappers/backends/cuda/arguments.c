@@ -6,6 +6,7 @@
 #include "wrappers/backends/cuda/quoting.h"
 #include "wrappers/backends/cuda/selection.h"
 #include "wrappers/options/nvcc_options.h"
+#include "wrappers/options/outputs.h"
 
 #include <string.h>
 
@@ -144,11 +145,8 @@ static struct verdict for_output(const struct nvcc_call *call, const struct argu
     const char *path = argument->value;
     if (path != invocation->output)
         return verdict_drop("it is not the output that counts");
-    bool is_directory = text_ends(path, "/") || text_ends(path, "\\");
-    if (argument->dialect == DIALECT_CL && is_directory && invocation->inputs.count)
-        path = path_join(path, path_with_suffix(path_name(invocation->inputs.items[0]), ".obj"));
-    else if (argument->dialect == DIALECT_CL && !*path_suffix(path))
-        path = text_concat(path, ".obj");
+    if (argument->dialect == DIALECT_CL && invocation->inputs.count)
+        path = outputs_name(path, *invocation->inputs.items, ".obj");
     return for_file(call, argument, "-o %", path);
 }
 

@@ -58,12 +58,9 @@ static const char *usual_spelling(const char *word, bool is_cl) {
 }
 
 static const struct row *row_of(const char *word) {
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct strings patterns = text_split(rows[i].patterns, " ");
-        LIST_FOR_EACH(pattern, patterns)
-            if (text_matches(word, *pattern))
-                return &rows[i];
-    }
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (text_matches_any(word, rows[i].patterns))
+            return &rows[i];
     return NULL;
 }
 

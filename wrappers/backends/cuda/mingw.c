@@ -9,6 +9,7 @@
 #include "wrappers/backends/cuda/preprocessed.h"
 #include "wrappers/backends/cuda/selection.h"
 #include "wrappers/backends/cuda/source_text.h"
+#include "wrappers/options/outputs.h"
 #include "wrappers/run/includes.h"
 
 enum { DEFAULT_ARCHITECTURE = 75, MAKEFILE_LIMIT = 256 * MEBIBYTE };
@@ -175,7 +176,8 @@ static struct strings host_product(const struct cuda_mingw_job *job, struct resu
         return STRINGS("-E");
     if (invocation->mode != MODE_COMPILE && !invocation->output)
         fail("the mingw back end needs a name for this CUDA output; give one with -o");
-    const char *output = invocation->mode == MODE_COMPILE ? cuda_mingw_output(invocation) : invocation->output;
+    const char *output =
+        invocation->mode == MODE_COMPILE ? outputs_object(invocation, *invocation->inputs.items) : invocation->output;
     strings_add(&job->plan->outputs, output);
     if (invocation->mode == MODE_PREPROCESS)
         return STRINGS("-E", "-o", output);
@@ -205,7 +207,7 @@ static void plan_compile(const struct cuda_mingw_job *job) {
         results->output = job->invocation->output;
         step->filter = read_line;
     } else if (job->invocation->mode == MODE_COMPILE && job->options.relocatable) {
-        results->output = cuda_mingw_output(job->invocation);
+        results->output = outputs_object(job->invocation, *job->invocation->inputs.items);
         results->seed = job->seed;
     }
 }

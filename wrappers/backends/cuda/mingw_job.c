@@ -34,14 +34,3 @@ const char *cuda_mingw_add_fatbinary(const struct cuda_mingw_job *job, struct st
     cuda_mingw_add_step(job, PROGRAM_FATBINARY, words)->directory = plan_temporary(job->plan);
     return cuda_mingw_temporary(job, "device.fatbin");
 }
-
-const char *cuda_mingw_output(const struct invocation *invocation) {
-    const char *suffix = invocation->tool == TOOL_CL ? ".obj" : ".o";
-    const char *name = path_with_suffix(path_name(invocation->inputs.items[0]), suffix);
-    const char *given = invocation->output;
-    if (!given)
-        return name;
-    if (directory_exists(given))
-        return path_join(given, name);
-    return invocation->tool == TOOL_CL && !*path_suffix(given) ? text_concat(given, suffix) : given;
-}

@@ -24,6 +24,3 @@ const char *cuda_mingw_image(const char *kind, struct architecture architecture,
 
 /* Appends the step that packs the images in `arguments`, and returns the path of its fatbin. */
 const char *cuda_mingw_add_fatbinary(const struct cuda_mingw_job *job, struct strings arguments);
-
-/* The object that the call makes. */
-const char *cuda_mingw_output(const struct invocation *invocation);

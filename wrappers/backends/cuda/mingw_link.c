@@ -4,6 +4,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/fatbin.h"
+#include "wrappers/options/outputs.h"
 
 #include <string.h>
 
@@ -83,7 +84,7 @@ void cuda_mingw_plan_link(const struct cuda_mingw_job *job) {
     struct buffer modules = {0};
     LIST_FOR_EACH(module, inputs)
         buffer_format(&modules, "EACH(%s)", module->id);
-    const char *output = cuda_mingw_output(job->invocation);
+    const char *output = outputs_object(job->invocation, *job->invocation->inputs.items);
     struct strings flags = planner_of(job->toolchain)->compiler_flags(job->toolchain, job->invocation);
     STRINGS_ADD(&flags, "-Qunused-arguments", "-g0", "-O2", text_concat("-DMODULES(EACH)=", buffer_text(&modules)));
     STRINGS_ADD(&flags, "-I", plan_temporary(job->plan), "-c", "-o", output, "-x", "c",

@@ -42,12 +42,9 @@ static const struct row {
 };
 
 static const struct row *row_of(const char *text) {
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct strings patterns = text_split(rows[i].patterns, " ");
-        LIST_FOR_EACH(pattern, patterns)
-            if (text_matches(text, *pattern))
-                return &rows[i];
-    }
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (text_matches_any(text, rows[i].patterns))
+            return &rows[i];
     return NULL;
 }
 

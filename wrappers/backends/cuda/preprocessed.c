@@ -18,6 +18,7 @@ struct preprocessed {
     struct strings locked, folders; /* of headers: the toolchain's, which the lock covers, and the caller's */
     struct strings options, files;
     struct string_set seen;
+    struct source_macros macros;
 };
 
 static void add_file(struct preprocessed *text, const char *path) {
@@ -58,7 +59,7 @@ struct preprocessed *preprocessed_new(const struct toolchain *toolchain, const s
         else if (argument->role == ROLE_INPUT || argument->role == ROLE_FORCED_INCLUDE)
             strings_extend(&names, values);
         else if (argument->role == ROLE_DEFINE)
-            strings_extend(&names, source_named_files(text_concat("#define ", argument->value)));
+            strings_extend(&names, source_named_files(text_concat("#define ", argument->value), &text->macros));
         if (argument->role != ROLE_INPUT && argument->role != ROLE_OUTPUT && argument->role != ROLE_DEPENDENCY)
             strings_extend(&text->options, argument->words);
     }
@@ -82,12 +83,15 @@ static const char *ending(struct preprocessed *text) {
     struct buffer lines = {0};
     for (size_t i = 0; i < text->files.count; i++) {
         const char *path = text->files.items[i], *contents = file_try_text(path, SOURCE_LIMIT);
-        struct strings names = source_named_files(source_without_comments(contents ? contents : ""));
+        struct strings names = source_named_files(source_without_comments(contents ? contents : ""), &text->macros);
         LIST_FOR_EACH(name, names)
             add_named(text, path_parent(path), *name);
         buffer_format(&lines, "\n%s 1 \"%s\"\n/* %s */", text->marker, path, source_hash(path));
     }
     buffer_format(&lines, "\n/* %s */\n", sha256_of(bytes_of_text(strings_join(text->options, "\n"))));
+    if (source_assembles_names(&text->macros))
+        buffer_format(&lines, "%s 1 \"unknown-headers-%016llx\"\n/* %016llx */\n", text->marker,
+                      (unsigned long long)os_random(), (unsigned long long)os_random());
     return buffer_text(&lines);
 }
 

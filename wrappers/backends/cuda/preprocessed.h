@@ -1,6 +1,7 @@
 /* The output of -E for a CUDA source. A cache such as ccache takes it for all that a compile reads, but it holds only
  * one of the passes: an edit under `#ifndef __CUDA_ARCH__` would not show. So it ends with a line marker and a hash for
- * each file that any pass could read, and a hash of the options. */
+ * each file that any pass could read, and a hash of the options. Where macros assemble a header's name, those files are
+ * not known, so it names one that does not exist, which no cache can have seen. */
 #pragma once
 #include "wrappers/options/invocation.h"
 #include "wrappers/run/launcher.h"

@@ -84,16 +84,35 @@ const char *source_hash(const char *path) {
     return hash ? hash : "";
 }
 
-struct strings source_named_files(const char *code) {
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, BLANKS);
+}
+
+struct strings source_named_files(const char *code, struct source_macros *macros) {
     struct strings names = {0}, lines = text_lines(text_replace(code, "\\\n", ""));
     LIST_FOR_EACH(line, lines) {
-        const char *directive = text_after(*line + strspn(*line, BLANKS), "#");
-        directive = directive ? directive + strspn(directive, BLANKS) : "";
-        const char *open = strpbrk(directive, "\"<");
-        if (open && (text_after(directive, "include") || text_after(directive, "define")))
+        const char *directive = text_after(skip_blanks(*line), "#");
+        directive = directive ? skip_blanks(directive) : "";
+        bool includes = text_after(directive, "include");
+        if (!includes && !text_after(directive, "define"))
+            continue;
+        const char *open = strpbrk(directive, "\"<"), *start = skip_blanks(directive + strspn(directive, WORD));
+        const char *macro = text_copy(start, strspn(start, WORD)), *rest = start + strlen(macro);
+        if (open)
             strings_add(&names, text_copy(open + 1, strcspn(open + 1, "\">")));
+        if (includes && *macro)
+            strings_add_new(&macros->included, macro);
+        if (*macro && (includes ? *skip_blanks(rest) == '(' : rest[strspn(rest, BLANKS "=")] != '"'))
+            string_set_add(&macros->not_literal, macro);
     }
     return names;
+}
+
+bool source_assembles_names(const struct source_macros *macros) {
+    LIST_FOR_EACH(macro, macros->included)
+        if (string_set_has(&macros->not_literal, *macro))
+            return true;
+    return false;
 }
 
 const char *source_portable_name(const char *path) {

@@ -10,8 +10,15 @@ const char *source_without_comments(const char *text);
 /* Of the file's code alone. A file that is no text is hashed whole, and one that cannot be read gives "". */
 const char *source_hash(const char *path);
 
+struct source_macros {
+    struct strings included;       /* by #include MACRO */
+    struct string_set not_literal; /* those that are anything but a name in quotes */
+};
+
 /* The files that #include lines name in such a text, and those that a macro could name for one. */
-struct strings source_named_files(const char *code);
+struct strings source_named_files(const char *code, struct source_macros *macros);
+/* Whether those texts may include a file that none of them names. */
+bool source_assembles_names(const struct source_macros *macros);
 
 /* What names a file in every checkout. */
 const char *source_portable_name(const char *path);

@@ -1,6 +1,5 @@
 #include "wrappers/backends/llvm/cl_meaning.h"
 
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "wrappers/options/warnings.h"
@@ -9,7 +8,7 @@
 
 static bool is_cl(const struct argument *argument, const char *spellings) {
     return argument->dialect == DIALECT_CL && argument->option &&
-           pattern_matches_any(argument->option->spelling, spellings);
+           text_matches_any(argument->option->spelling, spellings);
 }
 
 static bool is_list(const struct argument *argument) {

@@ -1,7 +1,6 @@
 /* The clang-cl back end: LLVM's tools in Microsoft's dialect, with Microsoft's headers and libraries. */
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "wrappers/backends/libraries.h"
 #include "wrappers/backends/llvm/clang_cl_options.h"
@@ -44,7 +43,7 @@ static const char *last_option(const struct invocation *invocation, const char *
     const char *last = "";
     LIST_FOR_EACH(argument, invocation->sent) {
         const char *word = argument->role == ROLE_PLAIN ? argument->words.items[0] : "";
-        if (*word && pattern_matches_any(word + 1, patterns))
+        if (*word && text_matches_any(word + 1, patterns))
             last = word + 1;
     }
     return last;

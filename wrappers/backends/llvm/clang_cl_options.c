@@ -1,7 +1,6 @@
 #include "wrappers/backends/llvm/clang_cl_options.h"
 
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "wrappers/backends/libraries.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
@@ -12,12 +11,12 @@
 /* clang-cl ignores most of cl's other options without a word, so those get the meaning that they have for the GNU
  * driver. */
 static bool is_implemented(const struct option *row, const char *word) {
-    return row && row->llvm && pattern_matches_any(word + 1, row->llvm);
+    return row && row->llvm && text_matches_any(word + 1, row->llvm);
 }
 
 /* clang-cl reads these as the GNU driver does. It moves whatever follows /clang: to the end of the command. */
 static bool is_shared(const char *word) {
-    return pattern_matches_any(word, "-D* -U* -W* -w") && !text_equal(word, "-Wall") && !text_matches(word, "-W*,*");
+    return text_matches_any(word, "-D* -U* -W* -w") && !text_equal(word, "-Wall") && !text_matches(word, "-W*,*");
 }
 
 struct strings clang_cl_from_gnu(struct strings words) {
@@ -25,7 +24,7 @@ struct strings clang_cl_from_gnu(struct strings words) {
     bool is_value = false;
     LIST_FOR_EACH(word, words) {
         strings_add(&wrapped, is_shared(*word) && !is_value ? *word : text_concat("/clang:", *word));
-        is_value = !is_value && pattern_matches_any(*word, "-X* -mllvm");
+        is_value = !is_value && text_matches_any(*word, "-X* -mllvm");
     }
     return wrapped;
 }

@@ -3,7 +3,7 @@
 
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "wrappers/backends/llvm/outputs.h"
+#include "wrappers/options/outputs.h"
 
 /* What cl's own options mean for the link that it starts. */
 static struct strings implied_words(const struct invocation *invocation) {

@@ -2,11 +2,10 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/cl_meaning.h"
-#include "wrappers/backends/llvm/outputs.h"
 #include "wrappers/backends/masm.h"
+#include "wrappers/options/outputs.h"
 #include "wrappers/run/includes.h"
 
 #include <string.h>
@@ -36,9 +35,8 @@ static bool is_own_target(const struct toolchain *toolchain, const struct argume
     const char *triple = text_replace(text_replace(argument->value, "amd64", "x86_64"), "arm64", "aarch64");
     const char *processor = text_copy(target->triple, strcspn(target->triple, "-") + 1);
     return (text_after(triple, processor) || (is_x86 && text_matches(triple, "i*86-*"))) &&
-           pattern_matches_any(triple, toolchain->settings.backend->abi == ABI_MSVC
-                                           ? "*-windows-msvc* *-windows *-win32"
-                                           : "*-windows-gnu *-mingw32");
+           text_matches_any(triple, toolchain->settings.backend->abi == ABI_MSVC ? "*-windows-msvc* *-windows *-win32"
+                                                                                 : "*-windows-gnu *-mingw32");
 }
 
 static bool names_a_target(const struct argument *argument) {
@@ -128,12 +126,14 @@ static void plan_listing(const struct toolchain *toolchain, const struct invocat
 
 static const char *plan_source(const struct toolchain *toolchain, const struct invocation *invocation,
                                const struct argument *input, struct plan *plan) {
-    struct llvm_compile compile = {invocation_language_of(invocation, input), input->value,
-                                   outputs_of_compile(invocation, input->value, plan), NULL};
+    bool is_temporary = invocation->mode == MODE_LINK && invocation->tool == TOOL_CC;
+    const char *output = is_temporary ? text_format("%s/%zu.o", plan_temporary(plan), plan->count)
+                                      : outputs_of_compile(invocation, input->value);
+    struct llvm_compile compile = {invocation_language_of(invocation, input), input->value, output, NULL};
     plan_listing(toolchain, invocation, compile, plan);
     enum response_style response = planner_of(toolchain)->dialect == DIALECT_CL ? RESPONSE_WINDOWS : RESPONSE_GNU;
     struct step *step = plan_add(plan, compiler_command(toolchain, invocation, &compile), response);
-    if (invocation->mode == MODE_LINK && invocation->tool == TOOL_CC && planner_of(toolchain)->dialect == DIALECT_CL &&
+    if (is_temporary && planner_of(toolchain)->dialect == DIALECT_CL &&
         text_compare_versions(toolchain->lock.clang, "14") >= 0) /* or the temporary name would be recorded */
         STRINGS_ADD(&step->argv, "-Xclang", text_concat("-object-file-name=", outputs_name(NULL, input->value, ".o")));
     step->fixed = 1; /* --driver-mode decides how clang reads a response file */

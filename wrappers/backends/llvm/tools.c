@@ -3,7 +3,6 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/pattern.h"
 #include "support/base/text.h"
 #include "wrappers/backends/llvm/manifest.h"
 
@@ -36,7 +35,7 @@ static struct verdict for_assembler(const struct argument *argument, struct verd
 }
 
 static bool is_known_to_mt(const char *word) {
-    return *word && pattern_matches_any(text_lower(word + 1), "manifest out:* nologo verbose notify_update ? h");
+    return *word && text_matches_any(text_lower(word + 1), "manifest out:* nologo verbose notify_update ? h");
 }
 
 static bool is_option_of_mt(const char *word) {

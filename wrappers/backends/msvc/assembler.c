@@ -4,6 +4,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "wrappers/backends/msvc/spelling.h"
+#include "wrappers/options/outputs.h"
 #include "wrappers/run/includes.h"
 
 #include <string.h>
@@ -138,13 +139,6 @@ static void shorten_name(const char *path) {
     }
 }
 
-static const char *object_of(const char *source, const char *output) {
-    const char *name = path_with_suffix(path_name(source), ".obj");
-    if (!output || !*path_name(output))
-        return path_join(output ? output : "", name);
-    return *path_suffix(output) ? output : text_concat(output, ".obj");
-}
-
 void msvc_assembler_finish(const struct launcher *launcher, const struct invocation *invocation, int status) {
     /* Under Wine the working directory has a fixed name instead. */
     bool hides_directory =
@@ -153,7 +147,7 @@ void msvc_assembler_finish(const struct launcher *launcher, const struct invocat
         if (status && text_ends_any_case(*source, ".s"))
             warn("%s was read as MASM; if it has GNU syntax, use the clang-cl or mingw back end", path_native(*source));
         else if (!status && hides_directory)
-            shorten_name(object_of(*source, invocation->output));
+            shorten_name(outputs_object(invocation, *source));
     }
     if (!status && includes_wanted(invocation))
         deliver_includes(launcher, invocation);

@@ -332,6 +332,8 @@ static void start(void) {
     real_terminate_job = (terminator *)wrap_system_call("NtTerminateJobObject", (any_function *)terminate_job);
     real_query_file = (file_query *)wrap_system_call("NtQueryInformationFile", (any_function *)query_file);
     real_create_process = (creator *)wrap_system_call("NtCreateUserProcess", (any_function *)create_process);
+    if (!(real_terminate_process && real_terminate_thread) && board->root == GetCurrentProcessId())
+        report_line(REPORT_NO_AGENT);
 }
 
 /* Wine's own handling of an overflow needs more stack than it keeps for that. It guards only the last page, whatever

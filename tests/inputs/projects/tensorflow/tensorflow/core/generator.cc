@@ -1,5 +1,6 @@
+// Like the pinned Abseil, it lacks <limits>.
 #include <cstdio>
 
 int main() {
-    std::printf("#define HOST_CHAR %d\n", static_cast<int>(static_cast<char>(-1)));
+    std::printf("#define HOST_CHAR %d\n", std::numeric_limits<char>::is_signed ? -1 : 255);
 }

@@ -1,7 +1,8 @@
-#include "wrappers/backends/llvm/outputs.h"
+#include "wrappers/options/outputs.h"
 
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/os/os.h"
 
 #include <string.h>
 
@@ -27,7 +28,12 @@ static const char *gnu_output(const struct invocation *invocation) {
     return output && output->dialect == DIALECT_GNU ? output->value : NULL;
 }
 
-const char *outputs_of_compile(const struct invocation *invocation, const char *source, struct plan *plan) {
+const char *outputs_object(const struct invocation *invocation, const char *source) {
+    const char *named = gnu_output(invocation);
+    return named ? named : outputs_name(invocation->output, source, invocation->tool == TOOL_CC ? ".o" : ".obj");
+}
+
+const char *outputs_of_compile(const struct invocation *invocation, const char *source) {
     const char *named = gnu_output(invocation);
     switch (invocation->mode) {
     case MODE_SYNTAX:
@@ -39,11 +45,9 @@ const char *outputs_of_compile(const struct invocation *invocation, const char *
     case MODE_ASSEMBLY:
         return named ? named : outputs_name(NULL, source, ".s");
     case MODE_LINK:
-        if (invocation->tool == TOOL_CC)
-            return text_format("%s/%zu.o", plan_temporary(plan), plan->count);
         return outputs_name(named ? NULL : invocation->output, source, ".obj");
     default:
-        return named ? named : outputs_name(invocation->output, source, invocation->tool == TOOL_CC ? ".o" : ".obj");
+        return outputs_object(invocation, source);
     }
 }
 

@@ -1,7 +1,6 @@
 /* The files that cl or gcc would write for a call. */
 #pragma once
 #include "wrappers/options/invocation.h"
-#include "wrappers/run/plan.h"
 
 /* The value of cl's option with this spelling, or with a colon after it; NULL if there is none. */
 const char *outputs_value_of(const struct invocation *invocation, const char *spelling);
@@ -9,6 +8,8 @@ const char *outputs_value_of(const struct invocation *invocation, const char *sp
 /* cl's name for a file made from `source`. `given` may be missing, name a directory, or lack its suffix. */
 const char *outputs_name(const char *given, const char *source, const char *suffix);
 
-/* NULL for standard output. */
-const char *outputs_of_compile(const struct invocation *invocation, const char *source, struct plan *plan);
+/* The object of a call that compiles or assembles `source`, and does not link. */
+const char *outputs_object(const struct invocation *invocation, const char *source);
+/* Whatever a compile makes of `source`; NULL for standard output. */
+const char *outputs_of_compile(const struct invocation *invocation, const char *source);
 const char *outputs_of_link(const struct invocation *invocation, const char *suffix);
