@@ -1,4 +1,4 @@
-"""Microsoft's real tools from Linux: the wrappers beside the bare tools under a kept server, or the first release."""
+"""Microsoft's real tools from Linux: the wrappers beside the bare tools under a kept server."""
 
 import shutil
 import tempfile
@@ -87,7 +87,7 @@ def measure_abseil() -> list[Figure]:
             ]
             ours, bare = medians(sides, 3)
             wrapped, direct = wrapped + ours.cpu, direct + bare.cpu
-    return [("Wine, Abseil's compiles: CPU time over the bare tool's", wrapped / direct, "<= 1.02")]
+    return [("Wine, Abseil's compiles: CPU time over the bare tool's", wrapped / direct, "<= 0.85")]
 
 
 def measure_nvcc() -> list[Figure]:

@@ -113,7 +113,9 @@ class Bazel(_Commands):
         no_network = [option for option in options if option.startswith(("--registry=", "--repository_disable"))]
         self._state = Path(tempfile.mkdtemp(prefix="bazel-"))
         self.output_base = self._state / "output"
-        (self._state / "rc").write_text(_rc_lines("build", options) + "".join(_rc_lines(name, no_network) for name in ("query", "fetch", "mod")))
+        (self._state / "rc").write_text(
+            _rc_lines("build", options) + "".join(_rc_lines(name, no_network) for name in ("query", "fetch", "mod"))
+        )
         self._command: list[Argument] = [
             (installed / "bazel").resolve(),
             *_STARTUP,

@@ -25,7 +25,8 @@ UNIT_LOOP_TEST(only_comments_are_removed, COUNT_OF(texts)) {
 
 UNIT_TEST(includes_are_found_under_any_condition) {
     struct source_macros macros = {0};
-    const char *code = "#if 0\n # include \\\n<a/b.h>\n#define C \"c.h\"\n#include C\n#include D\nputs(\"d.h\");\n#endif";
+    const char *code =
+        "#if 0\n # include \\\n<a/b.h>\n#define C \"c.h\"\n#include C\n#include D\nputs(\"d.h\");\n#endif";
     unit_assert_strings(source_named_files(code, &macros), STRINGS("a/b.h", "c.h"));
     ck_assert(!source_assembles_names(&macros));
     source_named_files("#define D <ROOT/d.h>", &macros);
