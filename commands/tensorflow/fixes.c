@@ -14,6 +14,8 @@ static const struct fix {
      "nsync uses std::chrono, and Microsoft's <mutex> no longer includes <chrono>."},
     {"msvc-abi clang", "--cxxopt=-D__has_trivial_assign(T)=__is_trivially_assignable(T&,::std::add_const_t<T>&)",
      "Abseil asserts that the two agree, and for Microsoft's std::pair clang's do not."},
+    {"windows", "--per_file_copt=tensorflow/lite/experimental/c/.*_test[.]cc@-DTFL_COMPILE_LIBRARY",
+     "The tests of TensorFlow Lite's C library link it statically, but declare it as a DLL's."},
     {"mingw-abi", "--cxxopt=/std:c++14", "The kernels must have the language of the other files, not CUDA's C++17."},
     {"linux-abi", "--cxxopt=-std=c++14", "The sources are older than C++17, which is now the default of gcc and nvcc."},
     {"linux-host", "--host_cxxopt=-std=c++14", "Likewise for the tools that run during the build."},

@@ -1,0 +1,5 @@
+#include "c_api.h"
+
+int TfLiteAnswer() {
+    return 7;
+}

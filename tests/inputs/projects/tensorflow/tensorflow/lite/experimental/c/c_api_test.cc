@@ -1,0 +1,5 @@
+#include "c_api.h"
+
+int main() {
+    return TfLiteAnswer() != 7;
+}
