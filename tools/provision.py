@@ -13,6 +13,7 @@ import fcntl
 import hashlib
 import os
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -156,12 +157,13 @@ class Npm:
         return f"npm: {self.package}"
 
     def unpack(self, directory: Path) -> None:
-        npm = [Path("npm")]
+        npm: list[str | Path] = ["npm"]
         if not shutil.which("npm"):  # Debian's npm would bring hundreds of packages.
             npm = [install("node", self.NODE) / "bin" / program for program in ("node", "npm")]
+            npm.append(f"--cafile={ssl.get_default_verify_paths().cafile}")  # Node.js ignores the system's.
         with tempfile.TemporaryDirectory(dir=CACHE) as downloads:
-            name = run(*npm, "pack", "--silent", "--cache", downloads, self.package, cwd=Path(downloads)).strip()
-            run("tar", "--no-same-owner", "-xf", Path(downloads, name), "-C", directory)
+            run(*npm, "pack", "--loglevel=error", "--cache", downloads, self.package, cwd=Path(downloads))
+            run("tar", "--no-same-owner", "-xf", *Path(downloads).glob("*.tgz"), "-C", directory)
 
 
 class DebianSource:
