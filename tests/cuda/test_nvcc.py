@@ -295,3 +295,17 @@ def test_compact_settings_keep_the_machine_code(programs, toolkit, tmp_path) -> 
     assert images(tmp_path / "ours.o") == {"sm_75.cubin", "sm_90.cubin", "sm_90.ptx"}
     assert machine_code(tmp_path / "ours.o") == machine_code(tmp_path / "plain.o") != {}
     assert (tmp_path / "ours.o").stat().st_size < (tmp_path / "plain.o").stat().st_size
+
+
+def test_functions_that_a_new_glibc_declares_too(programs, tmp_path) -> None:
+    """These headers make any glibc look like 2.42, which has all six."""
+    declarations = "".join(
+        f"double {n}(double) __THROW; float {n}f(float) __THROW;" for n in ("sinpi", "cospi", "rsqrt")
+    )
+    files = {
+        "glibc/features.h": "#include_next <features.h>\n#undef __GLIBC_MINOR__\n#define __GLIBC_MINOR__ 42\n",
+        "glibc/math.h": f'#include_next <math.h>\nextern "C" {{ {declarations} }}\n',
+        "k.cu": "#include <math.h>\n__global__ void k(double *x) { *x = sinpi(*x) + cospif(*x) + rsqrt(*x); }\n",
+    }
+    run(programs / "nvcc", "-isystem", "glibc", "-c", "k.cu", cwd=write_files(tmp_path, files))
+    assert machine_code(tmp_path / "k.o")
