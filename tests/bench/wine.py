@@ -22,6 +22,8 @@ KERNEL = "__global__ void scale(float *x, float a) { x[threadIdx.x] *= a; }\n"
 
 @dataclass(frozen=True)
 class Bench:
+    """No call has a time limit, for with one Python looks only every 50 ms whether it has ended."""
+
     root: Path
     studio: RealStudio
 
@@ -29,14 +31,15 @@ class Bench:
         return ["--backend", "msvc", "--vs", self.studio.root, "--cuda", cuda]
 
     def init(self, name: str = "wrap") -> None:
-        run(VCWRAP, "init", self.root / name, *self.options(), "--bazel", "7.7.1", env=NO_WINE)
+        run(VCWRAP, "init", self.root / name, *self.options(), "--bazel", "7.7.1", env=NO_WINE, timeout=None)
 
     def wrapped(self, tool: str, arguments: Sequence[str], directory: Path) -> None:
-        run(self.root / "wrap/bin" / tool, *arguments, cwd=directory, env=NO_WINE)
+        run(self.root / "wrap/bin" / tool, *arguments, cwd=directory, env=NO_WINE, timeout=None)
 
     def bare(self, wine: Wine, program: Path, arguments: Sequence[str], directory: Path) -> None:
         """As directly as a user could, so that the baseline pays for nothing of the rig's."""
-        run("wine", program, *arguments, cwd=directory, env={**wine.env, **self.studio.environment(wine)})
+        env = {**wine.env, **self.studio.environment(wine)}
+        run("wine", program, *arguments, cwd=directory, env=env, timeout=None)
 
 
 @contextmanager
@@ -105,7 +108,7 @@ def measure_run() -> list[Figure]:
         bench.init()
         work = write_files(bench.root / "work", {"a.c": "int main(void) { return 0; }\n"})
         bench.wrapped("cl", ["/MD", "a.c"], work)
-        wrapped = partial(run, VCWRAP, "run", bench.root / "wrap", "--", "a.exe", cwd=work, env=NO_WINE)
+        wrapped = partial(run, VCWRAP, "run", bench.root / "wrap", "--", "a.exe", cwd=work, env=NO_WINE, timeout=None)
         ours, bare = medians([wrapped, partial(bench.bare, wine, work / "a.exe", [], work)], 15)
     return [
         ("Wine, run of an empty program: elapsed time over that under a kept server", ours.elapsed / bare.elapsed, ""),

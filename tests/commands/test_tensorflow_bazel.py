@@ -91,7 +91,8 @@ def test_linux_to_windows(vcwrap, real_studio, windows_cuda, tmp_path):
         assert vcwrap("run", tmp_path / "wrap", "--", built / "versions.exe").stdout == "64_130 64_13 64_9 7 7 7.5 8.6"
         exports = run(tmp_path / "wrap/bin/dumpbin", "/exports", built / "tensorflow.dll").stdout
         assert re.findall(r"\?\w+@\w*", exports) == ["?Now@tensorflow", "?answer@tensorflow"]
-        bazel.test("--config=opt", "//tensorflow/lite/experimental/c:c_api_test")
+        bazel.build("--config=opt", "//tensorflow/lite/experimental/c:c_api_test")
+        vcwrap("run", tmp_path / "wrap", "--", bazel.bin / "tensorflow/lite/experimental/c/c_api_test.exe")
 
 
 def test_the_wheel_from_linux(vcwrap, real_studio, tmp_path):

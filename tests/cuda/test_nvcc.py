@@ -307,5 +307,6 @@ def test_functions_that_a_new_glibc_declares_too(programs, tmp_path) -> None:
         "glibc/math.h": f'#include_next <math.h>\nextern "C" {{ {declarations} }}\n',
         "k.cu": "#include <math.h>\n__global__ void k(double *x) { *x = sinpi(*x) + cospif(*x) + rsqrt(*x); }\n",
     }
-    run(programs / "nvcc", "-isystem", "glibc", "-c", "k.cu", cwd=write_files(tmp_path, files))
+    options = ["-isystem", "glibc", "-D__STDC_WANT_IEC_60559_FUNCS_EXT__"]
+    run(programs / "nvcc", *options, "-c", "k.cu", cwd=write_files(tmp_path, files))
     assert machine_code(tmp_path / "k.o")

@@ -19,7 +19,7 @@ class Options(TypedDict, total=False):
     env: Mapping[str, Argument | None]  # Changes to this process's environment; None removes a variable.
     stdin: bytes
     check: bool  # Whether a non-zero status fails the test, with the output shown. It does by default.
-    timeout: float  # Seconds; 600 by default.
+    timeout: float | None  # Seconds; 600 by default.
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ cc_library(
     copts = ["-DTFL_COMPILE_LIBRARY"],
 )
 
-# buildifier: disable=native-cc-test
-cc_test(
+# It is no cc_test, for which this Bazel would download its coverage tool.
+# buildifier: disable=native-cc-binary
+cc_binary(
     name = "c_api_test",
     srcs = ["c_api_test.cc"],
     deps = [":c_api"],
