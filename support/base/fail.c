@@ -92,10 +92,8 @@ const char *fail_catch(void (*work)(void *context), void *context) {
 void progress_show(const char *format, ...) {
     if (!os_is_terminal(OS_STDERR))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *line = text_format("\033[K\033[?7l%s\033[?7h\r", text_format_list(format, arguments));
-    va_end(arguments);
+    WITH_ARGUMENTS(text, text_format_list, format);
+    const char *line = text_format("\033[K\033[?7l%s\033[?7h\r", text);
     (void)os_write(OS_STDERR, line, strlen(line));
 }
 

@@ -93,23 +93,38 @@ bool text_among(const char *word, const char *words) {
     return false;
 }
 
-bool text_matches(const char *text, const char *pattern) {
-    const char *after_star = NULL, *resume = NULL;
+static bool matches(const char *text, const char *pattern, const char *end) {
+    const char *after_star = NULL, *retry = NULL;
     while (*text) {
-        if (*pattern == '*') {
+        if (pattern < end && *pattern == '*') {
             after_star = ++pattern;
-            resume = text;
-        } else if (*pattern == *text) {
+            retry = text;
+        } else if (pattern < end && *pattern == *text) {
             pattern++;
             text++;
         } else if (after_star) {
             pattern = after_star;
-            text = ++resume;
+            text = ++retry;
         } else {
             return false;
         }
     }
-    return !pattern[strspn(pattern, "*")];
+    while (pattern < end && *pattern == '*')
+        pattern++;
+    return pattern == end;
+}
+
+bool text_matches(const char *text, const char *pattern) {
+    return matches(text, pattern, pattern + strlen(pattern));
+}
+
+bool text_matches_any(const char *text, const char *patterns) {
+    for (const char *start = patterns, *end = start; *end; start = end + 1) {
+        end = start + strcspn(start, " ");
+        if (end > start && matches(text, start, end))
+            return true;
+    }
+    return false;
 }
 
 bool text_to_number(const char *text, unsigned long long *number) {
@@ -248,16 +263,4 @@ const char *text_version_start(const char *version, size_t parts) {
     while (parts-- > 1 && version[size])
         size += 1 + strcspn(version + size + 1, ".");
     return text_copy(version, size);
-}
-
-bool text_matches_any(const char *text, const char *patterns) {
-    for (const char *start = patterns, *end = start; *end; start = end + 1) {
-        for (end = start; *end && *end != ' ';)
-            end++;
-        /* Most patterns differ in their first character, which saves a copy. */
-        if (end > start && (*start == '*' || *start == *text) &&
-            text_matches(text, text_copy(start, (size_t)(end - start))))
-            return true;
-    }
-    return false;
 }
