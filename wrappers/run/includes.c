@@ -169,11 +169,13 @@ static void check_unlisted(void *context) {
 
 static struct strings outputs_of(const struct invocation *invocation) {
     bool is_cl = invocation->tool == TOOL_CL;
-    struct strings made = invocation->output && !is_cl ? STRINGS(invocation->output) : (struct strings){0};
+    if (!is_cl && invocation->output && !directory_exists(invocation->output))
+        return STRINGS(invocation->output);
+    struct strings made = {0};
     LIST_FOR_EACH(input, *invocation) {
         const char *file =
             invocation_language_of(invocation, input) ? outputs_of_compile(invocation, input->value) : NULL;
-        if (file && (is_cl || invocation->mode != MODE_LINK))
+        if (file && (is_cl || invocation->mode == MODE_COMPILE))
             strings_add(&made, file);
     }
     if (is_cl && invocation->mode == MODE_LINK && invocation->inputs.count)
