@@ -5,11 +5,9 @@
 
 #include <stdlib.h>
 
-static const char *const derived_sections[] = {
-    ".debug*", ".zdebug*",   ".rel.*",    ".rela.*", ".reloc",     ".symtab",  ".strtab",          ".shstrtab",
-    ".dynsym", ".dynstr",    ".gnu.hash", ".hash",   ".dynamic",   ".group",   ".gnu_debuglink",   ".buildid",
-    ".chks64", ".eh_frame*", ".pdata",    ".llvm_*", ".nv_debug*", ".nv.rel*", ".nv.merc.*debug*",
-};
+static const char derived_sections[] =
+    ".debug* .zdebug* .rel.* .rela.* .reloc .symtab .strtab .shstrtab .dynsym .dynstr .gnu.hash .hash .dynamic .group "
+    ".gnu_debuglink .buildid .chks64 .eh_frame* .pdata .llvm_* .nv_debug* .nv.rel* .nv.merc.*debug*";
 
 struct range {
     uint64_t offset, size;
@@ -150,13 +148,6 @@ static void add_around_fields(struct cutting *cutting, struct part part, uint64_
     LIST_ADD(cutting->parts, part);
 }
 
-static bool is_derived(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(derived_sections); i++)
-        if (text_matches(name, derived_sections[i]))
-            return true;
-    return false;
-}
-
 static void add_sections(struct cutting *cutting, const struct binary *binary) {
     struct {
         LIST_OF(struct range);
@@ -166,7 +157,9 @@ static void add_sections(struct cutting *cutting, const struct binary *binary) {
         if (!section->size || section->size > room)
             continue;
         room -= section->size;
-        struct part part = {.name = section->name, .cause = CAUSE_SECTION, .derived = is_derived(section->name)};
+        struct part part = {.name = section->name,
+                            .cause = CAUSE_SECTION,
+                            .derived = text_matches_any(section->name, derived_sections)};
         add_around_fields(cutting, part, section->offset, section->offset + section->size);
         LIST_ADD(&covered, (struct range){section->offset, section->size});
     }

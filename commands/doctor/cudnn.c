@@ -39,7 +39,8 @@ static uint32_t stated_constant(const char *library, const char *function) {
     return constant;
 }
 
-const char *examine_cudnn_version(const char *library) {
+/* The version that a cuDNN library states, "9.10.1" or only "9"; NULL if it cannot be read. */
+static const char *stated_version(const char *library) {
     const char *real = os_real_path(library);
     if (!real)
         return NULL;
@@ -106,8 +107,7 @@ static void check_loaded(struct examination *examination, const struct cudnn *cu
     struct search_path search = loader_search_path(cudnn->for_windows);
     unsigned major = (unsigned)strtoul(cudnn->version, NULL, 10);
     struct strings copies = loader_copies(&search, library_name_of_cudnn(cudnn->for_windows, major));
-    const char *loaded =
-        copies.count && !os_same_file(copies.items[0], own) ? examine_cudnn_version(copies.items[0]) : NULL;
+    const char *loaded = copies.count && !os_same_file(copies.items[0], own) ? stated_version(copies.items[0]) : NULL;
     if (loaded && !agree(cudnn->version, loaded))
         report_problem(&examination->report,
                        text_compare_versions(loaded, cudnn->version) < 0 ? LEVEL_ERROR : LEVEL_WARNING, "cudnn-loaded",
@@ -127,7 +127,7 @@ static void report_absence(struct examination *examination) {
     const struct cuda_toolkit *toolkit = examination->toolkit;
     LIST_FOR_EACH(folder, toolkit->runtime) {
         const char *library = places_first(*folder, cudnn_libraries),
-                   *version = library ? examine_cudnn_version(library) : NULL;
+                   *version = library ? stated_version(library) : NULL;
         if (version) {
             report_problem(&examination->report, LEVEL_WARNING, "cudnn", reinstall(examination, version),
                            "%s is cuDNN %s, but there is no cudnn.h to compile with", path_native(library), version);
@@ -148,7 +148,7 @@ void examine_cudnn(struct examination *examination) {
             report_absence(examination);
         return;
     }
-    const char *library = library_of(cudnn), *version = library ? examine_cudnn_version(library) : NULL;
+    const char *library = library_of(cudnn), *version = library ? stated_version(library) : NULL;
     if (!version) {
         report_problem(&examination->report, LEVEL_ERROR, "cudnn", reinstall(examination, cudnn->version),
                        "%s has the header of cuDNN %s, but there is no library beside it", path_native(cudnn->include),

@@ -72,8 +72,6 @@ bool examination_uses_recorded_cuda(const struct examination *examination);
 /* Reports a driver that is too old for a CUDA release, which `user` needs. Returns whether it did. */
 bool examine_driver_is_too_old(struct examination *examination, const char *id, const char *user, const char *release);
 
-/* The version that a cuDNN library states, "9.10.1" or only "9"; NULL if it cannot be read. */
-const char *examine_cudnn_version(const char *library);
 /* The commands that install NVIDIA's packages for the system that the examined toolkit is for. */
 const char *examine_pip_fix(const struct examination *examination, const char *requirement);
 const char *examine_conda_fix(const struct examination *examination, struct strings packages);

@@ -58,7 +58,7 @@ struct strings zip_split_list(char *text) {
     return lines;
 }
 
-struct strings zip_read_list(const char *path) {
+static struct strings read_list(const char *path) {
     struct bytes file = file_read(path, "the list", ZIP_LARGEST_LIST);
     /* Decoding makes a copy, which a list from Bazel does not need. */
     bool plain = (unsigned char)file.data[0] < 0x80 && strlen(file.data) == file.size;
@@ -102,11 +102,8 @@ static const char *find_root(const char *list) {
 
 static void repair(const char *archive) {
     const char *list = find_list(archive);
-    struct zip_request request = {.create = true,
-                                  .deflate = true,
-                                  .archive = archive,
-                                  .directory = find_root(list),
-                                  .entries = zip_read_list(list)};
+    struct zip_request request = {
+        .create = true, .deflate = true, .archive = archive, .directory = find_root(list), .entries = read_list(list)};
     if (!request.entries.count)
         fail("%s lists no files; build the archive's target again", path_native(list));
     zip_create(&request);
@@ -123,7 +120,7 @@ static int run(const struct cli_call *call) {
     }
     struct zip_request request = zip_parse_request(call->operands);
     if (request.list)
-        request.entries = zip_read_list(request.list);
+        request.entries = read_list(request.list);
     else
         LIST_FOR_EACH(entry, request.entries)
             *entry = text_concat(*entry, "");

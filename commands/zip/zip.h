@@ -18,7 +18,6 @@ struct zip_request zip_parse_request(struct strings arguments);
 
 /* The lines that are not empty. They are cut out of `text` itself, since a list may be tens of megabytes. */
 struct strings zip_split_list(char *text);
-struct strings zip_read_list(const char *path);
 
 /* Writes into the entries. */
 void zip_create(const struct zip_request *request);

@@ -194,7 +194,7 @@ void extraction_close(struct extraction *extraction) {
     commit(extraction);
 }
 
-void extraction_add_directory(struct extraction *extraction, const char *name) {
+static void add_directory(struct extraction *extraction, const char *name) {
     enter_folder(extraction, name, strlen(name));
 }
 
@@ -226,7 +226,7 @@ void extraction_add_zip_entry(struct extraction *extraction, const struct zip_ar
                               const struct zip_entry *entry, const char *name) {
     extraction->archive = archive->name;
     if (zip_is_directory(entry) || !*path_name(name)) {
-        extraction_add_directory(extraction, name);
+        add_directory(extraction, name);
     } else if (zip_is_link(entry)) {
         extraction_add_link(extraction, name, zip_link_target(archive, entry));
     } else {
@@ -253,7 +253,7 @@ static bool make_link(struct extraction *extraction, const struct extraction_lin
             if (other->name && path_inside(path_normalize(text_format("%s/%s", extraction->root, other->name)), target))
                 return false;
         struct strings files = directory_files(resolve(extraction, target));
-        extraction_add_directory(extraction, link->name);
+        add_directory(extraction, link->name);
         LIST_FOR_EACH(file, files)
             copy_file(extraction, path_join(link->name, *file), path_join(target, *file));
     } else {

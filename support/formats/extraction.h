@@ -34,7 +34,6 @@ void extraction_open(struct extraction *extraction, const char *name, unsigned m
 void extraction_write(void *extraction, struct bytes piece);
 void extraction_close(struct extraction *extraction);
 
-void extraction_add_directory(struct extraction *extraction, const char *name);
 /* A copy of the file that was extracted as `earlier`. */
 void extraction_add_copy(struct extraction *extraction, const char *name, const char *earlier);
 /* A symbolic link. Where the system allows none, it becomes a copy of its target. */

@@ -133,6 +133,16 @@ def test_failure_leaves_nothing(programs, tmp_path) -> None:
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["k.cu", "keep", "tmp"]
 
 
+def test_a_changed_header_costs_the_output_and_no_other_file(vcwrap, toolkit, tmp_path) -> None:
+    programs = init(vcwrap, write_files(tmp_path, {"k.cu": "", "k.o": "another build's"}) / "wrap", toolkit)
+    with (programs.parent / "cuda/include/driver_types.h").open("a") as header:
+        header.write("\n")
+    result = run(programs / "nvcc", "-MD", "-ptx", "k.cu", "-o", "named.ptx", cwd=tmp_path, check=False)
+    assert (result.returncode, "driver_types.h" in result.stderr) == (1, True)
+    assert not (tmp_path / "named.ptx").exists()
+    assert (tmp_path / "k.o").read_text() == "another build's"
+
+
 def test_interruption_leaves_nothing(programs, tmp_path) -> None:
     write_files(tmp_path, {"k.cu": "#include <thrust/sort.h>\n", "tmp/keep": ""})
     environment = {**os.environ, "TMPDIR": str(tmp_path / "tmp")}

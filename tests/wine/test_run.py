@@ -237,6 +237,36 @@ def test_killing_is_not_success(vcwrap, home, tmp_path, victim, signal_number):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_wine_whose_system_calls_cannot_be_hooked_still_gives_each_status(vcwrap, home, tmp_path):
+    def sleeper(*sandbox):
+        command = [*sandbox, vcwrap.path, "run", "wrap", "--", "program.exe", "sleep", "600000"]
+        process = subprocess.Popen(command, cwd=home, env=PATH, stdout=subprocess.PIPE)
+        assert process.stdout.readline() == b"ready\n"
+        (runner,) = children(process.pid) if sandbox else [process.pid]
+        (program,) = [pid for pid, name in children(runner).items() if "program.exe" in name]
+        return process, program
+
+    process, program = sleeper()
+    with process:
+        maps = Path(f"/proc/{program}/maps").read_text().splitlines()
+        os.kill(program, signal.SIGKILL)
+    ntdll = Path(next(line.split(maxsplit=5)[5] for line in maps if line.endswith("/ntdll.dll")))
+    # Each system call starts with `mov r10, rcx`, which has a second encoding.
+    other = ntdll.read_bytes().replace(b"\x4c\x8b\xd1\xb8", b"\x49\x89\xca\xb8")
+    assert other != ntdll.read_bytes()
+    (tmp_path / "ntdll.dll").write_bytes(other)
+    sandbox = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", tmp_path / "ntdll.dll", ntdll]
+
+    for job, status in {"0": 0, "7": 7, "crash-in-thread": 5, "threads": 0}.items():
+        command = [*sandbox, vcwrap.path, "run", "wrap", "--", "program.exe", job]
+        result = run(*command, cwd=home, env=SCRUBBED, check=False)
+        assert result.returncode == status, result.output
+    process, program = sleeper(*sandbox)
+    with process:
+        os.kill(program, signal.SIGKILL)
+    assert process.returncode != 0
+
+
 def test_clones_the_users_prefix(vcwrap, home, wine):
     (wine.drive_c / "note.txt").write_text("mine")
     cmd = wine.drive_c / "windows/system32/cmd.exe"

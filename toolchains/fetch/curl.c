@@ -44,10 +44,6 @@ const char *system_program(const char *name, const char *fix) {
     return program;
 }
 
-const char *curl_program(void) {
-    return system_program("curl", "install curl");
-}
-
 const char *size_text(uint64_t size) {
     if (size < 1000000)
         return text_format("%u kB", (unsigned)((size + 999) / 1000));
@@ -86,7 +82,7 @@ static struct os_command command_for(struct strings options) {
         buffer_format(&text, text_after(*word, "--") ? "\n%s" : " \"%s\"", escaped);
     }
     buffer_add_char(&text, '\n');
-    return (struct os_command){.argv = STRINGS(curl_program(), "--disable", "--config", "-"),
+    return (struct os_command){.argv = STRINGS(system_program("curl", "install curl"), "--disable", "--config", "-"),
                                .input = buffer_bytes(&text)};
 }
 

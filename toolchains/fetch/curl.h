@@ -29,7 +29,6 @@ struct curl_result {
 
 /* A program that Windows ships, or else the one on PATH. If it is missing, the run ends with `fix`. */
 const char *system_program(const char *name, const char *fix);
-const char *curl_program(void);
 
 /* `stall` is the number of seconds without data after which a transfer is given up. */
 struct curl_result curl_one(struct transfer transfer, unsigned stall);

@@ -8,31 +8,24 @@
 
 /* CUDA's own names, for folders that hold other software too. */
 static const char own_headers[] =
-    "cuda*|cub|cublas*|cufft*|curand*|cusolver*|cusparse*|cupti*|cufile*|cuComplex.h|cccl|crt|thrust|nv*|npp*|nccl*|"
-    "cooperative_groups*|builtin_types.h|channel_descriptor.h|common_functions.h|device_*|driver_*|fat*inary*|"
-    "generated_*|host_config.h|host_defines.h|library_types.h|math_constants.h|math_functions*|mma.h|sm_*|surface_*|"
-    "texture_*|vector_*|Openacc|Openmp";
+    "cuda* cub cublas* cufft* curand* cusolver* cusparse* cupti* cufile* cuComplex.h cccl crt thrust nv* npp* nccl* "
+    "cooperative_groups* builtin_types.h channel_descriptor.h common_functions.h device_* driver_* fat*inary* "
+    "generated_* host_config.h host_defines.h library_types.h math_constants.h math_functions* mma.h sm_* surface_* "
+    "texture_* vector_* Openacc Openmp";
 static const char own_libraries[] =
-    "cuda*|cublas*|cufft*|curand*|cusolver*|cusparse*|cupti*|cufile*|culibos*|npp*|"
-    "nccl*|nvblas*|nvfatbin*|nvJitLink*|nvjpeg*|nvperf*|nvptx*|nvrtc*|nvToolsExt*|nvvm*";
+    "cuda* cublas* cufft* curand* cusolver* cusparse* cupti* cufile* culibos* npp* "
+    "nccl* nvblas* nvfatbin* nvJitLink* nvjpeg* nvperf* nvptx* nvrtc* nvToolsExt* nvvm*";
 static const char own_tools[] =
-    "nvcc*|ptxas*|cudafe++*|fatbinary*|nvlink*|cuobjdump*|nvdisasm*|nvprune*|bin2c*|cu++filt*|__nvcc_device_query*|crt";
+    "nvcc* ptxas* cudafe++* fatbinary* nvlink* cuobjdump* nvdisasm* nvprune* bin2c* cu++filt* __nvcc_device_query* crt";
 
-static const char cupti_headers[] = "cupti*|generated_*|nvperf*|cuda_stdint.h|Openacc|Openmp";
-static const char library_kinds[] = "*.so|*.so.*|*.a|*.lib";
+static const char cupti_headers[] = "cupti* generated_* nvperf* cuda_stdint.h Openacc Openmp";
+static const char library_kinds[] = "*.so *.so.* *.a *.lib";
 
 struct planner {
     struct view view;
     struct string_set names;
     bool taking_cudnn;
 };
-
-static bool matches_any(const char *name, struct strings patterns) {
-    LIST_FOR_EACH(pattern, patterns)
-        if (text_matches(name, *pattern))
-            return true;
-    return false;
-}
 
 /* The first source of a name wins. */
 static void add_file(struct planner *planner, const char *name, const char *source) {
@@ -45,10 +38,9 @@ static void add_file(struct planner *planner, const char *name, const char *sour
 static void add_folder(struct planner *planner, const char *to, const char *from, const char *names,
                        const char *kinds) {
     struct strings entries = from ? directory_list(from) : (struct strings){0};
-    struct strings name_patterns = text_split(names, "|"), kind_patterns = text_split(kinds, "|");
     LIST_FOR_EACH(entry, entries) {
         const char *bare = text_after(*entry, "lib") && !text_ends(*entry, ".h") ? text_after(*entry, "lib") : *entry;
-        if (!matches_any(bare, name_patterns) || !matches_any(*entry, kind_patterns) ||
+        if (!text_matches_any(bare, names) || !text_matches_any(*entry, kinds) ||
             text_among(*entry, "__init__.py __pycache__") ||
             (text_after(bare, "cudnn") != NULL) != planner->taking_cudnn)
             continue;
@@ -82,15 +74,15 @@ static void add_tools(struct planner *planner, const struct cuda_toolkit *toolki
         add_file(planner, path_join("nvvm/bin", path_name(cicc)), cicc);
     if (toolkit->libdevice)
         add_file(planner, path_join("nvvm/libdevice", path_name(toolkit->libdevice)), toolkit->libdevice);
-    add_folder(planner, "nvvm", path_join(toolkit->path, "nvvm"), "*", "bin|include|lib|lib64|libdevice");
-    add_folder(planner, "", toolkit->path, "*", "version.json|version.txt");
+    add_folder(planner, "nvvm", path_join(toolkit->path, "nvvm"), "*", "bin include lib lib64 libdevice");
+    add_folder(planner, "", toolkit->path, "*", "version.json version.txt");
 }
 
 /* TensorFlow 1.13 looks for CUPTI under extras alone. */
 static void add_cupti(struct planner *planner, const struct cuda_toolkit *toolkit) {
     bool merged = toolkit->cupti_include && strings_contain(toolkit->include, toolkit->cupti_include);
     add_folder(planner, "extras/CUPTI/include", toolkit->cupti_include, merged ? cupti_headers : "*", "*");
-    add_folder(planner, "extras/CUPTI/lib64", toolkit->cupti_library, "cupti*|nvperf*|checkpoint*|pcsampling*", "*");
+    add_folder(planner, "extras/CUPTI/lib64", toolkit->cupti_library, "cupti* nvperf* checkpoint* pcsampling*", "*");
 }
 
 struct view view_plan(const struct cuda_toolkit *toolkit, const struct cudnn *cudnn) {
