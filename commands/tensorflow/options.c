@@ -172,7 +172,7 @@ static void add_answers(struct options *options) {
                 "build:opt --define=with_default_optimizations=true", "build:xla --define=with_xla_support=true",
                 "build:v2 --define=tf_api_version=2",
                 text_format("test --test_tag_filters=%s --build_tag_filters=%s", tags, tags));
-    if (setup->for_windows) /* without it, cl takes more than 20 minutes for some files */
+    if (OS_IS_WINDOWS) /* without it, cl takes more than 20 minutes for some files */
         add(options, "build", "--define=override_eigen_strong_inline=true");
 }
 

@@ -12,6 +12,11 @@ config_setting(
     define_values = {"no_nccl_support": "true"},
 )
 
+config_setting(
+    name = "override_eigen_strong_inline",
+    define_values = {"override_eigen_strong_inline": "true"},
+)
+
 gen_api_init_files(
     name = "api",
     template = "api_template.txt",

@@ -41,7 +41,7 @@ cc_library(
 cc_binary(
     name = "generator",
     srcs = ["generator.cc"],
-    deps = if_cuda([":kernels"]) + if_cuda_is_configured(["@local_config_cuda//cuda:cudart"]),
+    deps = ["//tensorflow/contrib/rnn:no_op"] + if_cuda([":kernels"]) + if_cuda_is_configured(["@local_config_cuda//cuda:cudart"]),
 )
 
 genrule(
@@ -65,8 +65,14 @@ cc_binary(
 # buildifier: disable=native-cc-library
 cc_library(
     name = "api",
-    srcs = ["api.cc"],
-    deps = ["@nsync//:nsync_cpp"],
+    srcs = [
+        "api.cc",
+        "kernels/spacetodepth_op.cc",
+    ],
+    deps = [
+        "//tensorflow/contrib/rnn:no_op",
+        "@nsync//:nsync_cpp",
+    ],
     alwayslink = True,
 )
 

@@ -1,3 +1,5 @@
+#include <cstdlib>
+#include <sstream>
 #include <type_traits>
 #include <utility>
 
@@ -18,4 +20,15 @@ long long Now() {
 
 int unwanted() {
     return 0;
+}
+
+// As LOG(FATAL) does, it ends the program in its destructor.
+struct Fatal : std::ostringstream {
+    [[noreturn]] ~Fatal() {
+        std::abort();
+    }
+};
+
+int unimplemented() {
+    Fatal() << "unimplemented";
 }
