@@ -58,11 +58,17 @@ static void check_answers(struct setup *setup) {
             report_problem(report, LEVEL_ERROR, "configure", text_concat("remove that option from ", flag->line->place),
                            "the checkout was configured for Linux, with -march=native, and this build is for Windows");
     struct bazelrc_settings defines = bazelrc_values(&setup->users_rc, "build", opt, "--define=");
-    LIST_FOR_EACH(define, defines)
+    LIST_FOR_EACH(define, defines) {
         if (!setup->toolchain->lock.cuda && text_equal(define->value, "using_cuda=true"))
             report_problem(report, LEVEL_ERROR, "configure",
                            FIX_COMMAND("vcwrap", "init", path_native(setup->toolchain->directory), "--cuda", "PATH"),
                            "the checkout was configured for CUDA, and the wrapper directory has no toolkit");
+        if (setup->is_cross && text_equal(define->value, "override_eigen_strong_inline=true"))
+            report_problem(report, LEVEL_ERROR, "configure",
+                           text_concat("remove that option from ", define->line->place),
+                           "override_eigen_strong_inline gives a flag of cl's to the compiler of the build's tools, "
+                           "and the set-up does its job for the kernels");
+    }
 }
 
 /* NVIDIA's port expects cudnn-frontend beside the checkout. */

@@ -240,9 +240,10 @@ def test_a_directory_without_cuda_sets_up_a_build_for_the_cpu(vcwrap, tensorflow
     assert "was configured for CUDA" in tensorflow(directory=plain, check=False).stdout
 
 
-def test_a_cross_build_refuses_answers_for_linux(vcwrap, tensorflow, source, tmp_path):
+@pytest.mark.parametrize("answer", ["--copt=-march=native", "--define=override_eigen_strong_inline=true"])
+def test_a_cross_build_refuses_answers_for_one_system(vcwrap, tensorflow, source, tmp_path, answer):
     vcwrap("init", tmp_path / "wrap", "--backend", "mingw", "--cuda", "none", "--bazel", "0.26.1")
-    write_files(source, {".tf_configure.bazelrc": "build --jobs=2\nbuild:opt --copt=-march=native\n"})
+    write_files(source, {".tf_configure.bazelrc": f"build --jobs=2\nbuild:opt {answer}\n"})
     result = tensorflow(directory=tmp_path / "wrap", check=False)
     assert (result.returncode, ".tf_configure.bazelrc:2" in result.stdout) == (1, True)
 
