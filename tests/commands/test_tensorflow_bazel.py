@@ -93,7 +93,7 @@ def test_linux_to_windows(vcwrap, real_studio, windows_cuda, tmp_path):
         assert re.findall(r"\?\w+@\w*", exports) == ["?Now@tensorflow", "?answer@tensorflow"]
         bazel.build("--config=opt", "//tensorflow/lite/experimental/c:c_api_test")
         vcwrap("run", tmp_path / "wrap", "--", bazel.bin / "tensorflow/lite/experimental/c/c_api_test.exe")
-        bazel.build("--compilation_mode=dbg", CORE + "symbols.dll")
+        bazel.build("--compilation_mode=dbg", CORE + "tensorflow.dll")
 
 
 def test_the_wheel_from_linux(vcwrap, real_studio, tmp_path):
