@@ -123,7 +123,7 @@ def test_more_entries_than_plain_zip_counts(program, work):
 @pytest.mark.quick
 def test_extracts_archives_of_others(vcwrap, work):
     with zipfile.ZipFile("plain.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = b"a comment"
+        archive.comment = b"a comment" * 7000
         with archive.open("/rooted/wide", "w", force_zip64=True) as entry:
             entry.write(b"wide")
     (work / "launched.zip").write_bytes(b"#!/usr/bin/env python\n" + (work / "plain.zip").read_bytes())
@@ -306,6 +306,13 @@ def test_names_in_an_old_code_page_stay_apart(program, work):
     program("zip", "x", "a.zip", "-d", "out")
     read = (lambda name: name.decode("cp437")) if program.path.suffix else os.fsdecode
     assert files_in(work / "out") == {read(names["AAAA.txt"]): "1", read(names["BBBB.txt"]): "2"}
+
+
+def test_composed_and_decomposed_names_stay_apart(vcwrap, work):
+    files = {"caf\u00e9": "1", "cafe\u0301": "2"}
+    write_archive("a.zip", files)
+    vcwrap("zip", "x", "a.zip", "-d", "out")
+    assert files_in(work / "out") == files
 
 
 def test_a_name_in_the_unicode_field_wins(program, work):
