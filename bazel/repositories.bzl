@@ -192,6 +192,7 @@ def _write_without_compilers(ctx, platform, served, obstacle = None, fetches_cud
     """What BUILD files name and load, in a repository that `init` has not written."""
     _write_context(ctx, platform, served, obstacle, fetches_cuda)
     _fill(ctx, "BUILD", "selection.BUILD")
+    ctx.file("version.bzl", "CHECKED = None\n", executable = False)  # Another Bazel makes this repository anew.
     _fill(ctx, "compat.bzl", "templates/repository/" + ("builtin.bzl" if _bazel() < (9,) else "rules_cc.bzl"))
     _fill(ctx, "cuda.bzl", "templates/cuda/cuda.bzl.tpl", runtime = str(Label("//:cuda_runtime")))
     for path in _RULES:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from rigs import Bazel
+from rigs import Bazel, write_files
 from rigs.projects import copy_project, exported_names, imported_dlls
 
 WIDE = pytest.mark.wide
@@ -111,7 +111,9 @@ def test_files_for_another_bazel_say_so_first(vcwrap, start_bazel, request, tmp_
     rules = request.getfixturevalue("real_rules") if running == "9.0.0" else None
     vcwrap("init", tmp_path / "wrap", "--backend", "mingw", "--bazel", written)
     project = copy_project("examples/hello", tmp_path / "project", tmp_path / "wrap")
-    (project / "BUILD").write_text('load("@rules_cc//cc:defs.bzl", "cc_library")\ncc_library(name = "answer")\n')
+    build = 'load("{}", "cc_library")\ncc_library(name = "answer")\n'.format
+    write_files(project, {"BUILD": build("@rules_cc//cc:defs.bzl"), "ours/BUILD": build("@vcwrap//:precompiled.bzl")})
     bazel = start_bazel(running, project, bzlmod=True, rules=rules)
-    first = bazel.build("--config=vcwrap", "//:answer", check=False).stderr.split("ERROR")[1]
-    assert f"these files are for Bazel {written}; run `vcwrap init {tmp_path}/wrap --bazel VERSION`" in first
+    for target in ("//:answer", "//ours:answer"):
+        first = bazel.build("--config=vcwrap", target, check=False).stderr.split("ERROR")[1]
+        assert f"these files are for Bazel {written}; run `vcwrap init {tmp_path}/wrap --bazel VERSION`" in first

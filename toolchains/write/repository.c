@@ -113,9 +113,6 @@ static void write_crosstool(struct survey *survey, struct strings values) {
 static void write_starlark(struct survey *survey, struct strings values) {
     bool native = survey->toolchain.settings.target == &target_linux;
     strings_extend(&values, runtime_write(survey));
-    const char *init = template_starlark_string(toolchain_init_command(&survey->toolchain));
-    files_write(survey, "version.bzl",
-                template_fill("repository/version.bzl.tpl", STRINGS("bazel", survey->bazel, "init", init)));
     files_write(survey, "features.bzl", template_fill("repository/features.bzl.tpl", values));
     files_write(survey, "config.bzl",
                 template_fill(native ? "repository/linux.bzl.tpl" : "repository/windows.bzl.tpl", values));
@@ -151,6 +148,9 @@ void repository_write(struct survey *survey) {
     if (!survey->toolchain.local.module)
         write_identity(survey, values);
     files_write(survey, ".bazelignore", template_fill("repository/bazelignore", values));
+    const char *init = template_starlark_string(toolchain_init_command(&survey->toolchain));
+    files_write(survey, "version.bzl",
+                template_fill("repository/version.bzl.tpl", STRINGS("bazel", survey->bazel, "init", init)));
     files_write(
         survey, "compat.bzl",
         template_fill(repository_is_at_least(survey, "9") ? "repository/rules_cc.bzl" : "repository/builtin.bzl",

@@ -1,7 +1,5 @@
 # Written by `vcwrap init`.
 
-# This comes first, so that files for another Bazel say so before they fail in other ways.
-load(":version.bzl", "CHECKED")
 load(":compat.bzl", "cc_import", "cc_library", "cc_toolchain", "cc_toolchain_suite")
 load(":config.bzl", "vcwrap_config")
 load(":program.bzl", "program")

@@ -1,5 +1,7 @@
 """The C++ rules and providers, which Bazel has built in up to version 8."""
 
+load(":version.bzl", "CHECKED")  # @unused
+
 # buildifier: disable=native-cc-common
 cc_common_module = cc_common
 

@@ -1,4 +1,7 @@
-"""Fails if these files are for another Bazel. Written by `vcwrap init`."""
+"""Fails if these files are for another Bazel. Written by `vcwrap init`.
+
+Bazel evaluates a file's loads in any order, so compat.bzl loads this, and all that could fail first loads compat.bzl.
+"""
 
 load(":context.bzl", "BAZEL")
 
