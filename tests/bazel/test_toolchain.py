@@ -115,5 +115,7 @@ def test_files_for_another_bazel_say_so_first(vcwrap, start_bazel, request, tmp_
     write_files(project, {"BUILD": build("@rules_cc//cc:defs.bzl"), "ours/BUILD": build("@vcwrap//:precompiled.bzl")})
     bazel = start_bazel(running, project, bzlmod=True, rules=rules)
     for target in ("//:answer", "//ours:answer"):
-        first = bazel.build("--config=vcwrap", target, check=False).stderr.split("ERROR")[1]
+        printed = bazel.build("--config=vcwrap", "--keep_going", target, check=False).stderr
+        first = printed.split("ERROR")[1]
         assert f"these files are for Bazel {written}; run `vcwrap init {tmp_path}/wrap --bazel VERSION`" in first
+        assert (printed.count("Traceback"), "cannot load" in printed) == (1, False), "another error races with it"

@@ -164,13 +164,13 @@ def _write_host_configuration(rules_cc: Path) -> None:
     write_files(
         package, {file.name: label.sub("@rules_cc//cc/private/toolchain:", file.read_text()) for file in sources}
     )
-    shutil.copy(package / "cc_toolchain_config_lib.bzl", rules_cc / "cc")
     write_files(rules_cc, {"MODULE.bazel": _RULES_CC_MODULE})
 
 
 def _write_modules(root: Path, version: str, major: int) -> None:
     shutil.copytree(_built_in(version, "platforms"), root / "platforms", copy_function=shutil.copy)
     write_files(root, {"platforms/MODULE.bazel": _PLATFORMS_MODULE, "registry/bazel_registry.json": "{}"})
+    shutil.copy(_built_in("7.7.1", "embedded_tools/tools/cpp/cc_toolchain_config_lib.bzl"), root / "rules_cc/cc")
     if major >= 8:
         _write_host_configuration(root / "rules_cc")
 

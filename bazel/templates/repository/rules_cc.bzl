@@ -1,13 +1,17 @@
 """The C++ rules and providers, which come from rules_cc from Bazel 9 on."""
 
-load("@rules_cc//cc:cc_binary.bzl", _cc_binary = "cc_binary")
-load("@rules_cc//cc:cc_import.bzl", _cc_import = "cc_import")
-load("@rules_cc//cc:cc_library.bzl", _cc_library = "cc_library")
-load("@rules_cc//cc:cc_test.bzl", _cc_test = "cc_test")
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load("@rules_cc//cc/toolchains:cc_toolchain.bzl", _cc_toolchain = "cc_toolchain")
-load("@rules_cc//cc/toolchains:cc_toolchain_config_info.bzl", "CcToolchainConfigInfo")
+# Every release has this file. A file that an old rules_cc lacks could be reported before version.bzl fails.
+load(
+    "@rules_cc//cc:defs.bzl",
+    "CcInfo",
+    "CcToolchainConfigInfo",
+    "cc_common",
+    _cc_binary = "cc_binary",
+    _cc_import = "cc_import",
+    _cc_library = "cc_library",
+    _cc_test = "cc_test",
+    _cc_toolchain = "cc_toolchain",
+)
 load(":version.bzl", "CHECKED")  # @unused
 
 cc_binary = _cc_binary
