@@ -62,12 +62,14 @@ LIBRARIES = {
     ),
     "archive": Library(
         DebianSource("libarchive", "3.6.2"),
-        _each("libarchive/archive_{}.c", "acl check_magic entry entry_sparse entry_xattr options random read")
+        _each("libarchive/archive_{}.c", "acl check_magic entry entry_sparse entry_xattr options read")
         + _each("libarchive/archive_{}.c", "read_set_options read_support_filter_xz read_support_format_tar")
         + _each("libarchive/archive_{}.c", "string string_sprintf time util virtual windows"),
         {".": "libarchive/archive.h libarchive/archive_entry.h"},
         '-O1 -I. -DPLATFORM_CONFIG_H="contrib/android/config/windows_host.h" -DHAVE_LZMA_H -DHAVE_LIBLZMA'
-        " -DLIBARCHIVE_STATIC -DLZMA_API_STATIC -U_WIN32_WINNT",
+        " -DLIBARCHIVE_STATIC -DLZMA_API_STATIC -U_WIN32_WINNT -D__WINCRYPT_H__ -DHCRYPTPROV=int "
+        # Only its temporary files need these, and advapi32.dll would slow each start of vcwrap.exe.
+        + _each("-DCrypt{}(...)=0", "AcquireContext GenRandom ReleaseContext"),
     ),
 }
 

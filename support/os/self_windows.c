@@ -139,15 +139,20 @@ size_t os_console_columns(void) {
     return (size_t)(screen.srWindow.Right - screen.srWindow.Left);
 }
 
+/* Only discovery reads the registry, so no compile waits for this library to load. */
+#define ADVAPI(name)                                                                                                   \
+    ((__typeof__(&(name)))(void (*)(void))GetProcAddress(                                                              \
+        LoadLibraryExW(L"advapi32.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32), #name))
+
 static const char *read_value(HKEY hive, REGSAM view, const char *key, const char *name) {
     HKEY opened = NULL;
-    if (RegOpenKeyExW(hive, wide_from_text(key), 0, KEY_QUERY_VALUE | view, &opened) != ERROR_SUCCESS)
+    if (ADVAPI(RegOpenKeyExW)(hive, wide_from_text(key), 0, KEY_QUERY_VALUE | view, &opened) != ERROR_SUCCESS)
         return NULL;
     DWORD type = 0, size = WIDE_PATH_SIZE * sizeof(wchar_t);
     wchar_t *value = arena_allocate(size);
     LSTATUS status =
-        RegGetValueW(opened, NULL, wide_from_text(name), RRF_RT_REG_SZ | RRF_RT_REG_DWORD, &type, value, &size);
-    RegCloseKey(opened);
+        ADVAPI(RegGetValueW)(opened, NULL, wide_from_text(name), RRF_RT_REG_SZ | RRF_RT_REG_DWORD, &type, value, &size);
+    ADVAPI(RegCloseKey)(opened);
     if (status == ERROR_SUCCESS && type == REG_DWORD)
         return text_format("%u", (unsigned)bytes_number((struct bytes){(const char *)value, size}, 0, size));
     return status == ERROR_SUCCESS && *value ? wide_to_text(value) : NULL;

@@ -225,10 +225,9 @@ def test_arguments_and_status_cross_the_windows_program_exactly(windows, wine, p
     assert (result.stdout, result.stderr) == ("out-1073741819\n", "err")
 
 
-def test_the_windows_program_needs_only_system_dlls(vcwrap_exe) -> None:
+def test_the_windows_program_loads_only_what_every_program_does(vcwrap_exe) -> None:
     imports = re.findall(r"DLL Name: (\S+)", run("x86_64-w64-mingw32-objdump", "-p", vcwrap_exe.path).stdout)
-    assert {name.lower() for name in imports} <= {"kernel32.dll", "msvcrt.dll", "advapi32.dll"}
-    assert imports
+    assert {name.lower() for name in imports} == {"kernel32.dll", "msvcrt.dll"}
 
 
 def wait_until(condition) -> None:
