@@ -40,6 +40,12 @@ def test_the_time_macros_are_a_fixed_real_date(host, tmp_path) -> None:
     assert printed.strip() == '"Jan  1 1970" "mine" "Thu Jan  1 00:00:00 1970"'
 
 
+def test_a_compile_does_not_read_the_hosts_fonts(linux, tmp_path) -> None:
+    write_files(tmp_path, {"m.c": MAIN, "fonts.conf": "<fontconfig><unclosed"})
+    fonts = {"FONTCONFIG_FILE": tmp_path / "fonts.conf", "FONTCONFIG_SYSROOT": "/"}
+    assert linux("cl", "/nologo", "/c", "m.c", cwd=tmp_path, env=fonts).stderr == ""
+
+
 @pytest.mark.quick
 def test_exactly_the_headers_read_are_reported(host, tmp_path) -> None:
     read = ["Файл.h", "ā.h", "Zoë.h", "Inc/表/Zeta.h"]

@@ -126,8 +126,10 @@ struct wine_launch *wine_launch_begin(const struct launcher *launcher, struct os
     strings_add(&environment, text_concat("PWD=", wine_drives_make(launcher, session->devices)));
     if (start == START_BARE)
         strings_add(&environment, WINE_BARE_VARIABLE);
-    if (!launcher->is_program)
+    if (!launcher->is_program) {
         STRINGS_ADD(&environment, "DISPLAY", "WAYLAND_DISPLAY", wine_ntlm_offer(session->directory));
+        strings_extend(&environment, wine_prefix_hide_fonts(session));
+    }
     struct strings argv = first_words(launch);
     strings_add(&argv, launcher_to_tool(launcher, program));
     strings_extend(&argv, strings_tail(command->argv, 1));

@@ -70,6 +70,13 @@ static const char *temporary_key(const char *temporary) {
                        buffer_text(&quoted));
 }
 
+struct strings wine_prefix_hide_fonts(const struct wine_session *session) {
+    const char *path = path_join(session->directory, "fonts.conf");
+    /* Without a cache folder fontconfig warns. With no font it writes nothing there. */
+    wine_prefix_put(path, bytes_of_text("<fontconfig><cachedir prefix=\"xdg\">fontconfig</cachedir></fontconfig>\n"));
+    return STRINGS(text_concat("FONTCONFIG_FILE=", path), "FONTCONFIG_SYSROOT");
+}
+
 bool wine_prefix_has_display(void) {
     return os_variable("DISPLAY") || os_variable("WAYLAND_DISPLAY");
 }

@@ -24,5 +24,8 @@ void wine_prefix_copy_settings(const char *from, const char *to, const char *mor
 /* Writes a file in place, since nothing reads a prefix before it is whole. */
 void wine_prefix_put(const char *path, struct bytes contents);
 
+/* Wine reads each of the host's fonts into a new prefix. Returns the variables that show it none. */
+struct strings wine_prefix_hide_fonts(const struct wine_session *session);
+
 /* Whether anyone can see a program's windows. */
 bool wine_prefix_has_display(void);
