@@ -86,11 +86,6 @@ static void check_major(const struct job *job, const struct alias *alias) {
              source, job->toolkit->version, name);
 }
 
-static bool has_same_bytes(const char *a, const char *b) {
-    return os_same_file(a, b) ||
-           (file_exists(a) && os_stat(a).size == os_stat(b).size && text_equal(sha256_of_file(a), sha256_of_file(b)));
-}
-
 static void check(const struct job *job, const struct alias *alias) {
     const char *target = path_join(job->out, alias->name.file);
     if (alias->name.for_windows != job->toolkit->for_windows)
@@ -106,8 +101,7 @@ static void check(const struct job *job, const struct alias *alias) {
         return;
     if (directory_exists(target))
         fail("%s is a directory; remove it, or choose another --out", path_native(target));
-    bool is_taken = os_is_link(target) || os_stat(target).kind != OS_MISSING;
-    if (is_taken && !job->force && !has_same_bytes(target, alias->source))
+    if (file_name_is_taken(target) && !job->force && !file_equals(target, alias->source))
         fail("%s exists and is not this toolkit's %s; add --force to replace it", path_native(target),
              path_name(alias->source));
 }
@@ -155,7 +149,7 @@ static bool make(const struct job *job, const struct alias *alias) {
         return false;
     }
     warn_of_risk(job, alias);
-    if (!has_same_bytes(target, alias->source))
+    if (!file_equals(target, alias->source))
         file_link_or_copy(alias->source, target);
     print("%-28s %s %s\n", alias->name.file, os_same_file(alias->source, target) ? "hard link to" : "copy of",
           path_native(alias->source));

@@ -74,7 +74,7 @@ static void list_files(struct survey *survey) {
 
 static struct survey initialize(const char *directory, const struct cli_call *call) {
     struct survey survey = {.call = call};
-    survey.toolchain.directory = path_absolute(OS_IS_WINDOWS ? text_replace(directory, "\"", "") : directory);
+    survey.toolchain.directory = path_absolute(directory);
     survey.toolchain.local_directory = survey.toolchain.directory;
     if (strpbrk(survey.toolchain.directory, "\r\n"))
         fail_usage("Bazel cannot use a directory with a line break in its name; name another");

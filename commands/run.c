@@ -78,7 +78,7 @@ static void add_symbol_path(struct launcher *launcher, struct os_command *comman
 
 static void prepare_wine(struct launcher *launcher, struct os_command *command, struct strings runtime) {
     const char *program = command->argv.items[0];
-    struct strings folders = text_split(os_variable("WINEPATH") ? os_variable("WINEPATH") : "", ";");
+    struct strings folders = text_split(os_variable("WINEPATH"), ";");
     give_paths_drives(launcher, command);
     within_reach(launcher, program);
     LIST_FOR_EACH(folder, folders)

@@ -57,9 +57,7 @@ void callers_sign_preprocessed(const struct toolchain *toolchain, const struct i
         return;
     struct buffer text = {0};
     if (may_be_skipped(toolchain, invocation))
-        buffer_format(
-            &text, "\n# 1 \"%s\"\n",
-            text_replace(text_replace(path_join(toolchain->directory, SETTINGS_FILE), "\\", "\\\\"), "\"", "\\\""));
+        buffer_format(&text, "\n# 1 \"%s\"\n", text_escape(path_join(toolchain->directory, SETTINGS_FILE), "\\\""));
     if (toolchain->local.id && !text_equal(toolchain->local.id, toolchain_id(toolchain)))
         buffer_format(&text, "\n/* " SETTINGS_FILE " has been edited: %s */\n", toolchain_id(toolchain));
     if (!text.size)

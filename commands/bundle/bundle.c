@@ -30,9 +30,7 @@ struct bundle {
 static void check_program(const char *path) {
     if (!file_exists(path))
         fail("%s is not a file; build it first, or give its path", path_native(path));
-    struct bytes file = os_map(path);
-    if (!file.data && os_stat(path).size)
-        fail("cannot read %s: %s", path_native(path), os_error());
+    struct bytes file = file_map(path);
     struct binary binary = binary_read(file);
     if (binary.format != BINARY_PE)
         fail("%s is not a Windows program or DLL; build it for Windows", path_native(path));
@@ -46,7 +44,7 @@ static bool add(struct bundle *bundle, const char *path) {
     LIST_FOR_EACH(file, bundle->files) {
         if (!text_equal_any_case(path_name(*file), path_name(path)))
             continue;
-        if (!os_same_file(*file, path) && !file_holds(*file, os_map(path)))
+        if (!file_equals(*file, path))
             fail("%s and %s differ, and one folder cannot hold both; bundle their programs separately",
                  path_native(*file), path_native(path));
         return false;
@@ -143,7 +141,7 @@ static struct import_search choose_search(const struct cli_call *call, struct st
     /* Nothing is taken from Windows' own folders, though PATH names them. */
     struct search_path usual = loader_search_path(true);
     LIST_FOR_EACH(folder, usual.variable)
-        if (!loader_is_system_folder(&usual, *folder))
+        if (!file_is_among(*folder, usual.system))
             strings_add(&search.path.variable, *folder);
     LIST_FOR_EACH(program, programs)
         strings_add(&search.first, path_parent(*program));

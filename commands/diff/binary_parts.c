@@ -163,8 +163,7 @@ static void add_sections(struct cutting *cutting, const struct binary *binary) {
         add_around_fields(cutting, part, section->offset, section->offset + section->size);
         LIST_ADD(&covered, (struct range){section->offset, section->size});
     }
-    if (covered.count)
-        qsort(covered.items, covered.count, sizeof *covered.items, by_offset);
+    LIST_SORT(covered, by_offset);
     struct part rest = {.name = "headers and relocations", .cause = CAUSE_BYTES, .derived = true};
     uint64_t at = 0;
     LIST_FOR_EACH(range, covered) {
@@ -187,8 +186,7 @@ bool parts_of_binary(struct parts *parts, struct bytes file) {
         cut_elf_fields(&cutting, &binary);
     else
         cut_windows_fields(&cutting, &binary);
-    if (cutting.count)
-        qsort(cutting.items, cutting.count, sizeof *cutting.items, by_offset);
+    LIST_SORT(cutting, by_offset);
     add_sections(&cutting, &binary);
     return true;
 }

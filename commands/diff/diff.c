@@ -46,21 +46,13 @@ static const struct {
     [CAUSE_MISSING] = {"missing", "file on one side only", "build the same targets from a clean output directory"},
 };
 
-/* Values come from any bytes, and must not drive the terminal. */
-static const char *printable(const char *text) {
-    char *copy = text_concat(text ? text : "(none)", "");
-    for (char *c = copy; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = ' ';
-    return copy;
-}
-
 static void print_differences(const char *name, struct differences differences) {
-    print("%s\n", printable(name));
+    print("%s\n", text_printable(name));
     for (size_t i = 0; i < differences.count && i < MOST_SHOWN_FOR_A_FILE; i++) {
         const struct difference *difference = &differences.items[i];
         print("  %s%s%s\n    A: %s\n    B: %s\n", causes[difference->cause].label, *difference->place ? ": " : "",
-              printable(difference->place), printable(difference->a), printable(difference->b));
+              text_printable(difference->place), text_printable(difference->a ? difference->a : "(none)"),
+              text_printable(difference->b ? difference->b : "(none)"));
     }
     if (differences.count > MOST_SHOWN_FOR_A_FILE)
         print("  and %zu more, which --json lists\n", differences.count - MOST_SHOWN_FOR_A_FILE);

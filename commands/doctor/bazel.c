@@ -4,6 +4,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "support/os/os.h"
 #include "toolchains/find/bazel_version.h"
 #include "toolchains/find/places.h"
@@ -79,8 +80,8 @@ static void check_written_for(struct examination *examination) {
 
 const char *examine_tensorflow_version(const char *workspace) {
     const char *header = file_try_text(path_join(workspace, "tensorflow/core/public/version.h"), MEBIBYTE);
-    long major = header ? cuda_header_number(header, "TF_MAJOR_VERSION") : -1;
-    return major < 0 ? NULL : text_format("%ld.%ld", major, cuda_header_number(header, "TF_MINOR_VERSION"));
+    long major = macros_number(header, "TF_MAJOR_VERSION");
+    return major < 0 ? NULL : text_format("%ld.%ld", major, macros_number(header, "TF_MINOR_VERSION"));
 }
 
 /* Where configure.py states no range and there is no .bazelversion. */

@@ -65,9 +65,7 @@ static const char *channel_line(const struct python *python, const char *channel
     LIST_FOR_EACH(package, python->conda)
         if (text_equal(package->channel, channel) && text_matches_any(package->name, patterns))
             strings_add(&names, package->name);
-    size_t more = names.count > MOST_EXAMPLES ? names.count - MOST_EXAMPLES : 0;
-    names.count -= more;
-    return text_format("%s: %s%s", channel, strings_join(names, ", "), more ? text_format(" and %zu more", more) : "");
+    return text_format("%s: %s", channel, strings_some(names, MOST_EXAMPLES, ", "));
 }
 
 /* A vendor's channel beside one general channel is usual. Two general ones, or CUDA in pieces from several, is not. */

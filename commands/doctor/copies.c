@@ -39,9 +39,7 @@ static struct strings names_on(const struct search_path *search) {
 
 /* These files run to a gigabyte. Two builds differ in size, or in the build's stamp near the start. */
 static bool look_alike(const char *a, const char *b) {
-    struct bytes first = os_read_file(a, COMPARED_BYTES), second = os_read_file(b, COMPARED_BYTES);
-    return os_stat(a).size == os_stat(b).size && first.data && second.data && first.size == second.size &&
-           memcmp(first.data, second.data, first.size) == 0;
+    return file_starts_alike(a, b, COMPARED_BYTES);
 }
 
 static const char *copy_line(const char *path, bool wins) {

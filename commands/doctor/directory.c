@@ -90,12 +90,11 @@ static void check_files(struct visit *visit) {
     struct strings changes = directory_changes(toolchain->local_directory, &toolchain->local, false);
     if (!changes.count)
         return;
-    const char *named =
-        strings_join(strings_from(changes.items, changes.count < MOST_NAMED ? changes.count : MOST_NAMED), "; ");
-    report_problem(visit->report, LEVEL_ERROR, "wrapper-stale", init_command(visit),
-                   "%s%s is not as `init` wrote it: %s%s%s", visit->subject, path_native(visit->directory), named,
-                   changes.count > MOST_NAMED ? text_format("; and %zu more", changes.count - MOST_NAMED) : "",
-                   strstr(named, "cuda/include") ? ". To keep an edit to a CUDA header, use `vcwrap overlay`" : "");
+    const char *named = strings_some(changes, MOST_NAMED, "; ");
+    report_problem(
+        visit->report, LEVEL_ERROR, "wrapper-stale", init_command(visit), "%s%s is not as `init` wrote it: %s%s",
+        visit->subject, path_native(visit->directory), named,
+        strstr(named, path_native("cuda/include")) ? ". To keep an edit to a CUDA header, use `vcwrap overlay`" : "");
 }
 
 /* Returns whether the directory could be opened. */

@@ -91,21 +91,16 @@ const struct package_rule package_rules[] = {
     {0},
 };
 
-static bool is_of_release(const char *version, const char *release) {
-    const char *rest = text_after(version, release);
-    return rest && (!*rest || *rest == '.');
-}
-
 const struct tensorflow_release *tensorflow_release_find(const char *version) {
     for (size_t i = 0; i < COUNT_OF(tensorflow_releases); i++)
-        if (is_of_release(version, tensorflow_releases[i].release))
+        if (text_is_of_release(version, tensorflow_releases[i].release))
             return &tensorflow_releases[i];
     return NULL;
 }
 
 const struct cupy_release *cupy_release_find(const char *version) {
     for (size_t i = 0; i < COUNT_OF(cupy_releases); i++)
-        if (is_of_release(version, cupy_releases[i].release))
+        if (text_is_of_release(version, cupy_releases[i].release))
             return &cupy_releases[i];
     return NULL;
 }

@@ -196,20 +196,15 @@ static struct strings choose_windows_folders(const struct examination *examinati
     return ignored;
 }
 
-static bool is_among(const char *file, struct strings folders) {
-    LIST_FOR_EACH(folder, folders)
-        if (os_same_file(path_parent(file), *folder))
-            return true;
-    return false;
-}
-
 static void report_borrowed(struct examination *examination, const char *program, struct imports imports,
                             const struct import_search *search) {
     struct strings names = {0};
-    LIST_FOR_EACH(library, imports)
-        if (library->path && is_among(library->path, search->last) && !is_among(library->path, search->first) &&
-            !is_among(library->path, search->path.variable))
+    LIST_FOR_EACH(library, imports) {
+        const char *folder = library->path ? path_parent(library->path) : NULL;
+        if (folder && file_is_among(folder, search->last) && !file_is_among(folder, search->first) &&
+            !file_is_among(folder, search->path.variable))
             strings_add(&names, library->name);
+    }
     if (names.count)
         report_problem(&examination->report, LEVEL_WARNING, "toolchain-library",
                        FIX_COMMAND("vcwrap", "bundle", path_native(examination->toolchain->directory),

@@ -53,15 +53,6 @@ bool report_has(const struct report *report, const char *id) {
     return false;
 }
 
-/* Names come from files that may hold anything, and must not steer the terminal. */
-static const char *printable(const char *text) {
-    char *copy = text_copy(text, strlen(text));
-    for (char *c = copy; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 0x7F)
-            *c = ' ';
-    return copy;
-}
-
 static size_t width_of(const char *text) {
     size_t width = 0;
     for (; *text; width++)
@@ -91,11 +82,12 @@ static const char *paint(bool colour, const char *code, const char *text) {
 
 static void add_row(struct buffer *table, const struct finding *finding, int id_width, size_t columns, bool colour) {
     size_t indent = LEVEL_WIDTH + (size_t)id_width;
-    struct strings lines = wrap(printable(finding->message), columns >= indent + NARROWEST_TEXT ? columns - indent : 0);
+    struct strings lines =
+        wrap(text_printable(finding->message), columns >= indent + NARROWEST_TEXT ? columns - indent : 0);
     LIST_FOR_EACH(detail, finding->details)
-        strings_add(&lines, text_concat("  ", printable(*detail)));
+        strings_add(&lines, text_concat("  ", text_printable(*detail)));
     if (finding->fix)
-        strings_add(&lines, text_format("%s %s", paint(colour, "36", "fix:"), printable(finding->fix)));
+        strings_add(&lines, text_format("%s %s", paint(colour, "36", "fix:"), text_printable(finding->fix)));
     const char *level = text_format("%-*s", LEVEL_WIDTH, levels[finding->level].name);
     buffer_format(table, "%s%-*s%s\n", paint(colour, levels[finding->level].colour, level), id_width, finding->id,
                   lines.items[0]);

@@ -4,6 +4,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "toolchains/find/cuda/wanted_libraries.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ static bool read_config(struct build *build) {
     if (!build->config) /* 1.15 to 2.1 */
         build->config = wanted_tensorflow_config(path_join(build->package->site, "tensorflow_core"));
     const char *text = file_try_text(build->config, MEBIBYTE);
-    const char *version = text ? library_config_value(text, "TF_CUDA_VERSION") : NULL;
+    const char *version = macros_word(text, "TF_CUDA_VERSION");
     if (!version)
         return false;
     struct library_name runtime = library_name_parse(

@@ -165,10 +165,7 @@ static void check_cupti(struct examination *examination) {
     }
     struct search_path search = loader_search_path(toolkit->for_windows);
     const char *file = places_first(folder, "cupti64_*.dll|libcupti.so.*");
-    bool is_apart = true;
-    LIST_FOR_EACH(runtime, toolkit->runtime)
-        is_apart = is_apart && !os_same_file(*runtime, folder);
-    if (is_apart && file && !loader_copies(&search, path_name(file)).count)
+    if (!file_is_among(folder, toolkit->runtime) && file && !loader_copies(&search, path_name(file)).count)
         report_problem(&examination->report, LEVEL_WARNING, "cupti",
                        fix_search_path(toolkit->for_windows, STRINGS(folder)),
                        "CUPTI is in %s, which is not on %s, so profilers cannot load it", path_native(folder),

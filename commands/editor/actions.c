@@ -22,15 +22,6 @@ static const char *source_in(struct strings argv) {
     return NULL;
 }
 
-static struct strings arguments_of(const struct json *action) {
-    struct strings argv = {0};
-    const struct json *arguments = json_member(action, "arguments");
-    for (size_t i = 0; arguments && i < arguments->count; i++)
-        if (arguments->items[i].text)
-            strings_add(&argv, arguments->items[i].text);
-    return argv;
-}
-
 /* The text of the next value at ACTION_DEPTH, or NULL. */
 static const char *next_element(struct action_reader *reader) {
     struct buffer text = {0};
@@ -60,7 +51,7 @@ bool actions_next(struct action_reader *reader, struct compile_action *action) {
     const struct json *element = json_parse(text);
     if (!element)
         fail_to_parse();
-    struct strings argv = arguments_of(element);
+    struct strings argv = json_texts(json_member(element, "arguments"));
     const char *source = source_in(argv), *mnemonic = json_member_text(element, "mnemonic");
     bool compiles = source && mnemonic && text_among(mnemonic, "CppCompile CudaCompile") &&
                     text_among(text_lower(path_suffix(source)), ".c .cc .cpp .cxx .c++ .cu");

@@ -120,7 +120,7 @@ static int fetch(const struct cli_call *call) {
         return list(&cache, request_parse(call));
     if (!call->operands.count)
         fail_usage("no directory given; usage: vcwrap fetch %s", fetch_command.usage);
-    const char *directory = request_path(call->operands.items[0]);
+    const char *directory = path_absolute(call->operands.items[0]);
     const char *obstacle = NULL;
     if (!cli_has(call, "--dry-run"))
         destination_recover(directory);

@@ -119,7 +119,7 @@ struct cache request_cache(const struct cli_call *call) {
             fail_usage("--mirror cannot be \"%s\"; give the starts of two URLs, as in https://=https://mirror/",
                        without_secrets(*mirror));
     }
-    return (struct cache){.directory = request_path(directory ? directory : cache_usual_directory()),
+    return (struct cache){.directory = path_absolute(directory ? directory : cache_usual_directory()),
                           .mirrors = mirrors,
                           .stall = (unsigned)stall,
                           .offline = cli_has(call, "--offline"),
@@ -132,8 +132,4 @@ struct strings request_accepted(const struct cli_call *call) {
         if (part_kinds[id].vendor)
             strings_add_new(&vendors, part_kinds[id].vendor);
     return words_of(call, "--accept-license", strings_join(vendors, " "));
-}
-
-const char *request_path(const char *text) {
-    return path_absolute(OS_IS_WINDOWS ? text_replace(text, "\"", "") : text);
 }

@@ -13,5 +13,3 @@ void request_keep(struct request *request, const struct cli_call *call, const ch
 struct cache request_cache(const struct cli_call *call);
 /* The vendors that --accept-license names. */
 struct strings request_accepted(const struct cli_call *call);
-/* Absolute, and without the quote that cmd leaves at the end of "C:\path\". */
-const char *request_path(const char *text);

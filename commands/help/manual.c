@@ -19,7 +19,7 @@ static void add_item(struct buffer *page, const char *name, const char *value, c
 static void add_command(struct buffer *page, const struct cli_command *command) {
     buffer_format(page, ".SS %s\n\\fBvcwrap %s\\fR %s\n.PP\n%s.\n", roff(command->name), roff(command->name),
                   roff(command->usage), roff(command->summary));
-    struct strings lines = text_split(command->details ? command->details : "", "\n");
+    struct strings lines = text_split(command->details, "\n");
     LIST_FOR_EACH(line, lines)
         buffer_format(page, ".br\n%s\n", roff(*line));
     for (const struct cli_flag *flag = command->flags; flag && flag->name; flag++)

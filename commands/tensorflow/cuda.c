@@ -4,6 +4,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "toolchains/find/cuda/alias_plan.h"
 #include "toolchains/find/cuda/view.h"
 #include "toolchains/find/places.h"
@@ -106,7 +107,7 @@ static void add_config(struct setup *setup, const char *view) {
     const char *header = file_try_text(path_join(view, "include/cuda.h"), 16 * (size_t)MEBIBYTE);
     setup_add_template(setup, CUDA_CONFIG, "cuda_config.h.tpl",
                        STRINGS("macros", strings_join(lines, "\n"), "number",
-                               text_format("%ld", header ? cuda_header_number(header, "CUDA_VERSION") : -1)));
+                               text_format("%ld", macros_number(header, "CUDA_VERSION"))));
 }
 
 /* The list in the checkout's cuda_default_copts(), which ports add to. */

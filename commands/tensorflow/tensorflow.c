@@ -103,8 +103,7 @@ static const char *find_checkout(const struct cli_call *call) {
         const char *workspace = examine_find_workspace();
         return workspace ? workspace : os_working_directory();
     }
-    const char *checkout =
-        path_absolute(OS_IS_WINDOWS ? text_replace(call->operands.items[1], "\"", "") : call->operands.items[1]);
+    const char *checkout = path_absolute(call->operands.items[1]);
     if (!directory_exists(checkout))
         fail("there is no folder %s; name a checkout of TensorFlow after DIR", path_native(checkout));
     return checkout;

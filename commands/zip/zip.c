@@ -59,13 +59,7 @@ struct strings zip_split_list(char *text) {
 }
 
 static struct strings read_list(const char *path) {
-    struct bytes file = file_read(path, "the list", ZIP_LARGEST_LIST);
-    /* Decoding makes a copy, which a list from Bazel does not need. */
-    bool plain = (unsigned char)file.data[0] < 0x80 && strlen(file.data) == file.size;
-    const char *text = plain ? file.data : encoding_decode(file);
-    if (!text)
-        fail("the list %s is not text (it holds a NUL byte); save it as UTF-8", path_native(path));
-    return zip_split_list((char *)text);
+    return zip_split_list((char *)file_read_text(path, "the list", ZIP_LARGEST_LIST));
 }
 
 /* "NAME.params", or "NAME-0.params" with any number. */

@@ -15,6 +15,28 @@ bool directory_exists(const char *path) {
     return path && os_stat(path).kind == OS_DIRECTORY;
 }
 
+bool file_name_is_taken(const char *path) {
+    return os_is_link(path) || os_stat(path).kind != OS_MISSING;
+}
+
+bool directory_is_real(const char *path) {
+    return !os_is_link(path) && directory_exists(path);
+}
+
+bool file_is_among(const char *path, struct strings others) {
+    LIST_FOR_EACH(other, others)
+        if (os_same_file(path, *other))
+            return true;
+    return false;
+}
+
+struct bytes file_map(const char *path) {
+    struct bytes contents = os_map(path);
+    if (!contents.data)
+        fail("cannot read %s: %s", path_native(path), os_error());
+    return contents;
+}
+
 struct bytes file_read(const char *path, const char *what, size_t limit) {
     bool too_long = os_stat(path).size > limit; /* known at once, unless it is a pipe */
     struct bytes contents = os_read_file(path, too_long ? 0 : limit + 1);
@@ -63,6 +85,25 @@ bool file_holds(const char *path, struct bytes contents) {
     return same;
 }
 
+bool file_equals(const char *path, const char *other) {
+    struct bytes contents = os_map(other);
+    bool same = contents.data && (os_same_file(path, other) || file_holds(path, contents));
+    os_unmap(contents);
+    return same;
+}
+
+bool file_starts_alike(const char *a, const char *b, size_t size) {
+    return file_exists(b) && os_stat(a).size == os_stat(b).size &&
+           bytes_equal(os_read_file(a, size), os_read_file(b, size));
+}
+
+bool file_contains(const char *path, const char *text) {
+    struct bytes contents = path ? os_map(path) : (struct bytes){0};
+    bool found = bytes_contain(contents, text);
+    os_unmap(contents);
+    return found;
+}
+
 static void replace(const char *path, struct bytes contents, bool executable) {
     if (file_holds(path, contents) && (!executable || os_stat(path).executable))
         return;
@@ -85,9 +126,7 @@ void file_write_text(const char *path, const char *text) {
 }
 
 static void copy(const char *from, const char *to, bool executable) {
-    struct bytes contents = os_map(from);
-    if (!contents.data)
-        fail("cannot read %s: %s", path_native(from), os_error());
+    struct bytes contents = file_map(from);
     replace(to, contents, executable);
     os_unmap(contents);
 }
@@ -200,8 +239,7 @@ const char *file_find_any_case(const char *directory, const char *relative) {
 }
 
 struct strings file_search_path(const char *variable) {
-    const char *value = os_variable(variable);
-    struct strings entries = text_split(value ? value : "", OS_PATH_SEPARATOR);
+    struct strings entries = text_split(os_variable(variable), OS_PATH_SEPARATOR);
     if (OS_IS_WINDOWS)
         LIST_FOR_EACH(entry, entries)
             *entry = text_unquote(*entry);

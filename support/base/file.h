@@ -11,6 +11,11 @@ enum { KIBIBYTE = 1024, MEBIBYTE = 1024 * 1024 };
 /* These follow links, and take NULL as a path that does not exist. */
 bool file_exists(const char *path);
 bool directory_exists(const char *path);
+/* These follow none. */
+bool file_name_is_taken(const char *path);
+bool directory_is_real(const char *path);
+/* Whether `path` is one of the files or directories `others`, under any name. */
+bool file_is_among(const char *path, struct strings others);
 
 /* Reads at most `limit` bytes; a longer file is refused. `what` names its kind in messages: "response file". */
 struct bytes file_read(const char *path, const char *what, size_t limit);
@@ -18,8 +23,15 @@ struct bytes file_read(const char *path, const char *what, size_t limit);
 const char *file_read_text(const char *path, const char *what, size_t limit);
 /* NULL if the file is missing, unreadable, binary or over `limit`. */
 const char *file_try_text(const char *path, size_t limit);
-/* Whether the file exists and has exactly these bytes. */
+/* Like os_map(), for a file that has to be there. */
+struct bytes file_map(const char *path);
+
+/* Whether the file has exactly these bytes, those of another, or this text somewhere. False if it cannot be read. */
 bool file_holds(const char *path, struct bytes contents);
+bool file_equals(const char *path, const char *other);
+bool file_contains(const char *path, const char *text);
+/* Whether two files have one size, and the same first `size` bytes. */
+bool file_starts_alike(const char *a, const char *b, size_t size);
 
 /* Replaces the file whole or not at all, and makes its directory. A file that already has these bytes keeps its time.
  */

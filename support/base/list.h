@@ -3,6 +3,8 @@
 #include "support/base/arena.h"
 
 #include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type name. */
 
@@ -16,6 +18,16 @@
     ((list)->items = (__typeof__((list)->items))list_make_room((void *)(list)->items, (list)->count,                   \
                                                                &(list)->capacity, sizeof(__typeof__(*(list)->items))), \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+
+/* Puts the value at index `at`, and moves the rest up. */
+#define LIST_INSERT(list, at, value)                                                                                   \
+    (LIST_ADD(list, value),                                                                                            \
+     memmove(&(list)->items[(at) + 1], &(list)->items[at], ((list)->count - 1 - (at)) * sizeof *(list)->items),        \
+     (void)((list)->items[at] = (value)))
+
+/* qsort() takes no null pointer, which an empty list has. */
+#define LIST_SORT(list, compare)                                                                                       \
+    ((list).count ? qsort((void *)(list).items, (list).count, sizeof *(list).items, compare) : (void)0)
 
 /* Runs the statement with `item` pointing at each element. */
 #define LIST_FOR_EACH(item, list)                                                                                      \

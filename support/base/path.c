@@ -82,6 +82,7 @@ const char *path_normalize(const char *path) {
 }
 
 const char *path_absolute(const char *path) {
+    path = OS_IS_WINDOWS ? text_replace(path, "\"", "") : path;
     if (OS_IS_WINDOWS && root_size(path) == 1) /* rooted, on the current drive */
         return path_normalize(text_concat(text_copy(os_working_directory(), 2), path));
     return path_normalize(path_is_absolute(path) ? path : path_join(os_working_directory(), path));
@@ -94,6 +95,13 @@ const char *path_inside(const char *path, const char *directory) {
     if (rest[-1] == '/')
         return *rest ? rest : NULL;
     return *rest == '/' ? rest + 1 : NULL;
+}
+
+bool path_is_inside_any(const char *path, struct strings directories) {
+    LIST_FOR_EACH(directory, directories)
+        if (path_inside(path, *directory))
+            return true;
+    return false;
 }
 
 const char *path_with_backslashes(const char *path) {

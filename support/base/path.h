@@ -1,6 +1,6 @@
 /* Paths as text. Inside vcwrap they have forward slashes; on Windows backslashes are read as well. */
 #pragma once
-#include <stdbool.h>
+#include "support/base/strings.h"
 
 bool path_is_separator(char c);
 bool path_is_absolute(const char *path);
@@ -16,10 +16,12 @@ const char *path_with_suffix(const char *path, const char *suffix);
 
 /* With forward slashes, and without ".", "name/..", doubled and trailing slashes. Follows no link. */
 const char *path_normalize(const char *path);
-/* Normalized, from the working directory. */
+/* Normalized, from the working directory. On Windows without quotes: no name has one, and cmd leaves one at the end of
+ * "C:\path\". */
 const char *path_absolute(const char *path);
 /* The rest of `path` below `directory`, or NULL. Both are normalized. Windows ignores letter case. */
 const char *path_inside(const char *path, const char *directory);
+bool path_is_inside_any(const char *path, struct strings directories);
 
 const char *path_with_backslashes(const char *path);
 /* As this host's users write it. */

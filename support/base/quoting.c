@@ -108,7 +108,7 @@ static const char *quote_windows(const char *argument) {
 static const char *quote_gnu(const char *argument) {
     if (*argument && !strpbrk(argument, " \t\r\n\v\f\"'\\"))
         return argument;
-    return text_format("\"%s\"", text_replace(text_replace(argument, "\\", "\\\\"), "\"", "\\\""));
+    return text_format("\"%s\"", text_escape(argument, "\\\""));
 }
 
 static const char *quote_shell(const char *argument) {

@@ -1,6 +1,7 @@
 #include "support/base/strings.h"
 
 #include "support/base/buffer.h"
+#include "support/base/text.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -57,13 +58,18 @@ char *strings_join(struct strings list, const char *separator) {
     return buffer_text(&joined);
 }
 
+const char *strings_some(struct strings list, size_t most, const char *separator) {
+    if (list.count <= most)
+        return strings_join(list, separator);
+    return text_format("%s and %zu more", strings_join(strings_from(list.items, most), separator), list.count - most);
+}
+
 static int compare(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 void strings_sort(struct strings *list) {
-    if (list->count)
-        qsort((void *)list->items, list->count, sizeof *list->items, compare);
+    LIST_SORT(*list, compare);
 }
 
 static const char **slot_for(const struct string_set *set, const char *text) {

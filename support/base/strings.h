@@ -25,6 +25,8 @@ void strings_add_each(struct strings *list, const char *option, struct strings v
 struct strings strings_tail(struct strings list, size_t first);
 bool strings_contain(struct strings list, const char *text);
 char *strings_join(struct strings list, const char *separator);
+/* For a message: at most the first `most`, joined, and then how many more there are. */
+const char *strings_some(struct strings list, size_t most, const char *separator);
 /* Sorts by bytes, whatever the locale. */
 void strings_sort(struct strings *list);
 

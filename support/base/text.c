@@ -177,9 +177,27 @@ char *text_replace(const char *text, const char *old, const char *replacement) {
     return buffer_text(&result);
 }
 
+const char *text_escape(const char *text, const char *special) {
+    struct buffer result = {0};
+    for (; *text; text++) {
+        if (strchr(special, *text))
+            buffer_add_char(&result, '\\');
+        buffer_add_char(&result, *text);
+    }
+    return buffer_text(&result);
+}
+
+const char *text_printable(const char *text) {
+    char *copy = text_concat(text, "");
+    for (char *c = copy; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 0x7F)
+            *c = ' ';
+    return copy;
+}
+
 struct strings text_split(const char *text, const char *separators) {
     struct strings pieces = {0};
-    while (*(text += strspn(text, separators))) {
+    while (text && *(text += strspn(text, separators))) {
         size_t size = strcspn(text, separators);
         strings_add(&pieces, text_copy(text, size));
         text += size;
@@ -203,7 +221,7 @@ char *text_next_line(struct line_reader *reader) {
 
 struct strings text_lines(const char *text) {
     struct strings lines = {0};
-    struct line_reader reader = {.rest = text_copy(text, strlen(text)), .line_end = "\n"};
+    struct line_reader reader = {.rest = text_concat(text ? text : "", ""), .line_end = "\n"};
     for (const char *line; (line = text_next_line(&reader));)
         strings_add(&lines, line);
     return lines;
@@ -263,4 +281,20 @@ const char *text_version_start(const char *version, size_t parts) {
     while (parts-- > 1 && version[size])
         size += 1 + strcspn(version + size + 1, ".");
     return text_copy(version, size);
+}
+
+bool text_is_of_release(const char *version, const char *release) {
+    const char *rest = text_after(version, release);
+    return rest && (!*rest || *rest == '.');
+}
+
+const char *text_find_release(const char *text) {
+    for (const char *at = text; at && *(at += strcspn(at, "0123456789"));) {
+        size_t major = strspn(at, "0123456789");
+        size_t minor = at[major] == '.' ? strspn(at + major + 1, "0123456789") : 0;
+        if (minor)
+            return text_copy(at, major + 1 + minor);
+        at += major;
+    }
+    return NULL;
 }

@@ -45,7 +45,12 @@ char *text_trim(const char *text);
 char *text_unquote(const char *text);
 char *text_replace(const char *text, const char *old, const char *replacement);
 
-/* The pieces between any of the `separators`, without the empty ones. */
+/* With a backslash before each of the `special` characters. */
+const char *text_escape(const char *text, const char *special);
+/* With a space for each control character, so that a name from any file cannot steer the terminal. */
+const char *text_printable(const char *text);
+
+/* The pieces between any of the `separators`, without the empty ones. NULL has none, and no lines. */
 struct strings text_split(const char *text, const char *separators);
 /* Every line, empty ones too, without its LF or CRLF. For other tools' files and output, where CR alone ends none. */
 struct strings text_lines(const char *text);
@@ -64,3 +69,8 @@ const char *text_nearest(const char *word, struct strings candidates);
 int text_compare_versions(const char *a, const char *b);
 /* The first `parts` numbers of a dotted version: two of "12.9.86" are "12.9". */
 const char *text_version_start(const char *version, size_t parts);
+
+/* Whether `version` is `release`, or starts with its numbers: "12.9.86" is of "12.9", and "12.90" is not. */
+bool text_is_of_release(const char *version, const char *release);
+/* The first "MAJOR.MINOR" in `text`, or NULL. */
+const char *text_find_release(const char *text);

@@ -63,3 +63,11 @@ const char *json_member_text(const struct json *object, const char *key) {
     const struct json *member = json_member(object, key);
     return member ? member->text : NULL;
 }
+
+struct strings json_texts(const struct json *array) {
+    struct strings texts = {0};
+    for (size_t i = 0; array && i < array->count; i++)
+        if (array->items[i].text)
+            strings_add(&texts, array->items[i].text);
+    return texts;
+}

@@ -1,6 +1,7 @@
 /* Reads JSON (RFC 8259) with jansson. Every function takes NULL as a value that is absent. */
 #pragma once
 #include "support/base/list.h"
+#include "support/base/strings.h"
 
 enum json_kind { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT };
 
@@ -18,3 +19,6 @@ const struct json *json_parse(const char *text);
 const struct json *json_member(const struct json *object, const char *key);
 /* That member's `text`, or NULL. */
 const char *json_member_text(const struct json *object, const char *key);
+
+/* The elements of an array that have a `text`. */
+struct strings json_texts(const struct json *array);

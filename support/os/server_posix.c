@@ -117,7 +117,7 @@ bool os_server_answers(const struct os_server *server, const char *socket_name) 
 /* Returns whether there was one. Their own children come to this process, for the next round. */
 static bool kill_children(void) {
     struct bytes list = os_read_file("/proc/thread-self/children", CHILD_LIST_LIMIT);
-    struct strings children = text_split(list.data ? list.data : "", " \n");
+    struct strings children = text_split(list.data, " \n");
     for (int pass = 0; pass < 2; pass++)
         LIST_FOR_EACH(word, children) {
             unsigned long long child;

@@ -12,6 +12,7 @@
 #include "support/formats/extraction.h"
 #include "support/formats/json_reader.h"
 #include "support/formats/json_writer.h"
+#include "support/formats/macros.h"
 #include "support/formats/patch.h"
 #include "tests/fuzz/support.h"
 #include "toolchains/choose/overlay.h"
@@ -109,7 +110,7 @@ static void reports(struct bytes input) {
     msvc_messages_line(launcher_new(NULL, true, VIEW_SHORT, NULL), NULL, text);
     nvcc_probe_version(text);
     nvcc_probe_architectures(text);
-    cuda_header_number(text, "CUDART_VERSION");
+    macros_number(text, "CUDART_VERSION");
     driver_version_in(text);
     bazel_version_parse(text);
     python_parse_metadata(text);

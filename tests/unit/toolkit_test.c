@@ -1,6 +1,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "support/os/os.h"
 #include "tests/unit/unit.h"
 #include "toolchains/choose/cuda_gates.h"
@@ -106,8 +107,12 @@ UNIT_TEST(a_named_cudnn_replaces_the_toolkits_own) {
 
 UNIT_TEST(reads_numbers_from_defines) {
     const char *text = "// define A 1\n#define AB 2\n#define A (B * 3)\n # define\tA  (4)\n";
-    ck_assert_int_eq(cuda_header_number(text, "A"), 4);
-    ck_assert_int_eq(cuda_header_number(text, "B"), -1);
+    ck_assert_int_eq(macros_number(text, "A"), 4);
+    ck_assert_int_eq(macros_number(text, "B"), -1);
+    ck_assert_int_eq(macros_number("#define BUILD /* NT */ 10011\r\n", "BUILD"), 10011);
+    ck_assert_pstr_eq(macros_word("#define V_MAJOR 3\n#define V \"3.12.1\" /* final */\n", "V"), "3.12.1");
+    ck_assert_pstr_eq(macros_word("#define V \"\"\n", "V"), "");
+    ck_assert_ptr_null(macros_word("#define V(x) x\n", "V"));
 }
 
 static const struct {

@@ -8,6 +8,7 @@
 #include "toolchains/choose/overlay.h"
 #include "toolchains/find/advice.h"
 #include "toolchains/find/cuda/nvcc_probe.h"
+#include "toolchains/find/cuda/releases.h"
 #include "toolchains/find/places.h"
 #include "wrappers/backends/cuda/mingw.h"
 
@@ -29,9 +30,7 @@ static const struct {
     {PROGRAM_CUDADEVRT, "lib64/libcudadevrt.a lib/x64/cudadevrt.lib", false},
 };
 
-/* The releases whose headers clang is made to read, and the first clang that knows CUDA 12's. */
-#define FIRST_CUDA "12"
-#define FIRST_UNTRIED_CUDA "14"
+/* The first clang that knows CUDA 12's headers. */
 #define FIRST_CLANG "19"
 
 static bool is_by_clang(const struct survey *survey) {
@@ -156,8 +155,7 @@ static void record_for_clang(struct toolchain *toolchain) {
     const char *cuda = toolchain->lock.cuda, *backend = toolchain->settings.backend->name;
     if (!toolchain_find_tool(toolchain, PROGRAM_LIBDEVICE))
         fail("CUDA %s has no libdevice; install the whole toolkit", cuda);
-    bool is_tried = text_compare_versions(cuda, FIRST_CUDA) >= 0 && text_compare_versions(cuda, FIRST_UNTRIED_CUDA) < 0;
-    if (!is_tried && !toolchain->settings.allow_unsupported)
+    if (!cuda_suits_clang(cuda) && !toolchain->settings.allow_unsupported)
         fail("the %s back end supports CUDA 12 and 13, not %s; name another toolkit with --cuda, or add "
              "--allow-unsupported",
              backend, cuda);

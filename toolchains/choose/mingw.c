@@ -31,7 +31,7 @@ static struct capture ask(const struct llvm *llvm, const char *sysroot, struct s
 /* The C++ headers come before clang's own, and the C headers after them. */
 static void find_headers(const struct llvm *llvm, const char *sysroot, struct mingw *mingw) {
     const char *list = strstr(ask(llvm, sysroot, STRINGS("-E", "-v", "-x", "c++", "-")).err, "#include <...>");
-    struct strings lines = strings_tail(text_lines(list ? list : ""), 1), *target = &mingw->cxx_include;
+    struct strings lines = strings_tail(text_lines(list), 1), *target = &mingw->cxx_include;
     for (size_t i = 0; i < lines.count && *lines.items[i] == ' '; i++) {
         const char *directory = with_threads(text_trim(lines.items[i]));
         if (os_same_file(directory, llvm->headers))

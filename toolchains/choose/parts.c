@@ -34,14 +34,6 @@ static const struct {
 static const char compiler_libraries[] = "libLLVM* libclang* liblld* libLTO* libbfd* libopcodes* libctf* libsframe*";
 static const char gcc_libraries[] = "libisl* libmpc.* libmpfr* libgmp.*";
 
-static bool matches_any(const char *name, const char *patterns) {
-    struct strings each = text_split(patterns, " ");
-    LIST_FOR_EACH(pattern, each)
-        if (text_matches(name, *pattern))
-            return true;
-    return false;
-}
-
 /* "llvm" for libLLVM.so.19.1, and "bfd" for libbfd-2.40-system.so. */
 static const char *part_name(const char *path) {
     const char *name = text_lower(path_name(path));
@@ -125,8 +117,8 @@ static void add_imports(struct survey *survey, struct ini_entry tool, const stru
     struct imports imports = imports_follow(real ? real : tool.value, &search);
     bool is_gcc = text_equal(toolchain->lock.compiler_family, "gcc");
     LIST_FOR_EACH(library, imports) {
-        bool decides = for_windows || matches_any(library->name, compiler_libraries) ||
-                       (is_gcc && matches_any(library->name, gcc_libraries));
+        bool decides = for_windows || text_matches_any(library->name, compiler_libraries) ||
+                       (is_gcc && text_matches_any(library->name, gcc_libraries));
         const char *path = library->path ? path_absolute(library->path) : NULL;
         if (decides && path && (travels(toolchain, path) || !travels(toolchain, tool.value)))
             add_part(survey, tool_of(tool.key), part_name(library->name), path);

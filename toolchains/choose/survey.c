@@ -46,9 +46,8 @@ void survey_places(struct survey *survey) {
         struct ini before = schema_lines(key, &survey->previous);
         const char *given = cli_value(survey->call, text_concat("--", key->name));
         const char *place = before.count ? before.items[0].value : NULL;
-        if (given) /* cmd leaves a quote at the end of "C:\path\" */
-            place = text_equal(given, "none") ? given
-                                              : path_absolute(OS_IS_WINDOWS ? text_replace(given, "\"", "") : given);
+        if (given)
+            place = text_equal(given, "none") ? given : path_absolute(given);
         schema_set(key, &survey->toolchain.local, (struct ini_entry){.value = place});
     }
 }

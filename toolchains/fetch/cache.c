@@ -90,8 +90,7 @@ static bool has_hash(const char *path, const char *sha256) {
 }
 
 static const char *earlier_copy(const struct cache *cache, const char *url, bool from_any_source) {
-    const char *note = file_try_text(note_path(cache, url), KIBIBYTE);
-    struct strings words = text_split(note ? note : "", " \n");
+    struct strings words = text_split(file_try_text(note_path(cache, url), KIBIBYTE), " \n");
     if (words.count != 2 || !(from_any_source || text_equal(words.items[1], source_hash(cache, url))))
         return NULL;
     const char *path = cache_path(cache, words.items[0]);

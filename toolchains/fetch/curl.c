@@ -78,7 +78,7 @@ static struct strings options_for(const char *url, unsigned stall) {
 static struct os_command command_for(struct strings options) {
     struct buffer text = {0};
     LIST_FOR_EACH(word, options) {
-        const char *escaped = text_replace(text_replace(text_replace(*word, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+        const char *escaped = text_replace(text_escape(*word, "\\\""), "\n", "\\n");
         buffer_format(&text, text_after(*word, "--") ? "\n%s" : " \"%s\"", escaped);
     }
     buffer_add_char(&text, '\n');

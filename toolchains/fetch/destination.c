@@ -42,16 +42,12 @@ static bool is_ours(const char *directory, enum part_id id) {
     return file_exists(path_join(directory, inventory_name(id)));
 }
 
-static bool is_folder(const char *path) {
-    return directory_exists(path) && !os_is_link(path);
-}
-
 bool destination_has(const char *directory, enum part_id id, const struct part *part) {
     return inventory_vouches(path_join(directory, inventory_name(id)), folder_path(directory, id), id, part);
 }
 
 void destination_check(const char *directory, const struct parts *parts) {
-    if (name_is_taken(directory) && !directory_exists(directory))
+    if (file_name_is_taken(directory) && !directory_exists(directory))
         fail("%s is a file; name a directory", path_native(directory));
     for (enum part_id id = 0; id < PART_COUNT; id++) {
         const char *folder = folder_path(directory, id);
@@ -78,7 +74,7 @@ static struct old_lock old_lock_in(const char *directory) {
     lock.is_ours = !fail_catch(read_old_lock, &lock) && !os_is_link(lock.path);
     for (enum part_id id = 0; id < PART_COUNT; id++) {
         lock.is_ours &= !lock.parts.of[id].version || is_ours(directory, id);
-        if (!is_ours(directory, id) || !name_is_taken(folder_path(directory, id)))
+        if (!is_ours(directory, id) || !file_name_is_taken(folder_path(directory, id)))
             lock.parts.of[id] = (struct part){0};
     }
     return lock;
@@ -149,12 +145,12 @@ static bool rescue(struct update *update, const char *folder, const struct inven
     LIST_FOR_EACH(entry, entries) {
         const char *inner = path_join(relative, *entry), *name = path_join(folder, inner);
         const char *path = in_dest(update, name), *successor = in_dest(update, path_join(NEW, name));
-        if (is_folder(path) && (string_set_has(&vendors->folders, inner) || is_folder(successor))) {
+        if (directory_is_real(path) && (string_set_has(&vendors->folders, inner) || directory_is_real(successor))) {
             carries |= rescue(update, folder, vendors, inner);
         } else if (string_set_has(&vendors->files, inner)) {
             if (!inventory_is_intact(vendors, in_dest(update, folder), inner))
                 set_aside(update, name);
-        } else if (!name_is_taken(successor)) {
+        } else if (!file_name_is_taken(successor)) {
             STRINGS_ADD(&update->moves.names, name, path_join(NEW, name));
             carries = true;
         } else if (!files_are_equal(path, successor)) {
@@ -165,7 +161,7 @@ static bool rescue(struct update *update, const char *folder, const struct inven
 }
 
 static void replace(struct update *update, const char *name, bool has_successor) {
-    if (name_is_taken(in_dest(update, name)))
+    if (file_name_is_taken(in_dest(update, name)))
         STRINGS_ADD(&update->moves.names, name, path_join(OLD, name));
     if (has_successor)
         STRINGS_ADD(&update->moves.names, path_join(NEW, name), name);
@@ -174,7 +170,7 @@ static void replace(struct update *update, const char *name, bool has_successor)
 /* `part` is absent if the folder is to go. */
 static void stage_part(struct update *update, enum part_id id, const struct part *part, const struct part *earlier) {
     const char *folder = part_kinds[id].folder, *path = in_dest(update, folder), *staged = in_dest(update, NEW);
-    if (name_is_taken(path) && !is_folder(path))
+    if (file_name_is_taken(path) && !directory_is_real(path))
         fail("%s is a link or a file, which `fetch` does not replace; move it away, or name another directory",
              path_native(path));
     if (part->version)
@@ -192,7 +188,7 @@ static void stage_lock(struct update *update, const struct old_lock *old) {
     if (text_equal(old->text, text))
         return;
     file_write_text(in_dest(update, NEW "/" FETCH_LOCK_FILE), text);
-    if (old->is_ours || !name_is_taken(old->path)) {
+    if (old->is_ours || !file_name_is_taken(old->path)) {
         replace(update, FETCH_LOCK_FILE, true);
         return;
     }
@@ -201,10 +197,7 @@ static void stage_lock(struct update *update, const struct old_lock *old) {
 }
 
 static const char *some_of(struct strings names) {
-    struct strings shown = strings_from(names.items, names.count < MOST_NAMES ? names.count : MOST_NAMES);
-    if (names.count > shown.count)
-        strings_add(&shown, text_format("and %zu more", names.count - shown.count));
-    return path_native(strings_join(shown, ", "));
+    return path_native(strings_some(names, MOST_NAMES, ", "));
 }
 
 static void carry_out(void *context) {
@@ -214,7 +207,7 @@ static void carry_out(void *context) {
     destination_check(directory, update->parts);
     file_remove(work); /* a killed run's */
     os_remove_at_exit(work);
-    for (unsigned number = 2; name_is_taken(in_dest(update, update->aside)); number++)
+    for (unsigned number = 2; file_name_is_taken(in_dest(update, update->aside)); number++)
         update->aside = text_format(EDITED "-%u", number);
 
     struct old_lock old = old_lock_in(directory);

@@ -45,7 +45,7 @@ static struct capture run_in(const char *directory, struct strings argv, const c
 /* The log holds only errors, in the system's language, between lines that start with "===". */
 static _Noreturn void fail_with_log(const struct cache *cache, const char *name, int status, const char *log) {
     const char *text = file_try_text(log, (size_t)16 * MEBIBYTE), *kept = path_join(cache->directory, "msiexec.log");
-    struct strings lines = text_split(text ? text : "", "\r\n"), errors = {0};
+    struct strings lines = text_split(text, "\r\n"), errors = {0};
     LIST_FOR_EACH(line, lines)
         if (!text_after(*line, "===") && *text_trim(*line) && errors.count < 3)
             strings_add(&errors, text_trim(*line));

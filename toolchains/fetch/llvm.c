@@ -38,7 +38,7 @@ static void adopt(struct payload *payload, const char *path) {
 
 static const char *full_version(const char *wanted) {
     for (size_t i = COUNT_OF(last_releases); i-- > 0;)
-        if (text_equal(wanted, VERSION_AUTO) || version_is_within(last_releases[i], wanted))
+        if (text_equal(wanted, VERSION_AUTO) || text_is_of_release(last_releases[i], wanted))
             return last_releases[i];
     if (text_compare_versions(wanted, "19") < 0)
         fail("LLVM %s has no archives of the kind that `fetch` reads; choose 19 or later", wanted);

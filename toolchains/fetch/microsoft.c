@@ -108,7 +108,7 @@ static bool names_one_toolset(const char *wanted) {
 static bool matches(const struct release *release, const char *wanted) {
     if (release->is_preview && !names_one_toolset(wanted))
         return false;
-    if (text_equal(wanted, VERSION_AUTO) || version_is_within(release->build, wanted))
+    if (text_equal(wanted, VERSION_AUTO) || text_is_of_release(release->build, wanted))
         return true;
     if (release->part == PART_SDK)
         return msvc_sdk_matches(&(struct msvc_sdk){.version = release->version}, wanted);
@@ -161,8 +161,7 @@ const struct releases *microsoft_releases(struct cache *cache, const struct requ
             continue;
         }
         add_releases(&releases, list);
-        if (releases.count)
-            qsort(releases.items, releases.count, sizeof *releases.items, newer_first);
+        LIST_SORT(releases, newer_first);
     }
     if (!releases.count)
         fail("%s", problem ? problem : "the channel has no SDK, and no toolset from " OLDEST_TOOLSET "; name another");
@@ -270,7 +269,7 @@ void microsoft_resolve(const struct releases *releases, const struct request *re
         const struct release *chosen =
             choose_toolset(candidates(*releases, PART_TOOLSET, request->toolset), combination_of(parts));
         *toolset = part_of(chosen, request);
-        if (is_folder_name(request->toolset) && !version_is_within(chosen->build, request->toolset))
+        if (is_folder_name(request->toolset) && !text_is_of_release(chosen->build, request->toolset))
             toolset->folder_name = request->toolset;
     }
     if (request->sdk)

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-bool name_is_taken(const char *path) {
-    return os_is_link(path) || os_stat(path).kind != OS_MISSING;
-}
-
 /* A move that has not happened, or has been undone, still has its source. So this may itself be interrupted. */
 void moves_undo(struct moves moves) {
     if (!file_exists(moves.journal))
@@ -21,7 +17,7 @@ void moves_undo(struct moves moves) {
         strings_add(&paths, path_join(moves.directory, text.data + at));
     for (size_t i = paths.count; i >= 2; i -= 2) {
         const char *from = paths.items[i - 2], *to = paths.items[i - 1];
-        if (!name_is_taken(from) && name_is_taken(to) && !os_rename(to, from))
+        if (!file_name_is_taken(from) && file_name_is_taken(to) && !os_rename(to, from))
             fail("cannot move %s back to %s: %s; close the programs that use it, and run `fetch` again, which puts "
                  "everything back first",
                  path_native(to), path_native(from), os_error());
@@ -46,7 +42,7 @@ void moves_make(struct moves moves) {
     struct buffer text = {0};
     for (size_t i = 0; i < moves.names.count; i++) {
         const char *name = moves.names.items[i], *path = path_join(moves.directory, name);
-        if (i % 2 == 0 && !name_is_taken(path)) /* it would look as if it had been moved */
+        if (i % 2 == 0 && !file_name_is_taken(path)) /* it would look as if it had been moved */
             fail("%s has vanished, so nothing was changed; run `fetch` again", path_native(path));
         buffer_add(&text, name, strlen(name) + 1);
     }

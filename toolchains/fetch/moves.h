@@ -13,6 +13,3 @@ void moves_make(struct moves moves);
 
 /* Undoes those in the journal, if there is one. While that exists, nothing that it names may be deleted. */
 void moves_undo(struct moves moves);
-
-/* Whether anything has this name, be it a broken link. */
-bool name_is_taken(const char *path);

@@ -38,11 +38,6 @@ struct manifest {
     const struct json *json;
 };
 
-bool version_is_within(const char *version, const char *wanted) {
-    const char *rest = text_after(version, wanted);
-    return rest && (!*rest || *rest == '.');
-}
-
 static const char *address(const struct product *product, const char *relative) {
     return text_format("https://developer.download.nvidia.com/compute/%s/redist/%s", product->name, relative);
 }
@@ -73,8 +68,7 @@ static struct strings indexed_versions(const struct cache *cache, const struct p
         if (size > 1 && text_after(at + size - 1, ".json") && text_compare_versions(at, product->oldest) >= 0)
             strings_add_new(&versions, text_copy(at, size - 1));
     }
-    if (versions.count)
-        qsort((void *)versions.items, versions.count, sizeof *versions.items, newer_first);
+    LIST_SORT(versions, newer_first);
     return versions;
 }
 
@@ -96,7 +90,7 @@ static struct strings candidates(const struct cache *cache, const struct product
     }
     struct strings all = indexed_versions(cache, product);
     LIST_FOR_EACH(version, all)
-        if (text_equal(wanted, VERSION_AUTO) || version_is_within(*version, wanted))
+        if (text_equal(wanted, VERSION_AUTO) || text_is_of_release(*version, wanted))
             strings_add(&found, *version);
     if (!found.count)
         fail("the index of %s shows no release for \"%s\"; name one, as in --%s %s", product->title, wanted,

@@ -98,22 +98,14 @@ const char *part_title(enum part_id id, const struct part *part) {
                        part->targets.count ? strings_join(part->targets, ", ") : part->system);
 }
 
-static struct strings read_strings(const struct json *array) {
-    struct strings texts = {0};
-    for (size_t i = 0; array && i < array->count; i++)
-        if (array->items[i].text)
-            strings_add(&texts, array->items[i].text);
-    return texts;
-}
-
 static struct part read_part(const struct json *object, const char *source) {
     struct part part = {
         .version = json_member_text(object, "version"),
         .cudnn = json_member_text(object, "cudnn"),
         .system = json_member_text(object, "system"),
-        .targets = read_strings(json_member(object, "targets")),
-        .programs = read_strings(json_member(object, "programs")),
-        .licenses = read_strings(json_member(object, "licenses")),
+        .targets = json_texts(json_member(object, "targets")),
+        .programs = json_texts(json_member(object, "programs")),
+        .licenses = json_texts(json_member(object, "licenses")),
     };
     const struct json *payloads = json_member(object, "payloads");
     if (!part.version || !part.system || !payloads || !payloads->count)

@@ -48,6 +48,3 @@ struct part llvm_resolve(const struct cache *cache, const char *version);
 /* Gives it one. */
 void llvm_download(struct cache *cache, struct payload *payload);
 void llvm_list(struct offers *offers);
-
-/* Whether `version` is `wanted`, or goes on from it after a dot. */
-bool version_is_within(const char *version, const char *wanted);

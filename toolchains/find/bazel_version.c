@@ -83,7 +83,7 @@ static const char *resolve(const char *request) {
 
 /* The version after `key` at the start of a line: KEY=VALUE, KEY = "VALUE" or KEY VALUE. For NULL, any line's. */
 static const char *version_in(const char *text, const char *key) {
-    struct strings lines = text_split(text ? text : "", "\r\n");
+    struct strings lines = text_split(text, "\r\n");
     LIST_FOR_EACH(line, lines) {
         const char *rest = text_trim(*line), *exported = text_after(rest, "export ");
         rest = key ? text_after(exported ? exported : rest, key) : rest;
@@ -161,12 +161,7 @@ static struct launcher look_behind(const char *program, int depth) {
     /* Scoop's shims are programs that read NAME.shim. */
     const char *script = file_try_text(path_with_suffix(real, ".shim"), SCRIPT_LIMIT);
     script = script ? script : file_try_text(real, SCRIPT_LIMIT);
-    if (!script) {
-        struct bytes bytes = os_map(real);
-        found.is_bazelisk = bytes.data && bytes_contain(bytes, "BAZELISK_");
-        os_unmap(bytes);
-    }
-    if (found.is_bazelisk || strstr(text_lower(path_name(real)), "bazelisk"))
+    if ((!script && file_contains(real, "BAZELISK_")) || strstr(text_lower(path_name(real)), "bazelisk"))
         return (struct launcher){.is_bazelisk = true};
     if ((found.version = version_in(script, "USE_BAZEL_VERSION")) ||
         (found.version = version_in(script, "# asdf-plugin: bazel")))

@@ -18,8 +18,7 @@ struct strings places_matching(struct strings names, const char *pattern) {
     LIST_FOR_EACH(name, names)
         if (text_matches(*name, pattern))
             strings_add(&matching, *name);
-    if (matching.count)
-        qsort((void *)matching.items, matching.count, sizeof *matching.items, highest_version_first);
+    LIST_SORT(matching, highest_version_first);
     return matching;
 }
 

@@ -61,10 +61,7 @@ struct language {
 };
 
 static const char *cmake_string(const char *text) {
-    struct strings marks = STRINGS("\\", "\"", "$", ";");
-    LIST_FOR_EACH(mark, marks)
-        text = text_replace(text, *mark, text_concat("\\", *mark));
-    return text_format("\"%s\"", text);
+    return text_format("\"%s\"", text_escape(text, "\\\"$;"));
 }
 
 /* A machine file has no escapes. Only a triple-quoted string holds an apostrophe, and not at its end. Meson expands

@@ -1,4 +1,5 @@
 /* CUDA's part in the generated Bazel repository. */
+#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
@@ -65,12 +66,7 @@ static void add_library(struct writer *writer, const char *target, struct string
 /* From CUDA 13 on, cudart.lib is no import library: it loads a runtime that comes with the driver. */
 static bool imports(const struct writer *writer, const char *interface, const char *dll) {
     const struct output *library = files_find(writer->survey, interface);
-    struct bytes mapped =
-        library->source && text_ends(library->source, ".lib") ? os_map(library->source) : (struct bytes){0};
-    bool is_named = !mapped.data || bytes_contain(mapped, path_name(dll));
-    if (mapped.data)
-        os_unmap(mapped);
-    return is_named;
+    return !library->source || !text_ends(library->source, ".lib") || file_contains(library->source, path_name(dll));
 }
 
 /* Like add_library(). Bazel copies the first of `dlls` beside each program; with none, the system has to provide it. */
@@ -183,7 +179,7 @@ void write_cuda_bazel(struct survey *survey) {
     struct strings stems = STRINGS("cuda"); /* the driver's */
     const struct json *table = template_literal(template_fill("cuda/libraries.bzl", none));
     LIST_FOR_EACH(row, *table) {
-        struct strings words = template_texts(row);
+        struct strings words = json_texts(row);
         LIST_ADD(&writer, (struct library){words.items[0], words.items[1], strings_tail(words, 2)});
         strings_add(&stems, words.items[1]);
     }

@@ -165,10 +165,6 @@ static const char *false_folder(const struct survey *survey, const char *name, s
     return NULL;
 }
 
-static bool is_real_folder(const char *path) {
-    return !os_is_link(path) && directory_exists(path);
-}
-
 /* What a commit has to do. */
 struct work {
     struct strings pending;   /* the names to write */
@@ -187,8 +183,7 @@ static struct work find_work(const struct survey *survey) {
             continue;
         strings_add(&work.pending, output->name);
         const char *occupant = folder ? folder : output->name, *path = path_of(survey, occupant);
-        bool is_taken = os_is_link(path) || os_stat(path).kind != OS_MISSING;
-        if (is_taken && (!is_listed(survey->ledger, occupant) || is_real_folder(path)))
+        if (file_name_is_taken(path) && (!is_listed(survey->ledger, occupant) || directory_is_real(path)))
             strings_add_new(&work.obstacles, occupant);
     }
     struct ledger_entries written = ledger_below(survey->ledger, LEDGER_WRITTEN, NULL);
@@ -196,7 +191,7 @@ static struct work find_work(const struct survey *survey) {
         const char *path = path_normalize(path_of(survey, entry->path));
         if (!string_set_has(&survey->outputs.names, entry->path) &&
             text_equal(path_inside(path, survey->toolchain.directory), entry->path) &&
-            !false_folder(survey, entry->path, &true_folders) && !is_real_folder(path))
+            !false_folder(survey, entry->path, &true_folders) && !directory_is_real(path))
             strings_add(&work.stale, entry->path);
     }
     struct strings added = strangers(survey->toolchain.directory, survey->ledger, wanted);
@@ -204,15 +199,6 @@ static struct work find_work(const struct survey *survey) {
         if (!string_set_has(&survey->outputs.names, *name))
             strings_add_new(&work.obstacles, *name);
     return work;
-}
-
-static _Noreturn void fail_in_the_way(const struct survey *survey, struct strings names) {
-    const char *named =
-        strings_join(strings_from(names.items, names.count < MOST_NAMED ? names.count : MOST_NAMED), ", ");
-    fail("%s holds %s%s, which `vcwrap init` did not make and would have to replace; move %s away, and run it again",
-         path_native(survey->toolchain.directory), named,
-         names.count > MOST_NAMED ? text_format(" and %zu more", names.count - MOST_NAMED) : "",
-         names.count == 1 ? "that" : "those");
 }
 
 /* Names the files before they are written, so that the next `init` may replace them if this one is killed. */
@@ -261,7 +247,9 @@ void directory_commit(struct survey *survey, const char *lock_text) {
     outputs_sweep(survey, STRINGS(SETTINGS_FILE, LOCK_FILE, LOCAL_FILE, LEDGER_FILE, IGNORE_FILE));
     struct work work = find_work(survey);
     if (work.obstacles.count)
-        fail_in_the_way(survey, work.obstacles);
+        fail("%s holds %s, which `vcwrap init` did not make and would have to replace; move %s away, and run it again",
+             path_native(survey->toolchain.directory), strings_some(work.obstacles, MOST_NAMED, ", "),
+             work.obstacles.count == 1 ? "that" : "those");
     os_keep_at_exit(survey->toolchain.directory);
     os_keep_at_exit(path_of(survey, GUARD_FILE));
     const char *local = local_text(survey, survey->toolchain.lock.fingerprint);
@@ -269,7 +257,7 @@ void directory_commit(struct survey *survey, const char *lock_text) {
     if (changes)
         file_write_text(path_of(survey, LOCAL_FILE), local_text(survey, NULL));
     save(survey, SETTINGS_FILE, survey->settings);
-    if (!os_is_link(path_of(survey, IGNORE_FILE)) && os_stat(path_of(survey, IGNORE_FILE)).kind == OS_MISSING)
+    if (!file_name_is_taken(path_of(survey, IGNORE_FILE)))
         file_write_text(path_of(survey, IGNORE_FILE), template_text("repository/gitignore"));
     if (changes) {
         claim(survey, work.pending);

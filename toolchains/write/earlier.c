@@ -16,8 +16,7 @@ enum { DIGEST_SIZE = 64, LIST_LIMIT = 256 * MEBIBYTE };
 
 /* Each line is "HASH TREE/RELATIVE". From 0.2 on, the tree "written" has the directory's own files. */
 static struct ledger_entries read_hashes(const char *directory, const struct local *local) {
-    const char *text = file_try_text(path_join(directory, LEDGER_FILE), LIST_LIMIT);
-    struct strings lines = text_split(text ? text : "", "\r\n");
+    struct strings lines = text_split(file_try_text(path_join(directory, LEDGER_FILE), LIST_LIMIT), "\r\n");
     struct ledger_entries entries = {0};
     LIST_FOR_EACH(line, lines) {
         const char *name = strlen(*line) > DIGEST_SIZE ? *line + DIGEST_SIZE + 1 : "", *slash = strchr(name, '/');

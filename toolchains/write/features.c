@@ -82,13 +82,13 @@ static const char *libraries_group(const struct reading *reading, const char *wh
 static const char *flag_group(const struct reading *reading, const struct json *set) {
     const char *whole = json_member_text(set, "libraries"), *each = json_member_text(set, "each");
     const char *needed = whole ? "libraries_to_link" : each ? each : json_member_text(set, "needs");
-    const char *flags = quoted_list(template_texts(json_member(set, "flags")));
+    const char *flags = quoted_list(json_texts(json_member(set, "flags")));
     const char *group =
         whole ? libraries_group(reading, whole)
               : message(reading, "flag_group", STRINGS("iterate_over", quoted(each), "flags/flag", flags));
     if (needed)
         group = group_of(reading, STRINGS(group), "expand_if_available/expand_if_all_available", quoted(needed));
-    struct strings lacking = template_texts(json_member(set, "lacks"));
+    struct strings lacking = json_texts(json_member(set, "lacks"));
     LIST_FOR_EACH(variable, lacking)
         group =
             group_of(reading, STRINGS(group), "expand_if_not_available/expand_if_none_available", quoted(*variable));
@@ -98,8 +98,8 @@ static const char *flag_group(const struct reading *reading, const struct json *
 static const char *flag_set(const struct reading *reading, const struct json *set) {
     struct strings groups = text_split(json_member_text(set, "for"), " "), actions = {0}, on = {0}, off = {0};
     LIST_FOR_EACH(group, groups)
-        strings_extend(&actions, template_texts(json_member(json_member(reading->table, "actions"), *group)));
-    struct strings conditions = template_texts(json_member(set, "if"));
+        strings_extend(&actions, json_texts(json_member(json_member(reading->table, "actions"), *group)));
+    struct strings conditions = json_texts(json_member(set, "if"));
     LIST_FOR_EACH(name, conditions)
         strings_add(**name == '!' ? &off : &on, *name + (**name == '!'));
     const char *with =
@@ -112,7 +112,7 @@ static const char *flag_set(const struct reading *reading, const struct json *se
 }
 
 static bool all_hold(const struct reading *reading, const struct json *conditions) {
-    struct strings names = template_texts(conditions);
+    struct strings names = json_texts(conditions);
     LIST_FOR_EACH(name, names)
         if (strings_contain(reading->facts, *name + (**name == '!')) == (**name == '!'))
             return false;
@@ -135,7 +135,7 @@ static const char *feature(const struct reading *reading, const struct json *row
         enabled = text_format("defaults.get(%s, %s)", template_starlark_string(name), enabled);
     return message(reading, "feature",
                    STRINGS("name", quoted(name), "enabled", enabled, "implies",
-                           quoted_list(template_texts(json_member(row, "implies"))), "provides",
+                           quoted_list(json_texts(json_member(row, "implies"))), "provides",
                            symbol ? quoted_list(STRINGS(symbol)) : NULL, "flag_sets/flag_set",
                            list_of(sets, "            ")));
 }

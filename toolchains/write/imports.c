@@ -28,9 +28,7 @@ void imports_write(struct survey *survey, const char *name, const char *library,
                    const char *(*definitions_of)(struct bytes library, const char *name)) {
     if (files_keep(survey, name, library))
         return;
-    struct bytes bytes = os_map(library);
-    if (!bytes.data)
-        fail("cannot read %s: %s", path_native(library), os_error());
+    struct bytes bytes = file_map(library);
     const char *definitions = definitions_of(bytes, path_name(library));
     os_unmap(bytes);
     if (definitions)

@@ -10,23 +10,13 @@ static const char *path_of(const struct survey *survey, const char *name) {
     return path_join(survey->toolchain.directory, name);
 }
 
-static struct bytes map_source(const struct output *output) {
-    struct bytes contents = os_map(output->source);
-    if (!contents.data)
-        fail("cannot read %s: %s", path_native(output->source), os_error());
-    return contents;
-}
-
 /* The ledger spares reading the two files, which may have gigabytes. */
 static bool holds_source(const struct survey *survey, const struct output *output, const char *path) {
     struct ledger_entry entry = ledger_find(survey->ledger, LEDGER_WRITTEN, output->name);
     if (output->kind == OUTPUT_LINK && ledger_stamps_equal(entry.stamp, os_stamp(path)) &&
         entry.origin == ledger_origin(output->source))
         return true;
-    struct bytes contents = os_map(output->source);
-    bool holds = contents.data && file_holds(path, contents);
-    os_unmap(contents);
-    return holds;
+    return file_equals(path, output->source);
 }
 
 bool output_is_current(const struct survey *survey, const struct output *output) {
@@ -42,7 +32,7 @@ bool output_is_current(const struct survey *survey, const struct output *output)
 }
 
 static void write_bytes(const struct output *output, const char *path, const char *place) {
-    struct bytes contents = output->bytes.data ? output->bytes : map_source(output);
+    struct bytes contents = output->bytes.data ? output->bytes : file_map(output->source);
     if (!os_write_file(place, contents, output->is_program))
         fail("cannot write %s: %s", path_native(path), os_error());
     if (!output->bytes.data)

@@ -45,15 +45,8 @@ const struct json *template_literal(const char *starlark) {
     return value;
 }
 
-struct strings template_texts(const struct json *list) {
-    struct strings texts = {0};
-    for (size_t i = 0; list && i < list->count; i++)
-        strings_add(&texts, list->items[i].text);
-    return texts;
-}
-
 const char *template_starlark_string(const char *text) {
-    const char *escaped = text_replace(text_replace(text, "\\", "\\\\"), "\"", "\\\"");
+    const char *escaped = text_escape(text, "\\\"");
     return text_format("\"%s\"", text_replace(text_replace(escaped, "\n", "\\n"), "\r", "\\r"));
 }
 

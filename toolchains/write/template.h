@@ -19,8 +19,6 @@ const char *template_fill(const char *name, struct strings values);
 /* The value of the one assignment in a Starlark file, so that Bazel and vcwrap can share a table. It is written as
  * JSON would be, but for lines of comment and commas at the ends of lists. */
 const struct json *template_literal(const char *starlark);
-/* The strings of such a list; none for NULL. */
-struct strings template_texts(const struct json *list);
 
 /* `text` as a Starlark string. */
 const char *template_starlark_string(const char *text);

@@ -12,7 +12,7 @@ static const char *system_module(const struct toolchain *toolchain) {
     LIST_FOR_EACH(folder, folders)
         if (directory_exists(*folder) && string_set_add(&seen, os_real_path(*folder)))
             buffer_format(&text, "module crosstool.system_%zu [system] { umbrella \"%s\" }\n", seen.count,
-                          text_replace(text_replace(*folder, "\\", "\\\\"), "\"", "\\\""));
+                          text_escape(*folder, "\\\""));
     return buffer_text(&text);
 }
 

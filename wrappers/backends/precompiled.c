@@ -77,15 +77,6 @@ static const char *disagreement(const struct conditions *made, const struct cond
     return NULL;
 }
 
-static struct strings texts_of(const struct json *object, const char *key) {
-    struct strings texts = {0};
-    const struct json *list = json_member(object, key);
-    for (size_t i = 0; list && i < list->count; i++)
-        if (list->items[i].text)
-            strings_add(&texts, list->items[i].text);
-    return texts;
-}
-
 /* A precompiled header holds absolute paths. In its .d file, which only we read, this stands for the working directory
  * as the compiler spells it. */
 static const char *directory_mark(const struct toolchain *toolchain) {
@@ -97,7 +88,7 @@ static const char *directory_mark(const struct toolchain *toolchain) {
 
 /* Makes the compile use this form of the header, or returns why it cannot. */
 static const char *try_form(const struct toolchain *toolchain, struct invocation *invocation, const struct json *form) {
-    struct invocation making = invocation_parse(invocation->name, texts_of(form, "flags"));
+    struct invocation making = invocation_parse(invocation->name, json_texts(json_member(form, "flags")));
     struct conditions made = conditions_of(&making), own = conditions_of(invocation);
     const char *reason = disagreement(&made, &own);
     if (reason)
@@ -121,8 +112,8 @@ static const char *try_form(const struct toolchain *toolchain, struct invocation
                            shadow);
 
     strings_extend(&invocation->also_read, search.headers);
-    strings_extend(&invocation->also_read, texts_of(form, "files"));
-    invocation_append(invocation, texts_of(form, "use"));
+    strings_extend(&invocation->also_read, json_texts(json_member(form, "files")));
+    invocation_append(invocation, json_texts(json_member(form, "use")));
     return NULL;
 }
 

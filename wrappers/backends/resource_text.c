@@ -29,7 +29,7 @@ static const char *directive(const char *line, const char *name) {
 
 static const char *declared_code_page(const char *line) {
     const char *rest = text_after(directive(line, "pragma"), "code_page");
-    struct strings words = text_split(rest ? rest : "", "() \t");
+    struct strings words = text_split(rest, "() \t");
     return !words.count ? NULL : text_equal_any_case(*words.items, "default") ? WESTERN_PAGE : *words.items;
 }
 
@@ -73,7 +73,7 @@ static void read_file(struct resource_text *text, const char *path, struct strin
     struct bytes bytes = file_read(path, "the resource script", SCRIPT_LIMIT);
     struct resource_file file = {path, encoding_decode(bytes), .is_wide = memchr(bytes.data, 0, bytes.size) != NULL};
     bool is_unicode = file.is_wide || text_after(bytes.data, "\xEF\xBB\xBF"), in_comment = false;
-    struct strings lines = text_lines(file.text ? file.text : "");
+    struct strings lines = text_lines(file.text);
     LIST_FOR_EACH(line, lines) {
         if (declared_code_page(*line))
             text->code_page = declared_code_page(*line);

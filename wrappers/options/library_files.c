@@ -24,8 +24,7 @@ static void list(struct library_folders *folders) {
         LIST_FOR_EACH(name, names)
             LIST_ADD(folders, (struct library_entry){encoding_fold(*name), *name, i});
     }
-    if (folders->count)
-        qsort(folders->items, folders->count, sizeof *folders->items, compare_entries);
+    LIST_SORT(*folders, compare_entries);
     folders->is_listed = true;
 }
 

@@ -40,8 +40,7 @@ static int compare_entries(const void *first, const void *second) {
 }
 
 struct bytes ledger_format(struct ledger_entries entries) {
-    if (entries.count)
-        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
+    LIST_SORT(entries, compare_entries);
     struct buffer text = {0};
     buffer_add_text(&text, HEADING);
     LIST_FOR_EACH(entry, entries)

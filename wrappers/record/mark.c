@@ -1,5 +1,6 @@
 #include "wrappers/record/mark.h"
 
+#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/os/os.h"
 
@@ -15,9 +16,7 @@ static struct bytes unmarked(struct bytes file) {
 }
 
 struct bytes mark_program(const char *id) {
-    struct bytes own = os_map(os_executable());
-    if (!own.data)
-        fail("cannot read %s: %s", path_native(os_executable()), os_error());
+    struct bytes own = file_map(os_executable());
     struct buffer marked = {0};
     buffer_add(&marked, own.data, unmarked(own).size);
     buffer_format(&marked, MARK "%s", id);

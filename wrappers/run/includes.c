@@ -66,9 +66,7 @@ void includes_add(struct includes *includes, const char *path) {
     if (!*path || !string_set_add(&includes->seen, path))
         return;
     path = normalize_safely(path);
-    bool is_ignored = false;
-    LIST_FOR_EACH(directory, includes->ignored)
-        is_ignored = is_ignored || path_inside(path, *directory);
+    bool is_ignored = path_is_inside_any(path, includes->ignored);
     if (is_ignored)
         strings_add(&includes->unlisted, path);
     path = relative_to_root(includes, path);

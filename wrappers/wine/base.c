@@ -17,21 +17,15 @@ static bool is_prefix(const char *path) {
     return path && file_exists(path_join(path, "system.reg")) && directory_exists(path_join(path, "drive_c/windows"));
 }
 
-/* Wine has just made the copy, so the size and the headers tell it from a namesake for another processor. */
-static bool is_copy(const char *copy, const char *original) {
-    if (!file_exists(original) || os_stat(copy).size != os_stat(original).size)
-        return false;
-    struct bytes a = os_read_file(copy, HEADER_SIZE), b = os_read_file(original, HEADER_SIZE);
-    return a.data && b.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
-}
-
 /* Wine copies all its programs and libraries into a prefix, which is 700 MB on Debian. */
 static void link_to_originals(const char *drive, struct strings folders) {
     struct strings files = directory_files(drive);
     LIST_FOR_EACH(file, files)
         LIST_FOR_EACH(folder, folders) {
             const char *copy = path_join(drive, *file), *original = path_join(*folder, path_name(*file));
-            if (is_copy(copy, original) && os_remove(copy)) {
+            /* Wine has just made the copy, so the size and the headers tell it from a namesake for another processor.
+             */
+            if (file_starts_alike(copy, original, HEADER_SIZE) && os_remove(copy)) {
                 wine_link(original, copy);
                 break;
             }

@@ -170,15 +170,13 @@ static void name_lost_files(const struct wine_launch *launch) {
     LIST_FOR_EACH(file, launch->files)
         string_set_add(&before, *file);
     struct strings files = wine_drive_c_files(launch->session.drive), named = {0};
-    size_t count = 0;
     LIST_FOR_EACH(file, files)
-        if (!string_set_has(&before, *file) && count++ < MOST_NAMED_FILES)
+        if (!string_set_has(&before, *file))
             strings_add(&named, text_concat("C:\\", path_with_backslashes(text_copy(*file, strcspn(*file, "\t")))));
-    if (count)
-        warn("drive C is a copy of %s for this run only, so what was saved there is discarded: %s%s; to keep files, "
+    if (named.count)
+        warn("drive C is a copy of %s for this run only, so what was saved there is discarded: %s; to keep files, "
              "write them to drive Z, or run the program with wine itself",
-             launch->users_prefix, strings_join(named, ", "),
-             count > named.count ? text_format(" and %zu more", count - named.count) : "");
+             launch->users_prefix, strings_some(named, MOST_NAMED_FILES, ", "));
 }
 
 struct os_result wine_launch_end(struct wine_launch *launch, struct os_result result) {

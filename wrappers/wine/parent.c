@@ -75,7 +75,7 @@ static bool explains(const struct wine_stack *stack, uint64_t status, uint64_t r
 
 struct wine_report wine_parent_read_report(const char *drive) {
     struct bytes file = os_read_file(path_join(drive, PARENT_FOLDER "/" REPORT_FILE), REPORT_LIMIT);
-    struct strings lines = text_lines(file.data ? file.data : "");
+    struct strings lines = text_lines(file.data);
     struct wine_report report = {0};
     struct wine_stacks all = {0};
     uint64_t root = 0;

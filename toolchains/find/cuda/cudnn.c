@@ -1,6 +1,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "support/os/os.h"
 #include "toolchains/find/cuda/toolkit.h"
 #include "toolchains/find/places.h"
@@ -20,10 +21,10 @@ static const char *header_version(const char *include) {
     struct strings headers = places_all(include, "cudnn_version.h|cudnn.h");
     LIST_FOR_EACH(header, headers) {
         const char *text = file_try_text(*header, MEBIBYTE);
-        long major = text ? cuda_header_number(text, "CUDNN_MAJOR") : -1;
+        long major = macros_number(text, "CUDNN_MAJOR");
         if (major < 0)
             continue;
-        long minor = cuda_header_number(text, "CUDNN_MINOR"), patch = cuda_header_number(text, "CUDNN_PATCHLEVEL");
+        long minor = macros_number(text, "CUDNN_MINOR"), patch = macros_number(text, "CUDNN_PATCHLEVEL");
         return text_format("%ld.%ld.%ld", major, minor < 0 ? 0 : minor, patch < 0 ? 0 : patch);
     }
     return NULL;

@@ -4,6 +4,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "toolchains/find/cuda/toolkit.h"
 #include "wrappers/record/schema.h"
 
@@ -35,15 +36,11 @@ static bool comes_before(const struct host_compiler *a, const struct host_compil
 }
 
 static void insert(struct host_compilers *compilers, struct host_compiler compiler, const char *path) {
-    LIST_ADD(compilers, compiler);
-    strings_add(&compilers->paths, path);
-    size_t place = compilers->count - 1;
-    for (; place && comes_before(&compiler, &compilers->items[place - 1]); place--) {
-        compilers->items[place] = compilers->items[place - 1];
-        compilers->paths.items[place] = compilers->paths.items[place - 1];
-    }
-    compilers->items[place] = compiler;
-    compilers->paths.items[place] = path;
+    size_t at = compilers->count;
+    while (at && comes_before(&compiler, &compilers->items[at - 1]))
+        at--;
+    LIST_INSERT(compilers, at, compiler);
+    LIST_INSERT(&compilers->paths, at, path);
 }
 
 const char *host_compilers_add(struct host_compilers *compilers, const char *path) {
@@ -52,11 +49,11 @@ const char *host_compilers_add(struct host_compilers *compilers, const char *pat
         .environment = STRINGS("LC_ALL=C", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"),
     });
     for (size_t i = 0; answer.succeeded && i < COUNT_OF(families); i++) {
-        long major = cuda_header_number(answer.out, families[i].major);
+        long major = macros_number(answer.out, families[i].major);
         if (major < 0)
             continue;
-        const char *version = text_format("%ld.%ld.%ld", major, cuda_header_number(answer.out, families[i].minor),
-                                          cuda_header_number(answer.out, families[i].patch));
+        const char *version = text_format("%ld.%ld.%ld", major, macros_number(answer.out, families[i].minor),
+                                          macros_number(answer.out, families[i].patch));
         insert(compilers, (struct host_compiler){families[i].family, version, 0, search_list(answer.err)}, path);
         return NULL;
     }

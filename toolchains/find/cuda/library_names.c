@@ -1,6 +1,7 @@
 #include "toolchains/find/cuda/library_names.h"
 
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "support/os/os.h"
 
 #include <stdlib.h>
@@ -151,23 +152,13 @@ struct strings library_names_mentioned(struct bytes program) {
     return names;
 }
 
-const char *library_config_value(const char *config, const char *macro) {
-    struct strings lines = text_lines(config);
-    LIST_FOR_EACH(line, lines) {
-        struct strings words = strstr(*line, macro) ? text_split(*line, "# \t") : (struct strings){0};
-        if (words.count >= 3 && text_equal(words.items[0], "define") && text_equal(words.items[1], macro))
-            return text_unquote(words.items[2]);
-    }
-    return NULL;
-}
-
 struct strings library_names_configured(const char *config) {
     struct strings names = {0};
     for (size_t i = 0; i < COUNT_OF(configured); i++) {
         struct strings macros = text_split(configured[i].macros, " ");
         const char *suffix = NULL;
         for (size_t m = 0; m < macros.count && !(suffix && *suffix); m++)
-            suffix = library_config_value(config, macros.items[m]);
+            suffix = macros_word(config, macros.items[m]);
         if (!suffix)
             continue;
         const char *name = text_after(suffix, "64_") ? text_format("%s%s.dll", configured[i].library, suffix)

@@ -37,6 +37,3 @@ struct strings library_names_mentioned(struct bytes program);
 
 /* The names that TensorFlow's loader builds from the text of its cuda_config.h. */
 struct strings library_names_configured(const char *config);
-
-/* The value of a string macro in that text, or NULL. */
-const char *library_config_value(const char *config, const char *macro);

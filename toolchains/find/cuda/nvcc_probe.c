@@ -1,5 +1,6 @@
 #include "toolchains/find/cuda/nvcc_probe.h"
 
+#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "toolchains/find/cuda/releases.h"
@@ -55,13 +56,6 @@ const char *nvcc_probe_architectures(const char *output) {
     return strings_join(numbers, " ");
 }
 
-static bool program_mentions(const char *program, const char *word) {
-    struct bytes image = program ? os_map(program) : (struct bytes){0};
-    bool found = bytes_contain(image, word);
-    os_unmap(image);
-    return found;
-}
-
 static struct capture ask(const struct cuda_toolkit *toolkit, const struct toolchain *toolchain, const char *flag) {
     struct os_command command = {
         .argv = STRINGS(toolkit->nvcc, flag),
@@ -92,8 +86,8 @@ struct nvcc_probe nvcc_probe(const struct cuda_toolkit *toolkit, const struct to
     for (size_t i = 0; i < COUNT_OF(public_flags); i++)
         if (strstr(help.out, text_format("\n%s ", public_flags[i])))
             strings_add(&flags, public_flags[i]);
-    if (program_mentions(cuda_toolkit_program(toolkit, "cudafe++"), source_path_option) &&
-        program_mentions(cuda_toolkit_program(toolkit, "cicc"), source_path_option))
+    if (file_contains(cuda_toolkit_program(toolkit, "cudafe++"), source_path_option) &&
+        file_contains(cuda_toolkit_program(toolkit, "cicc"), source_path_option))
         strings_add(&flags, text_concat("--", source_path_option));
     probe.flags = strings_join(flags, " ");
     bool can_list = strings_contain(flags, "--list-gpu-code");

@@ -66,11 +66,9 @@ static const struct stl_release stl_releases[] = {
 };
 
 const struct cuda_release *cuda_release_find(const char *version) {
-    for (const struct cuda_release *release = cuda_releases; release->version; release++) {
-        const char *rest = text_after(version, release->version);
-        if (rest && (!*rest || *rest == '.'))
+    for (const struct cuda_release *release = cuda_releases; release->version; release++)
+        if (text_is_of_release(version, release->version))
             return release;
-    }
     return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "support/os/os.h"
 #include "toolchains/find/places.h"
 
@@ -46,22 +47,6 @@ static const struct layout layouts[] = {
 static const char roots[] = ".|Library|cu1*|nvidia/cu1*|nvidia|lib/python*/site-packages/nvidia/cu1*|"
                             "lib/python*/site-packages/nvidia|Lib/site-packages/nvidia/cu1*|Lib/site-packages/nvidia";
 
-long cuda_header_number(const char *text, const char *name) {
-    for (const char *at = text; (at = strstr(at, "define")); at++) {
-        const char *before = at, *word = at + strlen("define");
-        while (before > text && (before[-1] == ' ' || before[-1] == '\t'))
-            before--;
-        const char *rest = text_after(word + strspn(word, " \t"), name);
-        if (before == text || before[-1] != '#' || !rest || (*rest != ' ' && *rest != '\t'))
-            continue;
-        rest += strspn(rest, " \t(");
-        size_t digits = strspn(rest, "0123456789");
-        if (digits && digits < 10)
-            return strtol(rest, NULL, 10);
-    }
-    return -1;
-}
-
 static const char *first_file(struct strings folders, const char *patterns) {
     LIST_FOR_EACH(folder, folders) {
         const char *path = places_first(*folder, patterns);
@@ -83,34 +68,23 @@ static const char *version_from_headers(const struct cuda_toolkit *toolkit) {
     static const char *const sources[][2] = {{"cuda_runtime_api.h", "CUDART_VERSION"}, {"cuda.h", "CUDA_VERSION"}};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         const char *text = file_try_text(cuda_toolkit_header(toolkit, sources[i][0]), HEADER_LIMIT);
-        long number = text ? cuda_header_number(text, sources[i][1]) : -1;
+        long number = macros_number(text, sources[i][1]);
         if (number > 0)
             return text_format("%ld.%ld", number / 1000, number % 1000 / 10);
     }
     return NULL;
 }
 
-/* The first "MAJOR.MINOR" in `text`, or NULL. */
-static const char *release_in(const char *text) {
-    for (const char *at = text; at && *(at += strcspn(at, "0123456789"));) {
-        size_t major = strspn(at, "0123456789");
-        size_t minor = at[major] == '.' ? strspn(at + major + 1, "0123456789") : 0;
-        if (minor)
-            return text_copy(at, major + 1 + minor);
-        at += major;
-    }
-    return NULL;
-}
-
 /* For a toolkit without headers. The DLL's name comes last: from CUDA 11 it does not tell the minor version. */
 static const char *version_from_names(const struct cuda_toolkit *toolkit) {
-    const char *version = release_in(file_try_text(places_first(toolkit->path, "version.json|version.txt"), MEBIBYTE));
+    const char *version =
+        text_find_release(file_try_text(places_first(toolkit->path, "version.json|version.txt"), MEBIBYTE));
     const char *named = places_first(toolkit->path, "conda-meta/cudatoolkit-*|../conda-meta/cudatoolkit-*|"
                                                     "conda-meta/cuda-cudart-1*|../conda-meta/cuda-cudart-1*");
     if (!named)
         named = first_file(toolkit->runtime, "libcudart.so.*.*");
     if (!version && named)
-        version = release_in(path_name(named));
+        version = text_find_release(path_name(named));
     const char *dll = first_file(toolkit->runtime, "cudart64_*.dll");
     if (version || !dll)
         return version;

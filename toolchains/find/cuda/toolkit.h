@@ -53,6 +53,3 @@ const struct cudnn *cudnn_at(const char *path, const char *cuda_version);
 /* The cuDNN that goes with a toolkit: in it or beside it, at CUDNN_PATH or CUDNN_INSTALL_PATH, or in the usual folders.
  * NULL if there is none. */
 const struct cudnn *cudnn_find(const struct cuda_toolkit *toolkit);
-
-/* The number that a header's text gives `name` by #define, or -1. */
-long cuda_header_number(const char *text, const char *name);

@@ -2,6 +2,7 @@
 #include "support/base/path.h"
 #include "support/base/sha256.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "support/os/os.h"
 #include "toolchains/find/cuda/view.h"
 #include "toolchains/find/places.h"
@@ -122,7 +123,7 @@ void view_repeat_cudnn_version(struct view *view, const char *version) {
     struct view_file *header = view_find(view, "include/cudnn.h");
     struct strings parts = text_split(version, ".");
     const char *text = header && parts.count == 3 ? view_header_text(header) : NULL;
-    if (text && cuda_header_number(text, "CUDNN_MAJOR") < 0)
+    if (text && macros_number(text, "CUDNN_MAJOR") < 0)
         header->text =
             text_format("%s\n#if 0 /* Added by vcwrap for TensorFlow's configure. */\n#define CUDNN_MAJOR %s\n"
                         "#define CUDNN_MINOR %s\n#define CUDNN_PATCHLEVEL %s\n#endif\n",
@@ -133,17 +134,10 @@ const char *view_library_folder(const struct view *view) {
     return view->for_windows ? "lib/x64" : "lib64";
 }
 
-static bool is_below(const char *path, struct strings folders) {
-    LIST_FOR_EACH(folder, folders)
-        if (path_inside(path, *folder))
-            return true;
-    return false;
-}
-
 const char *view_headers_hash(const struct view *view, struct strings except) {
     struct strings lines = {0};
     LIST_FOR_EACH(file, *view) {
-        if (!file->is_header || !file->source || is_below(file->source, except))
+        if (!file->is_header || !file->source || path_is_inside_any(file->source, except))
             continue;
         const char *hash = sha256_of_file(file->source);
         if (!hash)

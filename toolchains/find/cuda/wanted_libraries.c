@@ -75,10 +75,8 @@ static void add_package(struct wanted_names *wanted, const struct package *packa
             continue;
         string_set_add(&bundled, text_lower(path_name(package->names.items[i])));
         struct bytes file = os_map(package->file_of(package, i));
-        if (file.data) {
-            add_program(&found, file);
-            os_unmap(file);
-        }
+        add_program(&found, file);
+        os_unmap(file);
     }
     LIST_FOR_EACH(name, found)
         if (!string_set_has(&bundled, text_lower(name->name)))

@@ -123,7 +123,7 @@ static void need(struct walk *walk, struct module module, const struct binary *b
             first_fitting(walk, loader_files_in(for_windows, walk->search->beyond, name), &other_misfit);
     LIST_ADD(&walk->imports, library);
     const char *path = library.path ? library.path : library.elsewhere;
-    if (path && !loader_is_system_folder(&walk->search->path, path_parent(path)) &&
+    if (path && !file_is_among(path_parent(path), walk->search->path.system) &&
         !imports_are_unfollowed(walk->search, name))
         LIST_ADD(&walk->modules,
                  (struct module){name, path, text_format("%s > %s", module.chain, name), module.rpath, library.late});

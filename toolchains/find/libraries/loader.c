@@ -47,7 +47,7 @@ const char *loader_host_path(const char *path) {
 
 static struct search_path wine_search_path(void) {
     struct search_path path = {.for_windows = true, .system = places_all(wine_drive_c(), "windows/system32|windows")};
-    struct strings entries = text_split(os_variable("WINEPATH") ? os_variable("WINEPATH") : "", ";");
+    struct strings entries = text_split(os_variable("WINEPATH"), ";");
     LIST_FOR_EACH(entry, entries)
         strings_add(&path.variable, loader_host_path(text_unquote(*entry)));
     return path;
@@ -65,13 +65,6 @@ struct search_path loader_search_path(bool for_windows) {
         path.fallback = places_all("/", "lib/*-linux-gnu|usr/lib/*-linux-gnu|lib64|usr/lib64|lib|usr/lib");
     }
     return path;
-}
-
-bool loader_is_system_folder(const struct search_path *path, const char *folder) {
-    LIST_FOR_EACH(system, path->system)
-        if (os_same_file(folder, *system))
-            return true;
-    return false;
 }
 
 const char *loader_file_in(bool for_windows, const char *folder, const char *name) {
@@ -98,12 +91,8 @@ struct strings loader_copies(const struct search_path *path, const char *name) {
         if (text_equal(path_name(*file), name) && file_exists(*file))
             strings_add(&files, *file);
     strings_extend(&files, loader_files_in(path->for_windows, path->fallback, name));
-    LIST_FOR_EACH(file, files) {
-        bool seen = false;
-        LIST_FOR_EACH(copy, copies)
-            seen = seen || os_same_file(*copy, *file);
-        if (!seen)
+    LIST_FOR_EACH(file, files)
+        if (!file_is_among(*file, copies))
             strings_add(&copies, *file);
-    }
     return copies;
 }

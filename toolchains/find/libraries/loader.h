@@ -14,8 +14,6 @@ struct search_path {
 
 struct search_path loader_search_path(bool for_windows);
 
-bool loader_is_system_folder(const struct search_path *path, const char *folder);
-
 /* A path from a variable, as this host spells it. On Linux, one with a drive letter is taken as Wine's. */
 const char *loader_host_path(const char *path);
 

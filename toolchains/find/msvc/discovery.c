@@ -90,10 +90,9 @@ static void add_sdks(struct msvc_sdks *sdks, struct msvc_sdks more, bool sorted)
         if (known)
             continue;
         size_t at = sdks->count;
-        LIST_ADD(sdks, *sdk);
-        for (; sorted && at > 0 && text_compare_versions(sdks->items[at - 1].version, sdk->version) < 0; at--)
-            sdks->items[at] = sdks->items[at - 1];
-        sdks->items[at] = *sdk;
+        while (sorted && at && text_compare_versions(sdks->items[at - 1].version, sdk->version) < 0)
+            at--;
+        LIST_INSERT(sdks, at, *sdk);
     }
 }
 
@@ -116,10 +115,9 @@ static void add_install(struct msvc_machine *machine, struct msvc_install found,
     LIST_FOR_EACH(toolset, toolsets) {
         toolset->install = install;
         size_t at = machine->toolsets.count;
-        LIST_ADD(&machine->toolsets, *toolset);
-        for (; at > 0 && comes_before(toolset, &machine->toolsets.items[at - 1]); at--)
-            machine->toolsets.items[at] = machine->toolsets.items[at - 1];
-        machine->toolsets.items[at] = *toolset;
+        while (at && comes_before(toolset, &machine->toolsets.items[at - 1]))
+            at--;
+        LIST_INSERT(&machine->toolsets, at, *toolset);
     }
 }
 

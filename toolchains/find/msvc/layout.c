@@ -60,22 +60,8 @@ struct strings msvc_versions_in(const char *directory) {
         if (!name[strspn(name, "0123456789.")] && text_split(name, ".").count > 1)
             strings_add(&versions, *path);
     }
-    if (versions.count)
-        qsort((void *)versions.items, versions.count, sizeof *versions.items, newer_first);
+    LIST_SORT(versions, newer_first);
     return versions;
-}
-
-const char *msvc_defined_number(const char *header, const char *macro) {
-    const char *text = header ? file_try_text(header, MEBIBYTE) : NULL;
-    struct strings lines = text_lines(text ? text : "");
-    LIST_FOR_EACH(line, lines) {
-        struct strings words = text_split(*line, " \t");
-        unsigned long long number = 0;
-        if (words.count > 2 && text_equal(words.items[0], "#define") && text_equal(words.items[1], macro) &&
-            text_to_number(words.items[words.count - 1], &number))
-            return words.items[words.count - 1];
-    }
-    return NULL;
 }
 
 const char *msvc_find_program(struct strings directories, const char *name) {

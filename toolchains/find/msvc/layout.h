@@ -18,8 +18,5 @@ struct strings msvc_glob(const char *directory, const char *pattern);
 /* The subdirectories whose names are dotted numbers, newest first. */
 struct strings msvc_versions_in(const char *directory);
 
-/* The number that a header gives a macro, or NULL. `header` may be NULL. */
-const char *msvc_defined_number(const char *header, const char *macro);
-
 /* The target's subfolder of `directory`, under Microsoft's name for it or xwin's; or NULL. */
 const char *msvc_target_folder(const char *directory, const char *target);

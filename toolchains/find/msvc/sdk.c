@@ -2,6 +2,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "support/os/os.h"
 #include "toolchains/find/msvc/layout.h"
 
@@ -47,9 +48,10 @@ static void add_candidates(struct msvc_sdks *sdks, const char *root) {
         LIST_ADD(sdks, sdk_at(root, "8.1", include, library_81));
     } else if (is_flat && file_find_any_case(library, "um")) {
         /* xwin leaves the version as a link from the folder to itself, unless told to make no links. */
-        const char *build = msvc_defined_number(file_find_any_case(include, "shared/ntverp.h"), "VER_PRODUCTBUILD");
+        long build =
+            macros_number(file_try_text(file_find_any_case(include, "shared/ntverp.h"), MEBIBYTE), "VER_PRODUCTBUILD");
         const char *version =
-            versions.count ? path_name(versions.items[0]) : text_format("10.0.%s", build ? build : "0");
+            versions.count ? path_name(versions.items[0]) : text_format("10.0.%ld", build < 0 ? 0 : build);
         LIST_ADD(sdks, sdk_at(root, version, include, library));
     } else {
         LIST_FOR_EACH(version, versions)
@@ -75,8 +77,7 @@ struct msvc_sdks msvc_sdks_in(struct strings roots) {
     struct msvc_sdks candidates = {0}, whole = {0};
     LIST_FOR_EACH(root, roots)
         add_candidates(&candidates, *root);
-    if (candidates.count)
-        qsort(candidates.items, candidates.count, sizeof *candidates.items, newer_first);
+    LIST_SORT(candidates, newer_first);
     /* Visual Studio 2015 installs SDK 8.1, and of SDK 10 only the C library. */
     const struct msvc_sdk *lender = NULL;
     LIST_FOR_EACH(sdk, candidates) {

@@ -2,6 +2,7 @@
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
+#include "support/formats/macros.h"
 #include "toolchains/find/msvc/layout.h"
 
 #include <stdlib.h>
@@ -43,11 +44,11 @@ bool msvc_toolset_matches(const struct msvc_toolset *toolset, const char *wanted
 
 /* For layouts with no version in a folder's name. */
 static const char *version_from_headers(const char *directory) {
-    const char *header = file_find_any_case(directory, "include/crtversion.h");
-    const char *major = msvc_defined_number(header, "_VC_CRT_MAJOR_VERSION");
-    const char *minor = msvc_defined_number(header, "_VC_CRT_MINOR_VERSION");
-    const char *build = msvc_defined_number(header, "_VC_CRT_BUILD_VERSION");
-    return major && minor && build ? text_format("%s.%s.%s", major, minor, build) : NULL;
+    const char *header = file_try_text(file_find_any_case(directory, "include/crtversion.h"), MEBIBYTE);
+    long major = macros_number(header, "_VC_CRT_MAJOR_VERSION");
+    long minor = macros_number(header, "_VC_CRT_MINOR_VERSION");
+    long build = macros_number(header, "_VC_CRT_BUILD_VERSION");
+    return major >= 0 && minor >= 0 && build >= 0 ? text_format("%ld.%ld.%ld", major, minor, build) : NULL;
 }
 
 static void add_toolset(struct msvc_toolsets *toolsets, enum msvc_layout layout, const char *directory,
@@ -130,11 +131,10 @@ struct strings msvc_toolset_includes(const struct msvc_toolset *toolset) {
 
 const char *msvc_least_clang(struct strings includes) {
     LIST_FOR_EACH(directory, includes) {
-        const char *text = file_try_text(path_join(*directory, "yvals_core.h"), MEBIBYTE);
-        struct strings lines = text_lines(text ? text : "");
+        struct strings lines = text_lines(file_try_text(path_join(*directory, "yvals_core.h"), MEBIBYTE));
         for (size_t i = 1; i < lines.count; i++) {
             const char *test = strstr(lines.items[i - 1], "__clang_major__ <");
-            struct strings words = text_split(test ? test : "", " <");
+            struct strings words = text_split(test, " <");
             if (words.count > 1 && strstr(lines.items[i], "STL1000"))
                 return words.items[1];
         }

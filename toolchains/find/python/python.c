@@ -45,19 +45,13 @@ static bool ask(struct python *python) {
     return true;
 }
 
-static const char *first_release(const char *text) {
-    const char *start = text + strcspn(text, "0123456789");
-    struct strings parts = text_split(text_copy(start, strspn(start, "0123456789.")), ".");
-    return parts.count > 1 ? text_format("%s.%s", parts.items[0], parts.items[1]) : NULL;
-}
-
 static const char *version_on_disk(const struct python *python) {
     const char *config = file_try_text(path_join(python->prefix, "pyvenv.cfg"), MEBIBYTE);
     const char *stated = config ? strstr(config, "\nversion") : NULL;
-    const char *version = first_release(stated ? stated : path_name(path_parent(python->sites.items[0])));
+    const char *version = text_find_release(stated ? stated : path_name(path_parent(python->sites.items[0])));
     const char *dll = places_first(python->prefix, "python3*.dll");
     if (!version && dll && strspn(path_name(dll) + strlen("python3"), "0123456789"))
-        version = first_release(text_concat("3.", path_name(dll) + strlen("python3")));
+        version = text_find_release(text_concat("3.", path_name(dll) + strlen("python3")));
     return version ? version : "0";
 }
 

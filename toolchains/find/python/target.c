@@ -4,6 +4,7 @@
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/formats/binary.h"
+#include "support/formats/macros.h"
 #include "toolchains/find/advice.h"
 #include "toolchains/find/places.h"
 #include "wrappers/wine/wine.h"
@@ -72,13 +73,10 @@ static const char *require(const char *base, const char *name, const char *what)
 
 static const char *stated_version(const char *include) {
     const char *path = path_join(include, "patchlevel.h");
-    struct strings lines = text_lines(file_read_text(path, "header", MEBIBYTE));
-    LIST_FOR_EACH(line, lines) {
-        struct strings words = text_split(*line, " \t");
-        if (words.count > 2 && text_equal(words.items[0], "#define") && text_equal(words.items[1], "PY_VERSION"))
-            return text_unquote(words.items[2]);
-    }
-    fail("%s states no version; install that Python again", path_native(path));
+    const char *version = macros_word(file_read_text(path, "header", MEBIBYTE), "PY_VERSION");
+    if (!version)
+        fail("%s states no version; install that Python again", path_native(path));
+    return version;
 }
 
 /* Conda on Linux puts the packages that suit any system where Linux's Python has them. */

@@ -89,9 +89,7 @@ void architectures_add(struct architectures *list, struct architecture architect
         list->items[place].ptx |= architecture.ptx;
         return;
     }
-    LIST_ADD(list, architecture);
-    memmove(&list->items[place + 1], &list->items[place], (list->count - 1 - place) * sizeof architecture);
-    list->items[place] = architecture;
+    LIST_INSERT(list, place, architecture);
 }
 
 bool architectures_empty(struct architectures list) {

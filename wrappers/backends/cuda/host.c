@@ -51,7 +51,7 @@ static void lift_version_checks(struct nvcc_call *call) {
 }
 
 static struct strings words_in(const char *variable) {
-    return text_split(os_variable(variable) ? os_variable(variable) : "", " \t\"");
+    return text_split(os_variable(variable), " \t\"");
 }
 
 static void add_host_words(struct strings *words, struct arguments arguments) {

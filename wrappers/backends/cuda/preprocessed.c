@@ -23,13 +23,9 @@ struct preprocessed {
 
 static void add_file(struct preprocessed *text, const char *path) {
     path = path_normalize(path);
-    if (!string_set_add(&text->seen, path) || !file_exists(path))
-        return;
-    const char *absolute = path_absolute(path);
-    LIST_FOR_EACH(folder, text->locked)
-        if (path_inside(absolute, *folder))
-            return;
-    strings_add(&text->files, path);
+    if (string_set_add(&text->seen, path) && file_exists(path) &&
+        !path_is_inside_any(path_absolute(path), text->locked))
+        strings_add(&text->files, path);
 }
 
 /* Every file that the name could mean, since the order of the search depends on the compiler. */

@@ -11,18 +11,8 @@
 /* A run of arguments shorter than this saves nothing by moving to a file. */
 enum { SHORTEST_OPTIONS_FILE = 256 };
 
-static const char *escape(const char *text, const char *special) {
-    struct buffer result = {0};
-    for (; *text; text++) {
-        if (strchr(special, *text))
-            buffer_add_char(&result, '\\');
-        buffer_add_char(&result, *text);
-    }
-    return buffer_text(&result);
-}
-
 static const char *escape_list_item(const char *text) {
-    return escape(text, "\\,\"");
+    return text_escape(text, "\\,\"");
 }
 
 /* Windows reads backslashes as escapes only before a quote, and nvcc puts one at the end. */
@@ -41,7 +31,7 @@ static const char *double_backslashes_before_quotes(const char *text) {
 
 const char *nvcc_quote_definition(bool windows, const char *definition) {
     /* nvcc wraps the definition in double quotes, and escapes nothing in it but those. */
-    return escape_list_item(windows ? double_backslashes_before_quotes(definition) : escape(definition, "\\$`"));
+    return escape_list_item(windows ? double_backslashes_before_quotes(definition) : text_escape(definition, "\\$`"));
 }
 
 const char *nvcc_quote_tool_argument(bool windows, const char *word) {
@@ -50,7 +40,7 @@ const char *nvcc_quote_tool_argument(bool windows, const char *word) {
     /* nvcc.exe has no escapes here: only quotes protect a comma, and they reach the tool. */
     const char *quoted = quoting_quote(QUOTING_WINDOWS, word);
     if (quoted[0] != '"' && strchr(word, ','))
-        return text_format("\"%s\"", escape(double_backslashes_before_quotes(word), "\""));
+        return text_format("\"%s\"", text_escape(double_backslashes_before_quotes(word), "\""));
     return quoted;
 }
 

@@ -101,8 +101,7 @@ static void check_registration(const struct nvcc_call *call) {
     bool is_plain_object = text_among(text_format("%04x", (unsigned)bytes_number(object, 0, 2)), "8664 aa64") ||
                            bytes_number(object, 0, 6) == 0x0002ffff0000; /* /bigobj; version 1 is /GL's */
     bool is_lost = is_plain_object && !bytes_contain(object, "__cudaRegister");
-    if (object.data)
-        os_unmap(object);
+    os_unmap(object);
     if (is_lost)
         fail("the host compiler left the kernels out of %s; use Microsoft's cl, or clang-cl 17 or later with "
              "/clang:-fkeep-persistent-storage-variables",

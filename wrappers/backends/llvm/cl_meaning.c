@@ -73,7 +73,7 @@ static struct verdict for_exceptions(const struct invocation *invocation, const 
 static struct verdict for_external_variable(const struct argument *argument) {
     const char *value = os_variable(argument->value);
     struct strings words = {0};
-    strings_add_each(&words, "-isystem", text_split(value ? value : "", ";"));
+    strings_add_each(&words, "-isystem", text_split(value, ";"));
     return words.count ? verdict_translate(argument, words, NULL) : verdict_drop("the variable names no directory");
 }
 

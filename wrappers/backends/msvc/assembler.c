@@ -29,8 +29,7 @@ static void deliver_includes(const struct launcher *launcher, const struct invoc
             strings_add(&folders, argument->value);
     for (size_t i = 0; i < files.count; i++) {
         strings_add_new(&folders, path_parent(files.items[i]));
-        const char *text = file_try_text(files.items[i], SOURCE_LIMIT);
-        struct strings lines = text_lines(text ? text : "");
+        struct strings lines = text_lines(file_try_text(files.items[i], SOURCE_LIMIT));
         LIST_FOR_EACH(line, lines) {
             const char *name = included_by(*line);
             for (size_t j = 0; name && j < folders.count; j++) {

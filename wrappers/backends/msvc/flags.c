@@ -1,5 +1,6 @@
 #include "wrappers/backends/msvc/flags.h"
 
+#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/quoting.h"
 #include "support/base/text.h"
@@ -194,12 +195,8 @@ struct strings msvc_flags_for_compiler(const struct msvc_paths *paths, const str
 /* What /ZI compiled asks the linker for an incremental link, and it warns if it gets none. */
 static bool is_for_edit_and_continue(const struct invocation *invocation) {
     bool found = msvc_flags_given(invocation, "ZI");
-    for (size_t i = 0; !found && i < invocation->inputs.count; i++) {
-        struct bytes file = os_map(invocation->inputs.items[i]);
-        found = bytes_contain(file, "/EDITANDCONTINUE");
-        if (file.data)
-            os_unmap(file);
-    }
+    for (size_t i = 0; !found && i < invocation->inputs.count; i++)
+        found = file_contains(invocation->inputs.items[i], "/EDITANDCONTINUE");
     return found;
 }
 

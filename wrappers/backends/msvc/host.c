@@ -15,8 +15,7 @@ struct strings msvc_host_includes(const struct toolchain *toolchain) {
 
 /* As this host's paths. Linux's own separator is read as well. */
 static struct strings callers_folders(const char *variable) {
-    const char *value = os_variable(variable);
-    struct strings entries = text_split(value ? value : "", ";"), folders = {0};
+    struct strings entries = text_split(os_variable(variable), ";"), folders = {0};
     LIST_FOR_EACH(entry, entries) {
         const char *text = text_unquote(*entry);
         strings_extend(&folders, !OS_IS_WINDOWS && *text == '/' ? text_split(text, ":") : STRINGS(wine_to_host(text)));

@@ -80,12 +80,10 @@ bool msvc_notes_take(struct msvc_notes *notes, enum os_stream stream, const char
 static bool read_reports(const struct msvc_notes *notes, struct strings *paths) {
     bool found = false;
     LIST_FOR_EACH(file, notes->reports) {
-        const char *text = file_try_text(*file, REPORT_LIMIT);
-        const struct json *includes = json_member(json_member(text ? json_parse(text) : NULL, "Data"), "Includes");
+        const struct json *report = json_parse(file_try_text(*file, REPORT_LIMIT));
+        const struct json *includes = json_member(json_member(report, "Data"), "Includes");
         found |= includes != NULL;
-        for (size_t i = 0; includes && i < includes->count; i++)
-            if (includes->items[i].text)
-                strings_add(paths, includes->items[i].text);
+        strings_extend(paths, json_texts(includes));
     }
     return found;
 }

@@ -71,7 +71,7 @@ static const char *translate_string(const struct launcher *launcher, const struc
     if (!on_disk && !has_drive)
         return text;
     path = msvc_messages_lasting_path(invocation, on_disk ? on_disk : host);
-    return text_replace(text_replace(path, "\\", "\\\\"), "\"", "\\\"");
+    return text_escape(path, "\\\"");
 }
 
 static const char *translate_strings(const struct launcher *launcher, const struct invocation *invocation,
@@ -111,8 +111,7 @@ static void translate_file(const struct launcher *launcher, const struct invocat
         else
             buffer_add(&result, start, size);
     }
-    if (contents.data)
-        os_unmap(contents);
+    os_unmap(contents);
     if (result.size)
         file_write(path, buffer_bytes(&result));
 }

@@ -30,13 +30,11 @@ const char *native_search_path(const struct toolchain *toolchain) {
 static void add_place(struct strings *places, const char *directory, const char *name) {
     if (!directory || !directory[1] || text_equal(directory, "/usr"))
         return;
-    STRINGS_ADD(places, directory, name);
-    for (size_t i = places->count - 2; i > 0 && strlen(places->items[i - 2]) > strlen(directory); i -= 2) {
-        places->items[i] = places->items[i - 2];
-        places->items[i + 1] = places->items[i - 1];
-        places->items[i - 2] = directory;
-        places->items[i - 1] = name;
-    }
+    size_t at = places->count;
+    while (at && strlen(places->items[at - 2]) > strlen(directory))
+        at -= 2;
+    LIST_INSERT(places, at, name);
+    LIST_INSERT(places, at, directory);
 }
 
 struct strings native_places(const struct toolchain *toolchain) {
