@@ -3,14 +3,11 @@
 #include "commands/commands.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "support/os/os.h"
 #include "toolchains/find/advice.h"
 #include "toolchains/find/cuda/wanted_libraries.h"
 #include "toolchains/find/places.h"
-
-#include <string.h>
 
 struct job {
     const struct cuda_toolkit *toolkit;

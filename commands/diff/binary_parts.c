@@ -3,8 +3,6 @@
 #include "support/base/text.h"
 #include "support/formats/binary.h"
 
-#include <stdlib.h>
-
 static const char derived_sections[] =
     ".debug* .zdebug* .rel.* .rela.* .reloc .symtab .strtab .shstrtab .dynsym .dynstr .gnu.hash .hash .dynamic .group "
     ".gnu_debuglink .buildid .chks64 .eh_frame* .pdata .llvm_* .nv_debug* .nv.rel* .nv.merc.*debug*";

@@ -5,6 +5,7 @@
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/respelling.h"
 #include "wrappers/backends/cuda/selection.h"
+#include "wrappers/backends/planner.h"
 #include "wrappers/wrapper.h"
 
 /* An editor's clang may know no architecture beyond this one. */
@@ -24,11 +25,7 @@ static struct strings words_of(const struct invocation *invocation, bool as_cpp)
 static struct strings planned(const struct toolchain *toolchain, const char *name, struct strings words) {
     struct plan plan = {.rehearsal = true};
     verdict_check_refusals(wrapper_plan(toolchain, name, words, &plan));
-    struct strings argv = {0};
-    LIST_FOR_EACH(word, plan.items[plan.count - 1].argv)
-        if (!text_equal(*word, "-fno-canonical-system-headers")) /* only gcc has it */
-            strings_add(&argv, *word);
-    return argv;
+    return plan.items[plan.count - 1].argv;
 }
 
 static unsigned architecture_of(const struct toolchain *toolchain, const struct invocation *invocation) {
@@ -54,8 +51,7 @@ static struct strings cuda_flags(const struct toolchain *toolchain, const struct
     return flags;
 }
 
-static struct strings as_cuda(struct strings cpp_command, struct strings flags, const char *source) {
-    bool is_cl = strings_contain(cpp_command, "--driver-mode=cl");
+static struct strings as_cuda(struct strings cpp_command, struct strings flags, const char *source, bool is_cl) {
     struct strings argv = {0};
     LIST_FOR_EACH(word, cpp_command)
         if (!text_among(*word, "/TP --") && !text_equal(*word, path_with_suffix(source, ".cc")))
@@ -80,5 +76,6 @@ struct strings editor_translate(const struct toolchain *toolchain, struct compil
         strings_add(&words, "-fsyntax-only");
     strings_add(&words, uses_nvcc ? path_with_suffix(action.source, ".cc") : action.source);
     struct strings argv = planned(toolchain, name, words);
-    return uses_nvcc ? as_cuda(argv, cuda_flags(toolchain, &invocation, scratch), action.source) : argv;
+    bool is_cl = planner_of(toolchain)->dialect == DIALECT_CL;
+    return uses_nvcc ? as_cuda(argv, cuda_flags(toolchain, &invocation, scratch), action.source, is_cl) : argv;
 }

@@ -2,7 +2,6 @@
 
 #include "support/base/path.h"
 #include "support/base/text.h"
-#include "support/os/os.h"
 #include "toolchains/fetch/curl.h"
 #include "toolchains/find/places.h"
 #include "wrappers/record/targets.h"

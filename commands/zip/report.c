@@ -3,8 +3,6 @@
 #include "support/base/file.h"
 #include "support/formats/zip_reader.h"
 
-#include <string.h>
-
 enum { UPDATE_MILLISECONDS = 100, LINES_HELD = 16 * KIBIBYTE };
 
 struct zip_report zip_report_start(bool listing) {
@@ -35,17 +33,14 @@ void zip_report_bytes(struct zip_report *report, uint64_t size) {
     report->done += size;
     if (!report->progress || !report->total || os_milliseconds() < report->next_update)
         return;
-    /* The cursor goes back to the start, so that an error is written over the line. */
-    char line[80];
-    (void)snprintf(line, sizeof line, "%3.0f%% of %.1f MiB\033[K\r",
-                   100.0 * (double)report->done / (double)report->total, (double)report->total / (double)MEBIBYTE);
-    os_write(OS_STDERR, line, strlen(line));
+    progress_show("%3.0f%% of %.1f MiB", 100.0 * (double)report->done / (double)report->total,
+                  (double)report->total / (double)MEBIBYTE);
     report->shown = true;
     report->next_update = os_milliseconds() + UPDATE_MILLISECONDS;
 }
 
 void zip_report_finish(struct zip_report *report) {
     if (report->shown)
-        os_write(OS_STDERR, "\033[K", 3);
+        progress_clear();
     flush_lines(report);
 }

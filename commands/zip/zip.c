@@ -1,7 +1,6 @@
 #include "commands/zip/zip.h"
 
 #include "support/base/cli.h"
-#include "support/base/encoding.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"

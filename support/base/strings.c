@@ -4,7 +4,6 @@
 #include "support/base/text.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct strings strings_from(const char *const *items, size_t count) {

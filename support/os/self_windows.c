@@ -4,8 +4,6 @@
 #include "support/os/os.h"
 #include "support/os/wide_windows.h"
 
-#include <string.h>
-
 /* Splits the command line here: shell32 is slow to load, and msvcrt.dll reads doubled quotes unlike today's runtime. */
 struct strings os_start(int argc, char **argv) {
     (void)argc;

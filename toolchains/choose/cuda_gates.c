@@ -24,7 +24,7 @@ const char *cuda_host_name(const struct host_compiler *host) {
 }
 
 static struct cuda_verdict verdict(enum cuda_outcome outcome, const char *reason) {
-    return (struct cuda_verdict){outcome, reason, NULL};
+    return (struct cuda_verdict){.outcome = outcome, .reason = reason};
 }
 
 static struct cuda_verdict worse(struct cuda_verdict first, struct cuda_verdict second) {
@@ -100,7 +100,7 @@ static struct cuda_verdict judged_by_table(struct cuda_verdict verdict, const ch
 
 static struct cuda_verdict judged_by_libclang(const struct inspection *inspection, const char *refusal) {
     return (struct cuda_verdict){refusal ? CUDA_FAILS : CUDA_PASSES, refusal,
-                                 text_concat("the headers, read by ", inspection->libclang)};
+                                 text_concat("the headers, read by ", inspection->libclang), true};
 }
 
 /* NVIDIA's messages go on to advise a flag of nvcc's, where vcwrap has its own. */
@@ -168,7 +168,7 @@ struct cuda_verdict cuda_gates_check(const struct cuda_toolkit *toolkit, const c
     struct cuda_verdict both = worse(nvidia, stl);
     if (nvidia.outcome == CUDA_FAILS && stl.outcome == CUDA_FAILS)
         both.reason = text_format("%s, and %s", nvidia.reason, stl.reason);
-    if (both.outcome == CUDA_PASSES && text_after(nvidia.judge, "the headers") && !text_equal(nvidia.judge, stl.judge))
+    if (both.outcome == CUDA_PASSES && nvidia.is_by_headers && !stl.is_by_headers)
         both.judge = text_format("%s, and for STL1002 %s", nvidia.judge, stl.judge);
     return both;
 }

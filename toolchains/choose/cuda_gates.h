@@ -11,6 +11,7 @@ struct cuda_verdict {
     enum cuda_outcome outcome;
     const char *reason; /* unless it passes: a clause that names the gate, and what that gate wants */
     const char *judge;  /* who answered: "the headers, read by libclang 19.1.7" or "the built-in table (why)" */
+    bool is_by_headers;
 };
 
 /* Asks the installed headers through libclang, and the table where that cannot be done. `version` is nvcc's, such as

@@ -18,7 +18,3 @@ void cuda_selection_give_up(struct cuda_selection *selection, const char *reason
 
 /* Ends the run if the place that a flag names lies in a view, which `init` would then make from itself. */
 void cuda_selection_refuse_view(const struct survey *survey, const char *flag, const char *path);
-
-/* Settles the setting `architectures` from --cuda-arch or TF_CUDA_COMPUTE_CAPABILITIES, and checks it against the
- * recorded nvcc. */
-void cuda_settle_architectures(struct survey *survey);

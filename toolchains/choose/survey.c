@@ -1,7 +1,6 @@
 #include "toolchains/choose/survey.h"
 
 #include "support/base/fail.h"
-#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/text.h"
 #include "support/os/os.h"

@@ -3,7 +3,6 @@
 #include "toolchains/fetch/vendors.h"
 #include "toolchains/find/msvc/discovery.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define TOOLSET_PREFIX "microsoft.vc."

@@ -2,7 +2,6 @@
 
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/text.h"
 #include "support/os/os.h"
 
 #include <string.h>

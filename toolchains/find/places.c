@@ -4,7 +4,6 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static int highest_version_first(const void *a, const void *b) {

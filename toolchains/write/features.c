@@ -176,13 +176,13 @@ static bool has_runtime(const struct toolchain *toolchain, const char *part) {
     return found;
 }
 
-/* Bazel's tool paths for a report; "{}" if this LLVM lacks the programs. Its script takes gcov for llvm-profdata. */
+/* Bazel's tool paths for a report; NULL if this LLVM lacks the programs. Its script takes gcov for llvm-profdata. */
 static const char *coverage_tools(const struct toolchain *toolchain) {
     const char *folder = path_parent(os_real_path(toolchain_find_tool(toolchain, PROGRAM_COMPILER)));
     const char *merger = path_join(folder, "llvm-profdata" OS_PROGRAM_SUFFIX);
     const char *reporter = path_join(folder, "llvm-cov" OS_PROGRAM_SUFFIX);
     if (!file_exists(merger) || !file_exists(reporter))
-        return "{}";
+        return NULL;
     return text_format("{\"gcov\": %s, \"llvm-cov\": %s, \"llvm-profdata\": %s}", template_starlark_string(merger),
                        template_starlark_string(reporter), template_starlark_string(merger));
 }
@@ -203,7 +203,7 @@ static struct strings facts_of(const struct survey *survey) {
         {"bazel_8", repository_is_at_least(survey, "8")},
         {"bazel_9", repository_is_at_least(survey, "9")},
         {"asan", backend->abi == ABI_MSVC && has_runtime(toolchain, "asan_dynamic")},
-        {"profile", has_runtime(toolchain, "profile") && !text_equal(coverage_tools(toolchain), "{}")},
+        {"profile", has_runtime(toolchain, "profile") && coverage_tools(toolchain)},
     };
     struct strings facts = {0};
     for (size_t i = 0; i < COUNT_OF(all); i++)

@@ -35,11 +35,6 @@ bool masm_takes(const struct toolchain *toolchain, const struct invocation *invo
     return has_end && (has_directive || !is_microsofts || invocation->tool != TOOL_ML);
 }
 
-static const struct invocation *plan_call(const struct toolchain *toolchain, const char *name, struct strings words,
-                                          struct plan *plan) {
-    return planner_plan(toolchain, planner_read(toolchain, name, words, plan), plan);
-}
-
 const struct invocation *masm_plan(const struct toolchain *toolchain, const struct invocation *invocation,
                                    struct plan *plan) {
     const char *source = *invocation->inputs.items, *object = outputs_object(invocation, source);
@@ -64,9 +59,9 @@ const struct invocation *masm_plan(const struct toolchain *toolchain, const stru
         STRINGS_ADD(&first, "-MT", object);
     strings_add(&first, source);
     STRINGS_ADD(&second, text_concat("/I", path_parent(source)), preprocessed);
-    plan_call(toolchain, "cl", first, plan);
+    planner_call(toolchain, "cl", first, plan);
     const char *assembler = invocation->tool == TOOL_ML ? invocation->name : toolchain->settings.target->assembler;
     if (!assembler)
         fail("%s has MASM's syntax, which is not for this processor; leave it out of the build", path_native(source));
-    return plan_call(toolchain, assembler, second, plan);
+    return planner_call(toolchain, assembler, second, plan);
 }

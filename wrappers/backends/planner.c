@@ -83,6 +83,11 @@ const struct invocation *planner_plan(const struct toolchain *toolchain, const s
     return invocation;
 }
 
+const struct invocation *planner_call(const struct toolchain *toolchain, const char *name, struct strings words,
+                                      struct plan *plan) {
+    return planner_plan(toolchain, planner_read(toolchain, name, words, plan), plan);
+}
+
 /* Compilers ignore an -I that repeats a system directory, and nvcc's own -I would then hide the patched headers. */
 struct strings planner_cuda_includes(const struct toolchain *toolchain, const struct invocation *invocation) {
     return invocation->is_for_nvcc || invocation->is_cuda ? (struct strings){0} : toolchain_cuda_includes(toolchain);

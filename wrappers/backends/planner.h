@@ -29,6 +29,9 @@ struct judge planner_judge(const struct toolchain *toolchain, const struct invoc
 /* Decides a call that has been read, and adds its steps. Returns the decided call, in which some may be refused. */
 const struct invocation *planner_plan(const struct toolchain *toolchain, const struct invocation *invocation,
                                       struct plan *plan);
+/* Both, for a call that is part of another. */
+const struct invocation *planner_call(const struct toolchain *toolchain, const char *name, struct strings words,
+                                      struct plan *plan);
 
 /* The folders of CUDA's headers that a compile is to get from its back end. */
 struct strings planner_cuda_includes(const struct toolchain *toolchain, const struct invocation *invocation);

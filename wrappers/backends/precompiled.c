@@ -134,11 +134,14 @@ static bool choose_form(const struct toolchain *toolchain, struct invocation *in
     strings_add(&invocation->also_read, path);
     if (!text_equal(json_member_text(record, "language"), source_language(invocation)))
         return false;
+    bool wants_pic = strings_contain(conditions_of(invocation).options, "-fPIC");
     LIST_FOR_EACH(form, *forms) {
         const char *obstacle = try_form(toolchain, invocation, form);
         if (!obstacle)
             return true;
-        reason = reason && strstr(obstacle, "-fPIC") ? reason : obstacle;
+        bool is_pic = strings_contain(json_texts(json_member(form, "flags")), "-fPIC");
+        if (!reason || is_pic == wants_pic) /* the other form differs in that alone, or in that too */
+            reason = obstacle;
     }
     if (reason)
         warn("%s is compiled without its precompiled header: %s", invocation->inputs.items[0], reason);

@@ -5,7 +5,6 @@
 #include "support/os/os.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define HEADING "# Written by `vcwrap init`. Format 1: ROLE HASH SIZE MODIFIED CHANGED ORIGIN PATH\n"

@@ -1,7 +1,6 @@
 #include "wrappers/record/mark.h"
 
 #include "support/base/file.h"
-#include "support/base/path.h"
 #include "support/os/os.h"
 
 #include <string.h>

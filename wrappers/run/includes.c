@@ -123,10 +123,12 @@ struct strings includes_parse_makefile(const char *text) {
     return prerequisites;
 }
 
-void includes_add_makefile(struct includes *includes, const char *text) {
+const char *includes_add_makefile(struct includes *includes, const char *file) {
+    const char *text = file_read(file, "the compiler's list of headers", MAKEFILE_LIMIT).data;
     struct strings prerequisites = includes_parse_makefile(text);
     LIST_FOR_EACH(path, prerequisites)
         includes_add(includes, *path);
+    return text;
 }
 
 static void add_escaped(struct buffer *makefile, const char *path) {
@@ -230,8 +232,7 @@ static int deliver_from_makefile(void *context, int status) {
     struct includes *includes = context;
     if (status != 0)
         return status;
-    includes_add_makefile(includes,
-                          file_read(includes->makefile, "the compiler's list of headers", MAKEFILE_LIMIT).data);
+    includes_add_makefile(includes, includes->makefile);
     includes_deliver(includes);
     return 0;
 }
@@ -256,8 +257,7 @@ static int check_makefile(void *context, int status) {
     const char *path = includes->makefile;
     if (status != 0 || !file_exists(path))
         return status;
-    const char *text = file_read(path, "the compiler's list of headers", MAKEFILE_LIMIT).data, *end = text;
-    includes_add_makefile(includes, text);
+    const char *text = includes_add_makefile(includes, path), *end = text;
     check_lock(includes);
     while (*end && *end != '\n' && *end != '\r') /* to the end of the first rule */
         end += continues_line(end) ? 1 + strspn(end + 1, "\r") + (end[1 + strspn(end + 1, "\r")] == '\n') : 1;

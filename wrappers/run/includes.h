@@ -17,8 +17,8 @@ struct includes *includes_new(const struct toolchain *toolchain, const struct in
 void includes_ignore(struct includes *includes, const char *directory);
 /* `path` is one of this host's, absolute or not. On Windows it may have any slashes and letter case. */
 void includes_add(struct includes *includes, const char *path);
-/* Adds the prerequisites of a Makefile fragment that a compiler wrote. */
-void includes_add_makefile(struct includes *includes, const char *text);
+/* Adds the prerequisites in a .d file that a compiler wrote, and returns its text. */
+const char *includes_add_makefile(struct includes *includes, const char *file);
 /* Holds the toolchain's headers to the lock. Then prints the notes and writes the .d file, whichever were asked for. */
 void includes_deliver(struct includes *includes);
 void includes_deliver_on(struct includes *includes, enum os_stream stream);

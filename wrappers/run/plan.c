@@ -140,9 +140,11 @@ static void relay_piece(void *context, enum os_stream stream, struct bytes piece
     flush(relay, stream);
 }
 
-static struct os_result run_step(struct plan *plan, struct step *step) {
+static struct os_result run_step(const struct plan *plan, const struct step *step) {
+    if (step->is_shown)
+        print("%s\n", quoting_display(step->argv));
     if (step->before)
-        step->before(plan, step);
+        step->before(step->context);
     struct relay relay = {.step = step};
     struct os_command command = {
         .argv = step->argv,

@@ -23,10 +23,12 @@ struct step {
     enum response_style response;
     size_t fixed; /* how many words after argv[0] must stay on the command line */
 
+    bool is_shown; /* the command is printed before it runs */
+
     /* Each hook is optional, and gets `context`. */
     void *context;
-    /* Runs just before the command. `explain` does not call it, so it must leave the command's meaning alone. */
-    void (*before)(struct plan *plan, struct step *step);
+    /* Runs just before the command, which it cannot change. */
+    void (*before)(void *context);
     /* Gets each line of output with its line break, and returns what to print in its place; NULL prints nothing. */
     const char *(*filter)(void *context, enum os_stream stream, const char *line);
     /* Runs after the command. Returns the status that counts. */

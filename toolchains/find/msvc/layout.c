@@ -5,7 +5,6 @@
 #include "support/base/text.h"
 #include "support/os/os.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *msvc_target_folder(const char *directory, const char *target) {

@@ -6,8 +6,6 @@
 #include "support/os/os.h"
 #include "toolchains/find/msvc/layout.h"
 
-#include <stdlib.h>
-
 enum { MSC_VER_2015 = 1900 };
 
 /* The intrinsics that an SDK's headers have begun to call. */

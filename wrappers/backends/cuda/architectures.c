@@ -2,8 +2,6 @@
 
 #include "support/base/text.h"
 
-#include <string.h>
-
 enum { OLDEST = 10, NEWEST = 999, MOST_DIGITS = 4 };
 
 /* The first architecture and the first toolkit that have each variant. */

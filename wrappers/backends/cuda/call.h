@@ -75,9 +75,3 @@ void nvcc_replace_profile(struct nvcc_call *call);
 void nvcc_choose_workspace(struct nvcc_call *call);
 /* Adds the steps that run nvcc, report the headers and check the object. */
 void nvcc_add_steps(struct nvcc_call *call);
-
-/* trace.c */
-
-/* CMake learns the toolkit's layout from the lines of `nvcc -v` that start with "#$". Under Wine this gives one of them
- * this host's paths. */
-const char *nvcc_trace_for_cmake(const struct local *local, const char *line);

@@ -12,7 +12,7 @@
 #include "wrappers/options/outputs.h"
 #include "wrappers/run/includes.h"
 
-enum { DEFAULT_ARCHITECTURE = 75, MAKEFILE_LIMIT = 256 * MEBIBYTE };
+enum { DEFAULT_ARCHITECTURE = 75 };
 
 /* What clang 19 writes PTX for. ptxas compiles the PTX of one architecture for any newer one, as the driver would. */
 static const unsigned ptx_architectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
@@ -106,7 +106,7 @@ static int finish(void *context, int status) {
     if (status != 0 || !results->includes)
         return status;
     LIST_FOR_EACH(path, results->makefiles)
-        includes_add_makefile(results->includes, file_read(*path, "clang's list of headers", MAKEFILE_LIMIT).data);
+        includes_add_makefile(results->includes, *path);
     includes_deliver(results->includes);
     return 0;
 }

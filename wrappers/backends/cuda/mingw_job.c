@@ -1,8 +1,6 @@
 #include "wrappers/backends/cuda/mingw_job.h"
 
-#include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/quoting.h"
 #include "support/base/text.h"
 
 #include <string.h>
@@ -14,9 +12,9 @@ const char *cuda_mingw_temporary(const struct cuda_mingw_job *job, const char *n
 struct step *cuda_mingw_add_step(const struct cuda_mingw_job *job, enum program tool, struct strings arguments) {
     struct strings argv = STRINGS(toolchain_tool(job->toolchain, tool));
     strings_extend(&argv, arguments);
-    if (job->options.log && !job->plan->rehearsal)
-        print("%s\n", quoting_display(argv));
-    return plan_add(job->plan, argv, tool == PROGRAM_COMPILER ? RESPONSE_GNU : RESPONSE_NONE);
+    struct step *step = plan_add(job->plan, argv, tool == PROGRAM_COMPILER ? RESPONSE_GNU : RESPONSE_NONE);
+    step->is_shown = job->options.log;
+    return step;
 }
 
 const char *cuda_mingw_image(const char *kind, struct architecture architecture, const char *path) {

@@ -1,7 +1,6 @@
 #include "wrappers/backends/cuda/quoting.h"
 
 #include "support/base/encoding.h"
-#include "support/base/file.h"
 #include "support/base/path.h"
 #include "support/base/quoting.h"
 #include "support/base/text.h"

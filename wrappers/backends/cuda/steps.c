@@ -2,7 +2,6 @@
 #include "support/base/encoding.h"
 #include "support/base/file.h"
 #include "support/base/path.h"
-#include "support/base/quoting.h"
 #include "support/base/sha256.h"
 #include "support/base/text.h"
 #include "wrappers/backends/cuda/call.h"
@@ -12,6 +11,7 @@
 #include "wrappers/backends/msvc/spelling.h"
 #include "wrappers/options/nvcc_options.h"
 #include "wrappers/run/includes.h"
+#include "wrappers/wine/wine.h"
 
 #include <string.h>
 
@@ -49,9 +49,31 @@ static const char *makefile_of(const struct nvcc_call *call) {
     return path_join(call->workspace, "headers.d");
 }
 
-static void log_command(struct plan *plan, struct step *step) {
-    (void)plan;
-    print("%s\n", quoting_display(step->argv));
+/* nvcc's own paths lead to the toolkit itself. Its view has the same layout, and the patched and added files too. */
+static const char *with_view_paths(const struct local *local, const char *line) {
+    const char *own = text_lower(text_replace(wine_to_windows(local->cuda), "\\", "/"));
+    struct buffer result = {0};
+    line = text_replace(line, "\\", "/");
+    for (const char *lower = text_lower(line), *found; (found = strstr(lower, own)); lower = found + strlen(own)) {
+        buffer_add(&result, line, (size_t)(found - lower));
+        buffer_add_text(&result, path_parent(local->cuda_include));
+        line += (size_t)(found - lower) + strlen(own);
+    }
+    return text_replace(text_concat(buffer_text(&result), line), "/bin/../", "/");
+}
+
+/* CMake learns the toolkit's layout from the lines of `nvcc -v` that start with "#$". Under Wine this gives one of them
+ * this host's paths. */
+static const char *trace_for_cmake(const struct local *local, const char *line) {
+    if (text_after(line, "#$ TOP="))
+        return text_format("#$ TOP=%s\n", path_parent(local->cuda_include));
+    line = with_view_paths(local, text_replace(line, "\r", ""));
+    /* CMake would read the link's arguments from their file, which keeps the paths of Windows. */
+    const char *arguments = text_after(line, "#$ resource file ") ? strstr(line, ".exe.res: [") : NULL;
+    if (!arguments || !text_ends(line, "]\n"))
+        return line;
+    arguments = strchr(arguments, '[') + 1;
+    return text_format("#$ cl.exe %.*s\n", (int)(strlen(arguments) - strlen("]\n")), arguments);
 }
 
 /* nvcc.exe, and cl in each pass, print the name of the file that they start on. */
@@ -62,7 +84,7 @@ static const char *tidy_line(void *context, enum os_stream stream, const char *l
     if (!call->windows)
         return line;
     if (call->launcher->wine && !policy_translates(call->toolchain) && text_after(line, "#$ "))
-        return nvcc_trace_for_cmake(&call->toolchain->local, line);
+        return trace_for_cmake(&call->toolchain->local, line);
     const char *text = text_trim(line);
     bool is_name = text_equal(text, "link.stub") || (text_ends(text, ".cudafe1.cpp") && !strpbrk(text, ":/\\"));
     LIST_FOR_EACH(input, call->invocation->inputs)
@@ -134,7 +156,7 @@ static void add_step(struct nvcc_call *call, struct arguments command, bool is_l
     struct step *step = plan_add(call->plan, argv, RESPONSE_NONE);
     strings_extend(&step->environment, call->environment);
     step->context = call;
-    step->before = invocation_find(call->invocation, DIALECT_CROSSTOOL, "--cuda_log") ? log_command : NULL;
+    step->is_shown = invocation_find(call->invocation, DIALECT_CROSSTOOL, "--cuda_log");
     step->filter = call->windows || call->preprocessed ? tidy_line : NULL;
     step->after = is_last ? after : NULL;
     step->launcher = call->launcher;

@@ -47,7 +47,7 @@ void llvm_plan_implied_link(const struct toolchain *toolchain, const struct invo
     }
     struct toolchain own = *toolchain; /* as that wrapper would open it */
     own.purpose = policy_translates(toolchain) ? own.purpose : PURPOSE_BUILD;
-    const struct invocation *link = planner_plan(&own, planner_read(&own, "link", words, plan), plan);
+    const struct invocation *link = planner_call(&own, "link", words, plan);
     if (!plan->rehearsal)
         verdict_check_refusals(link);
 }

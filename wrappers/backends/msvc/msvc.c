@@ -106,9 +106,8 @@ static struct strings include_folders(const struct toolchain *toolchain, const s
     return folders;
 }
 
-static void lock_database(struct plan *plan, struct step *step) {
-    (void)plan;
-    const struct msvc_output *output = step->context;
+static void lock_database(void *context) {
+    const struct msvc_output *output = context;
     msvc_database_lock(output->paths.launcher->toolchain, msvc_database_path(output->invocation));
 }
 
@@ -178,7 +177,7 @@ static void plan_script_scan(const struct toolchain *toolchain, const struct inv
         if (argument->role == ROLE_DEFINE || argument->role == ROLE_UNDEFINE || argument->role == ROLE_INCLUDE)
             strings_add(&words, text_format("/%s%s", text_upper(argument->option->spelling), argument->value));
     strings_add(&words, invocation->inputs.items[invocation->inputs.count - 1]);
-    planner_plan(toolchain, planner_read(toolchain, "cl", words, plan), plan);
+    planner_call(toolchain, "cl", words, plan);
 }
 
 static void check_script(const struct invocation *invocation) {

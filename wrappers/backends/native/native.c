@@ -55,7 +55,8 @@ struct strings native_prefix_map(const struct toolchain *toolchain, const char *
 static struct strings compiler_flags(const struct toolchain *toolchain, const struct invocation *invocation) {
     struct strings flags = {0};
     /* gcc would report a system header by its real path if that is shorter: past Bazel's links, and the view's. */
-    if (strings_contain(toolchain->lock.compiler_flags, "-fno-canonical-system-headers"))
+    if (toolchain->purpose != PURPOSE_EDITOR &&
+        strings_contain(toolchain->lock.compiler_flags, "-fno-canonical-system-headers"))
         strings_add(&flags, "-fno-canonical-system-headers");
     if (!toolchain_is_reproducible(toolchain))
         return flags;
