@@ -22,7 +22,8 @@
 /* Puts the value at index `at`, and moves the rest up. */
 #define LIST_INSERT(list, at, value)                                                                                   \
     (LIST_ADD(list, value),                                                                                            \
-     memmove(&(list)->items[(at) + 1], &(list)->items[at], ((list)->count - 1 - (at)) * sizeof *(list)->items),        \
+     memmove((void *)&(list)->items[(at) + 1], (const void *)&(list)->items[at],                                       \
+             ((list)->count - 1 - (at)) * sizeof *(list)->items),                                                      \
      (void)((list)->items[at] = (value)))
 
 /* qsort() takes no null pointer, which an empty list has. */

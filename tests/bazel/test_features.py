@@ -139,6 +139,15 @@ def test_cl_does_not_use_a_header_that_was_precompiled_in_another_directory(real
     assert "another name" in run(cl, *flags, "--precompiled=p.h", "/c", "a.cc", cwd=second).stderr
 
 
+def test_the_reason_to_fall_back_is_that_of_the_form_which_fits_best(vcwrap, tmp_path):
+    record = {"language": "c++", "forms": [{"flags": ["-fPIC"]}, {"flags": []}]}
+    write_files(tmp_path, {"p.h": "", "p.h.json": json.dumps(record), "a.cc": ""})
+    vcwrap("init", tmp_path / "wrap", "--backend", "native", "--cuda", "none")
+    for flags in ([], ["-fPIC"]):
+        result = run(tmp_path / "wrap/bin/cc", *flags, "-DOWN", "--precompiled=p.h", "-c", "a.cc", cwd=tmp_path)
+        assert f"{FELL_BACK}: this compile has -DOWN" in result.stderr
+
+
 @pytest.mark.parametrize("backend", [*WINDOWS, pytest.param("native", marks=WIDE)])
 def test_one_flag_turns_precompiled_headers_off(using, backend):
     bazel = using(backend)

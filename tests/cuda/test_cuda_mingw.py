@@ -117,6 +117,13 @@ def test_option_that_changes_the_layout_is_caught(toolchain: Toolchain, tmp_path
     assert "host and device code may disagree" in failed.output
 
 
+def test_the_log_shows_only_the_commands_that_start(toolchain: Toolchain, tmp_path: Path) -> None:
+    write_files(tmp_path, {"a.cu": KERNEL, "bad.cu": "#error no\n"})
+    shown = toolchain.cl(tmp_path, "/c", "--cuda_log", "a.cu").stdout
+    assert all(part in shown for part in ("--cuda-device-only", "ptxas", "fatbinary", "--cuda-host-only"))
+    assert len(toolchain.cl(tmp_path, "/c", "--cuda_log", "bad.cu", check=False).stdout.splitlines()) == 1
+
+
 def test_architectures_that_clang_lacks_come_from_its_newest_ptx(toolchain: Toolchain, tmp_path: Path) -> None:
     write_files(tmp_path, {"a.cu": KERNEL})
     flags = [f"--cuda-gpu-arch=sm_{number}" for number in (75, 100, 120)]

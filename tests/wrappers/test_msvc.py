@@ -225,6 +225,17 @@ def test_arguments_and_status_cross_the_windows_program_exactly(windows, wine, p
     assert (result.stdout, result.stderr) == ("out-1073741819\n", "err")
 
 
+@pytest.mark.parametrize("command", ["verify", "doctor --json", "overlay --list"])
+def test_a_quoted_directory_may_end_in_a_backslash(windows, wine, project, command) -> None:
+    wrap = on_z(windows.wrap)
+    plain, quoted = (
+        wine.run_batch(f"{wrap}\\bin\\vcwrap.exe {command} {directory}\necho %ERRORLEVEL%\nexit /b 0", cwd=project)
+        for directory in (wrap, f'"{wrap}\\"')
+    )
+    assert (quoted.stdout, quoted.stderr) == (plain.stdout, plain.stderr)
+    assert "not a wrapper directory" not in plain.output
+
+
 def test_the_windows_program_loads_only_what_every_program_does(vcwrap_exe) -> None:
     imports = re.findall(r"DLL Name: (\S+)", run("x86_64-w64-mingw32-objdump", "-p", vcwrap_exe.path).stdout)
     assert {name.lower() for name in imports} == {"kernel32.dll", "msvcrt.dll"}
